@@ -1,0 +1,32 @@
+import * as v from 'valibot';
+
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+const line = v.object({ text: v.string(), passage: count });
+
+const versionSchema = v.object({
+  /** When it was written, in milliseconds. It also tells the versions of one summary apart. */
+  at: v.number(),
+  lines: v.array(line),
+  turningPoint: v.optional(line),
+  model: v.string(),
+  /** A fingerprint of the model, prompts and narration that it was written with. */
+  style: v.string(),
+});
+
+/** What a model wrote for one key. It is shared by the stories of one origin. */
+export const summarySchema = v.object({
+  key: v.string(),
+  layer: count,
+  /** The rule that cut or grouped it. Only the same rule goes looking for it again. */
+  rule: v.string(),
+  /** The hashes of its passages at layer 1, and the keys of its children above that. */
+  parts: v.array(v.string()),
+  /** Oldest first. Empty while every try has failed. */
+  versions: v.array(versionSchema),
+  /** The last try was rejected by the checks. It is tried again only in another style, or when asked. */
+  failure: v.optional(v.object({ at: v.number(), reason: v.string(), style: v.string() })),
+});
+
+export type Version = v.InferOutput<typeof versionSchema>;
+export type Summary = v.InferOutput<typeof summarySchema>;
+export type Summaries = ReadonlyMap<string, Summary>;

@@ -1,0 +1,92 @@
+import type { KeyedPassage } from '../story/passage';
+import type { Line, Task } from '../summarize/task';
+import type { Marks } from './marks';
+import type { Room } from './room';
+import type { Settings } from './settings';
+import type { Summaries, Version } from './summary';
+
+export interface PlanInput {
+  /** The whole story, beginning with what was trimmed from the site. */
+  passages: readonly KeyedPassage[];
+  /** How many passages at the start the site no longer has. */
+  trimmed: number;
+  settings: Settings;
+  marks: Marks;
+  summaries: Summaries;
+  /** Absent for a file. */
+  room?: Room;
+  /** The fingerprint that a summary written now would get; empty with no model. */
+  style: string;
+}
+
+/** One summary in the tree. It covers the passages from `from` up to, but not including, `to`. */
+export interface TreeNode {
+  key: string;
+  layer: number;
+  from: number;
+  to: number;
+  kind: 'draft' | 'model' | 'edited';
+  /** What the model or the writer wrote. A draft has none until it is picked: see `Plan.linesOf`. */
+  lines?: readonly Line[];
+  /** Its size in tokens, or the size that it will be written to. */
+  tokens: number;
+  children: TreeNode[];
+  /** The first and last chapter that it covers, under Chapters. */
+  chapters?: [number, number];
+  version?: Version;
+  /** Written with another model, prompt or narration than today's. */
+  outdated?: boolean;
+  /** Why the checks rejected what the model wrote. */
+  failure?: string;
+  /** Its source has changed: since the writer's edit, or since `previous` was written for this chapter. */
+  changed?: boolean;
+  previous?: string;
+  /** The id of the edit or the range that it comes from. */
+  mark?: string;
+  /** The work that would write it, if any is wanted. */
+  job?: Job;
+}
+
+/** A node of the timeline, with the text that is handed over for it. */
+export interface Entry extends TreeNode {
+  lines: readonly Line[];
+  text: string;
+}
+
+export interface Job {
+  key: string;
+  layer: number;
+  rule: string;
+  parts: string[];
+  from: number;
+  to: number;
+  task: Task;
+}
+
+export interface PlotPoint {
+  /** The id of the writer's mark; absent when a model found it. */
+  id?: string;
+  text: string;
+  passage: number;
+}
+
+export interface Plan {
+  timeline: Entry[];
+  /** The jobs that can run now, the most useful first. Plan again after each: it may unlock a merge. */
+  jobs: Job[];
+  /** Summaries that a model has written or failed at, and all that it will have. */
+  progress: { done: number; total: number };
+  /** The timeline covers the passages from `dropped` up to `covered`. `dropped` is 0 unless a top layer is capped. */
+  dropped: number;
+  covered: number;
+  /** The site sends the passages from here on word for word. */
+  windowStart: number;
+  /** The tokens that the whole memory may take. */
+  budget: number;
+  /** Newest first, at most one for each slot. */
+  plotPoints: PlotPoint[];
+  /** The writer's edits that are sent beside the timeline, because the method has no place for them in it. */
+  corrections: Entry[];
+  /** The sentences of any node in the tree, picking its draft if need be. */
+  linesOf(node: TreeNode): readonly Line[];
+}

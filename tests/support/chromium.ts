@@ -1,0 +1,32 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
+
+export const chromiumPath = () =>
+  process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+
+export const newProfile = () => mkdtempSync(join(tmpdir(), 'erstwhile-profile-'));
+
+/** Chromium with the built extension. Pass the same `profile` again to restart it. */
+export async function launch({ profile = newProfile(), extension = '.output/chrome-mv3', args = [], ...options } = {}) {
+  const folder = resolve(extension);
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: chromiumPath(),
+    headless: true,
+    args: [`--disable-extensions-except=${folder}`, `--load-extension=${folder}`, ...QUIET, ...args],
+    ...options,
+  });
+  const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
+  const origin = `chrome-extension://${new URL(worker.url()).host}`;
+  /** Opens one of the extension's own pages. */
+  async function open(path) {
+    const page = await context.newPage();
+    await page.goto(`${origin}/${path}`);
+    return page;
+  }
+  return { context, profile, origin, open, close: () => context.close() };
+}
