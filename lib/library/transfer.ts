@@ -1,0 +1,20 @@
+import { ask } from './messages';
+import type { ImportResult } from './views';
+
+// A file can be larger than a message may be, so pages move files with these two.
+
+/** Imports a story file or a backup file. With `olderPartOf`, a story file supplies the past of that open story. */
+export async function importFile(file: File, olderPartOf?: string): Promise<ImportResult> {
+  const url = URL.createObjectURL(file);
+  try {
+    return await ask('importFile', { name: file.name, url, olderPartOf });
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
+
+/** The backup file of one story, or of the whole library. */
+export async function exportBackup(story?: string): Promise<File> {
+  const { text } = await ask('exportMemory', { story: story ?? '', format: 'markdown' });
+  return new File([text], 'erstwhile-backup.json', { type: 'application/json' });
+}
