@@ -1,0 +1,116 @@
+import type { EngineFault } from './engine';
+
+export type Runtime = 'webllm' | 'wllama';
+
+/** What this machine offers. A software adapter counts as no GPU. */
+export interface Device {
+  /** The adapter's own description, if there is a GPU that some engine of this build can use. */
+  gpu?: string;
+  /** Why there is none. */
+  noGpu?: 'no-webgpu' | 'software' | 'too-limited';
+  /** The engines that can use the GPU, best first. */
+  gpuRuntimes: Runtime[];
+  /** The GPU has half-precision shaders. */
+  f16: boolean;
+  threads: number;
+  /** System memory in GB, which browsers round down or do not tell. */
+  memory?: number;
+}
+
+export type DownloadState = 'absent' | 'downloading' | 'paused' | 'ready';
+
+/** A model that runs in the browser: from the catalogue, from Hugging Face or from a file. */
+export interface LocalModel {
+  id: string;
+  name: string;
+  runtime: Runtime;
+  /** The size of the whole download, known before it starts. */
+  bytes: number;
+  received: number;
+  state: DownloadState;
+  /** Why the download stopped, with the next step. Downloading again resumes it. */
+  problem?: string;
+  licence?: string;
+  inCatalogue: boolean;
+}
+
+/** A server that the writer set. Its key is never shown again. */
+export interface SavedServer {
+  url: string;
+  hasKey: boolean;
+  onThisMachine: boolean;
+  models: { id: string; name: string }[];
+}
+
+export interface Speed {
+  /** Tokens a second. */
+  reads: number;
+  writes: number;
+  /** For a span of 1,500 tokens in and 100 out, with as many at once as the engine takes. */
+  secondsPerSpan: number;
+}
+
+/** An in-browser model as it really runs. */
+export interface Running {
+  id: string;
+  runtime: Runtime;
+  on: 'gpu' | 'cpu';
+  threads: number;
+  speed?: Speed;
+}
+
+/** What became of the model that was opened last. */
+export interface ModelStatus {
+  id: string;
+  /** `resting`: it works, and is unloaded until there is something to write. */
+  state: 'loading' | 'ready' | 'resting' | 'failed';
+  running?: Running;
+  /** Why it failed, with the next step. */
+  problem?: { fault: EngineFault; message: string };
+  /** Why it runs on another engine or device than the first choice. */
+  fellBack?: string;
+}
+
+export type BenchmarkRow = { name: string } & ({ running: Running } | { problem: string });
+
+/** All that the model picker shows. */
+export interface ModelsView {
+  device: Device;
+  /** The id of the catalogue model for this device. With none, say that memory already works and offer a server. */
+  recommended?: string;
+  /** The catalogue first, then the writer's own. */
+  models: LocalModel[];
+  servers: SavedServer[];
+  status?: ModelStatus;
+  benchmark?: { done: boolean; rows: BenchmarkRow[] };
+}
+
+/** A GGUF file on Hugging Face, before it is downloaded. */
+export interface HubFile {
+  id: string;
+  name: string;
+  bytes: number;
+}
+
+/** What the extension's own pages can do. Each rejects with an error whose message can be shown as it is. */
+export interface ModelActions {
+  /** Takes `owner/repo`, `owner/repo/file.gguf`, `owner/repo:Q4_K_M` or a pasted link. The best choice comes first. */
+  findOnHub(name: string): Promise<HubFile[]>;
+  /** Starts or resumes, and returns at once. The download goes on when the page closes. */
+  download(id: string): Promise<void>;
+  /** Keeps what has arrived. */
+  cancel(id: string): Promise<void>;
+  remove(id: string): Promise<void>;
+  /** Copies a GGUF from the writer's disk, and gives its id. */
+  addFile(file: File): Promise<string>;
+  /** Looks for llama.cpp, Ollama, KoboldCpp and LM Studio at their usual ports on this machine. Call it on a click. */
+  findServers(): Promise<SavedServer[]>;
+  /**
+   * Asks the server for its models, and saves it. Off this machine, it needs `consent` that story text may go there,
+   * and must be called straight from the click, since the browser asks for permission too.
+   */
+  addServer(server: { url: string; key?: string; consent?: boolean }): Promise<SavedServer>;
+  removeServer(url: string): Promise<void>;
+  /** Times every downloaded model on each engine and device that can run it. Rows appear in the view as they come. */
+  benchmark(): Promise<void>;
+}
