@@ -1,0 +1,54 @@
+import type { Completion, CompletionRequest } from '../engines/engine';
+import type { Passage } from '../story/passage';
+import type { CallFault, Facts, Handed, Heading, Trouble } from './protocol';
+
+/** The story as the page has it now. Hand over all of it each time: only what changed is sent on. */
+export interface Reading extends Heading {
+  passages: readonly Passage[];
+}
+
+/** What an adapter can ask of the extension. */
+export interface Host {
+  /** Aborts when the adapter is to stop. Tie every listener, timer and patch to it. */
+  readonly signal: AbortSignal;
+  /** The open story, or nothing if none is open. If the page cannot be read, report `trouble` instead. */
+  show(reading: Reading | undefined): void;
+  /**
+   * The memory for a send that is about to go out. Never rejects, and waits only a moment.
+   * Nothing means that the send goes out unchanged: memory is off, or we were too late.
+   */
+  ask(reading: Reading, query?: string): Promise<Handed | undefined>;
+  /** Only once it has been seen in the outgoing request, or read back from the field. */
+  delivered(handed: Handed): void;
+  trouble(kind: Trouble['kind'], cause: string): void;
+  generating(on: boolean): void;
+  /** Replaces the facts told before. */
+  tell(facts: Facts): void;
+  /** A little JSON of the adapter's own, kept for this origin. The page can read it, so never a token. */
+  kept(): Promise<Readonly<Record<string, unknown>>>;
+  /** `undefined` removes the key. */
+  keep(key: string, value: unknown): void;
+}
+
+/** What the extension can ask of an adapter. */
+export interface Hooks {
+  /** For `push` and `field` delivery: a new memory for the story last shown, or nothing to take it away. */
+  receive?(handed: Handed | undefined): void | Promise<void>;
+  /** Runs the site's own model. Rejects with a `CallError` to name the fault. The host aborts it when a send starts. */
+  complete?(profile: string, request: CompletionRequest, signal: AbortSignal): Promise<Completion>;
+  command?(name: string): void;
+}
+
+/** Runs in the page's own world, where there is no extension API. If it throws, the site cannot be read. */
+export type Adapter = (host: Host) => Hooks | Promise<Hooks>;
+
+export class CallError extends Error {
+  override name = 'CallError';
+
+  constructor(
+    readonly fault: CallFault,
+    readonly retryAfterMs?: number,
+  ) {
+    super(fault);
+  }
+}

@@ -1,0 +1,34 @@
+export interface Site {
+  name: string;
+  /** Its adapter has been tried on the real app, and not only on a stand-in. */
+  confirmed: boolean;
+  /** A hosted site's match patterns. Its adapter starts before the page's own scripts. */
+  hosts?: readonly string[];
+  /** The story may be in a frame. */
+  frames?: boolean;
+  /** An app that can be on any address is known by a selector that its HTML matches, or by how its title starts. */
+  selector?: string;
+  title?: string;
+}
+
+/**
+ * Every site. The adapter for each is the default export of `./<id>/adapter.ts`.
+ * One with no hosts, selector or title runs only where the writer has chosen it.
+ */
+const LIST = {
+  sillytavern: { name: 'SillyTavern', confirmed: true, selector: '#sheld #send_textarea' },
+  'kobold-lite': { name: 'KoboldAI Lite', confirmed: true, selector: '#gamescreen #gametext' },
+  mikupad: { name: 'mikupad', confirmed: true, title: 'mikupad' },
+  'chat-page': { name: 'Chat page', confirmed: true },
+} satisfies Record<string, Site>;
+
+export type SiteId = keyof typeof LIST;
+export const SITES: Record<SiteId, Site> = LIST;
+export const SITE_IDS = Object.keys(SITES) as SiteId[];
+
+export const LOCAL_HOSTS = ['http://localhost/*', 'http://127.0.0.1/*'];
+export const namedHosts = () => SITE_IDS.flatMap((id) => SITES[id].hosts ?? []);
+
+export const portName = (site: SiteId) => `page:${site}`;
+/** The site behind a port, or nothing if the port is not a page's. */
+export const siteOfPort = (name: string) => SITE_IDS.find((id) => portName(id) === name);
