@@ -1,7 +1,66 @@
-const WORD = /[\p{sc=Han}\p{sc=Katakana}ー]+|[\p{sc=Latin}\p{sc=Cyrillic}\p{N}]{3,}/gu;
-const COMMON = new Set('the and was were that with his her she you for had have not but they this from'.split(' '));
+import { stemmer as englishStem } from '@orama/stemmers/english';
+import { stemmer as russianStem } from '@orama/stemmers/russian';
+import { stopwords as english } from '@orama/stopwords/english';
+import { stopwords as french } from '@orama/stopwords/french';
+import { stopwords as russian } from '@orama/stopwords/russian';
+import irregularVerbs from 'english-verbs-irregular/dist/verbs.json';
 
-/** The search terms of a text, in order. */
+/** Hiragana, katakana, Han, and the other scripts whose words are not set apart: Thai, Lao and Hangul. */
+const UNSPACED = ['\u3041-\u3096', '\u30a1-\u30fa\u30fc', '\u3005\u3400-\u9fff', '\u0e01-\u0eff\uac00-\ud7a3'];
+const LETTERS = 'A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0300-\u0963\u0966-\u0dff\u10a0-\u10ff\u1e00-\u1fff';
+// Spelled-out ranges run several times faster than \p{L}, and this reads every character of a story.
+const WORD = new RegExp(
+  [`[${LETTERS}]+(?:['’][${LETTERS}]+)?`, ...UNSPACED.map((script) => `[${script}]+`)].join('|'),
+  'g',
+);
+const IS_UNSPACED = new RegExp(`^[${UNSPACED.join('')}]`);
+
+/** A story does not say what language it is in, so words that mean something in English stay. */
+const ENGLISH_TOO = new Set(['son', 'ton', 'pour', 'sera', 'aura', 'ait']);
+const GRAMMAR = new Set([...english, 'a', ...french.filter((word) => !ENGLISH_TOO.has(word)), ...russian]);
+
+const INFINITIVES = new Map(
+  Object.entries(irregularVerbs).flatMap(([verb, forms]) => forms.flat().map((form) => [form, verb] as const)),
+);
+
+const MAX_REMEMBERED = 200_000;
+const remembered = new Map<string, readonly string[]>();
+
+/** The words of a text as they are written. In a script without spaces, each run of one script is a word. */
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+/** The search terms of a text, in order: its words without case, accents, endings or words of grammar. */
 export function termsOf(text: string): string[] {
-  return (text.toLowerCase().match(WORD) ?? []).filter((word) => !COMMON.has(word)).map((word) => word.slice(0, 6));
+  const terms: string[] = [];
+  for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
+  return terms;
+}
+
+export function termsOfWord(word: string): readonly string[] {
+  let terms = remembered.get(word);
+  if (!terms) {
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    terms = IS_UNSPACED.test(word) ? pieces(word) : stem(word);
+    remembered.set(word, terms);
+  }
+  return terms;
+}
+
+function stem(word: string): string[] {
+  const lower = word.normalize().toLowerCase().replace('’', "'").replaceAll('ё', 'е');
+  const bare = lower.replace(/'(?:s|d|ll|ve|re)$|^(?:[cdjlmnst]|\w*qu)'/, '');
+  if (GRAMMAR.has(lower) || GRAMMAR.has(bare) || /^\D$/.test(bare)) return [];
+  if (/^[а-я]/.test(bare)) return [russianStem(bare)];
+  const plain = bare.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  return plain ? [englishStem(INFINITIVES.get(plain) ?? plain)] : [];
+}
+
+/** Overlapping pieces find words without a dictionary. Hiragana is mostly grammar, so it takes three to count. */
+function pieces(run: string): string[] {
+  if (/^[\u30a1-\u30fc]/.test(run)) return [run];
+  const size = /^[\u3041-\u3096]/.test(run) ? 3 : 2;
+  if (run.length === 1 && size === 2) return [run];
+  return Array.from({ length: run.length - size + 1 }, (_, at) => run.slice(at, at + size));
 }

@@ -1,0 +1,55 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { InputError } from '../../lib/story/input-error';
+
+const storySchema = v.object({ story: v.string(), summaries: v.array(v.string()) });
+const questionSchema = v.object({ story: v.string(), question: v.string(), answers: v.array(v.string()) });
+const wordsSchema = v.object({ stop: v.array(v.string()), forms: v.record(v.string(), v.string()) });
+const exampleSchema = v.object({
+  question: v.string(),
+  answers: v.array(v.string()),
+  memory: v.string(),
+  recalled: v.boolean(),
+});
+
+export type Question = Omit<v.InferOutput<typeof questionSchema>, 'story'>;
+export type MetricWords = v.InferOutput<typeof wordsSchema>;
+
+/** One story of a set, with what people asked and wrote about it. */
+export interface Sample {
+  name: string;
+  text: string;
+  questions: Question[];
+  summaries: string[];
+}
+
+export function readSet(folder: string, set: string): Sample[] {
+  const hasQuestions = existsSync(join(folder, set, 'questions.jsonl'));
+  const questions = hasQuestions ? rows(questionSchema, folder, set, 'questions.jsonl') : [];
+  return rows(storySchema, folder, set, 'stories.jsonl').map(({ story, summaries }) => ({
+    name: story,
+    text: read(folder, set, 'stories', `${story}.txt`),
+    questions: questions.filter((question) => question.story === story),
+    summaries: summaries.map((file) => read(folder, set, file)),
+  }));
+}
+
+export function readMetricWords(folder: string): MetricWords {
+  return v.parse(wordsSchema, JSON.parse(read(folder, 'metric-words.json')));
+}
+
+export function readMetricExamples(folder: string) {
+  return rows(exampleSchema, folder, 'metric-examples.jsonl');
+}
+
+function rows<T>(schema: v.GenericSchema<unknown, T>, ...path: string[]): T[] {
+  const lines = read(...path).split('\n');
+  return lines.filter((line) => line.trim()).map((line) => v.parse(schema, JSON.parse(line)));
+}
+
+function read(...path: string[]): string {
+  const file = join(...path);
+  if (!existsSync(file)) throw new InputError(`The data folder lacks ${file}.`);
+  return readFileSync(file, 'utf8');
+}

@@ -1,0 +1,72 @@
+import type { MetricWords, Question } from './data';
+
+const WINDOW = 20;
+
+/** The two measures of docs/quality.md. They have their own terms, which the product never sees. */
+export class Metric {
+  readonly #stop: Set<string>;
+  readonly #forms: Map<string, string>;
+  readonly #stems = new Map<string, string>();
+
+  constructor({ stop, forms }: MetricWords) {
+    this.#stop = new Set(stop);
+    this.#forms = new Map(Object.entries(forms));
+  }
+
+  terms(text: string): string[] {
+    const folded = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+    const words = folded.match(/[\p{L}\p{N}]+/gu) ?? [];
+    return words.filter((word) => !this.#stop.has(word)).map((word) => this.#stem(word));
+  }
+
+  /** Whether some short run of the memory's terms holds most of an answer beside a word of the question. */
+  recalls({ question, answers }: Question, memory: readonly string[]): boolean {
+    const cues = new Set(this.terms(question));
+    return answers.some((answer) => {
+      const key = new Set(this.terms(answer).filter((term) => !cues.has(term)));
+      const keysNeeded = Math.ceil((2 * key.size) / 3);
+      const cuesNeeded = key.size === 1 ? 2 : 1;
+      return memory.some((term, at) => {
+        if (key.size === 0 || !(key.has(term) || cues.has(term))) return false;
+        const run = [...new Set(memory.slice(at, at + WINDOW))];
+        const held = (wanted: Set<string>) => run.filter((other) => wanted.has(other)).length;
+        return held(key) >= keysNeeded && held(cues) >= cuesNeeded;
+      });
+    });
+  }
+
+  /** The share of the summaries' pairs of neighbouring terms that the memory holds. */
+  overlap(memory: string, summaries: readonly string[]): number {
+    const shares = summaries.map((summary) => {
+      const unused = new Map<string, number>();
+      for (const pair of this.#pairs(memory)) unused.set(pair, (unused.get(pair) ?? 0) + 1);
+      const wanted = this.#pairs(summary);
+      const held = wanted.filter((pair) => {
+        const left = unused.get(pair) ?? 0;
+        unused.set(pair, left - 1);
+        return left > 0;
+      });
+      return held.length / wanted.length;
+    });
+    return shares.reduce((sum, share) => sum + share, 0) / shares.length;
+  }
+
+  #pairs(text: string): string[] {
+    const terms = this.terms(text);
+    return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
+  }
+
+  #stem(word: string): string {
+    let stem = this.#stems.get(word);
+    if (stem === undefined) {
+      stem = (this.#forms.get(word) ?? word)
+        .replace(/(?<=.{2}[^su])s$/u, '')
+        .replace(/(?<=.{3})(?:ing|ed)$/u, '')
+        .replace(/(?<=.{3})e$/u, '')
+        .replace(/(?<=.{2})y$/u, 'i')
+        .replace(/(?<=.{2})([a-z])\1$/u, '$1');
+      this.#stems.set(word, stem);
+    }
+    return stem;
+  }
+}
