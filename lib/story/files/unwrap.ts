@@ -1,0 +1,133 @@
+import { endsSentence, isSymbolRow, readHeading } from '../markers';
+import { splitLines, spokenLine } from './prose';
+
+interface Line {
+  text: string;
+  indent: number;
+  /** Columns taken, indent included. */
+  width: number;
+  /** Blank lines after it. */
+  gap: number;
+}
+
+/** How a hard-wrapped file was laid out. */
+interface Wrapping {
+  width: number;
+  /** Blank lines between the lines of one paragraph: 1 if the file is double-spaced. */
+  gap: number;
+}
+
+const WIDEST_WRAP = 200;
+const UNSPACED = /[\u3000-\u30ff\u3400-\u9fff\uff00-\uff60]/;
+const CONTINUES = /^[\p{Ll}\p{Lo}]/u;
+
+/** The paragraphs of a text file, whether each is one line or is wrapped over several. */
+export function unwrap(text: string): string[] {
+  const lines = measure(text);
+  const wrapping = findWrapping(lines);
+  if (!wrapping) return lines.map((line) => line.text);
+  const joins = usesBlankLines(lines, wrapping) ? joinsInBlock : joinsByWidth;
+  const paragraphs: string[] = [];
+  let paragraph = '';
+  lines.forEach((line, index) => {
+    const next = lines[index + 1];
+    const opening = paragraph === '';
+    paragraph += line.text;
+    if (
+      next &&
+      (isCutShort(line, next, wrapping) || (line.gap <= wrapping.gap && joins(line, next, wrapping, opening)))
+    ) {
+      if (!isUnspacedJoin(line, next)) paragraph += ' ';
+    } else {
+      paragraphs.push(paragraph);
+      paragraph = '';
+    }
+  });
+  return paragraphs;
+}
+
+function measure(text: string): Line[] {
+  const lines: Line[] = [];
+  for (const raw of splitLines(text)) {
+    const trimmed = raw.trim();
+    const previous = lines.at(-1);
+    if (trimmed) {
+      const indent = raw.length - raw.trimStart().length;
+      lines.push({ text: trimmed, indent, width: indent + trimmed.length, gap: 0 });
+    } else if (previous) previous.gap++;
+  }
+  return lines;
+}
+
+/** A file is wrapped if its longest lines are alike in width and tend to stop in mid-sentence. */
+function findWrapping(lines: readonly Line[]): Wrapping | undefined {
+  const widths = Uint32Array.from(lines, (line) => line.width).sort();
+  const width = widths[Math.floor(widths.length * 0.95)] ?? 0;
+  if (width < 20 || width > WIDEST_WRAP) return undefined;
+  let full = 0;
+  const gaps: number[] = [];
+  lines.forEach((line, index) => {
+    const next = lines[index + 1];
+    if (!next || !isFull(line, next, width)) return;
+    full++;
+    if (runsOn(line, next) && !spokenLine(next.text)) gaps.push(line.gap);
+  });
+  const gap = gaps.sort((a, b) => a - b)[gaps.length >> 1];
+  if (gap === undefined || gaps.length < full * 0.4) return undefined;
+  // Unpunctuated paragraphs look like a double-spaced file, but for the wider gaps between its paragraphs.
+  return gap === 0 || lines.slice(0, -1).some((line) => line.gap > gap) ? { width, gap } : undefined;
+}
+
+/** The next word would not have fitted. The slack allows for text that was corrected after it was wrapped. */
+function isFull(line: Line, next: Line, width: number, slack = 0.15): boolean {
+  const word = UNSPACED.test(next.text.charAt(0)) ? 0 : (next.text.slice(0, 40).split(' ')[0]?.length ?? 0);
+  return line.width + 1 + word > width * (1 - slack);
+}
+
+function runsOn(line: Line, next: Line): boolean {
+  return CONTINUES.test(next.text) && !endsSentence(line.text);
+}
+
+/** A stray blank line or a page break in the middle of a sentence. */
+function isCutShort(line: Line, next: Line, { width }: Wrapping): boolean {
+  return /[\p{Ll},]$/u.test(line.text.slice(-1)) && /^\p{Ll}/u.test(next.text) && isFull(line, next, width, 0);
+}
+
+function usesBlankLines(lines: readonly Line[], { width, gap }: Wrapping): boolean {
+  let withBlank = 0;
+  let without = 0;
+  lines.forEach((line, index) => {
+    const next = lines[index + 1];
+    if (!next || !endsSentence(line.text)) return;
+    if (line.gap > gap) withBlank++;
+    else if (!isFull(line, next, width)) without++;
+  });
+  return withBlank >= without;
+}
+
+function standsAlone({ text }: Line): boolean {
+  const heading = readHeading(text);
+  return heading ? !heading.informative : text.length >= 3 && isSymbolRow(text);
+}
+
+/** Lines between two blank lines are one paragraph, bar a heading or a break row typed right against them. */
+function joinsInBlock(line: Line, next: Line, { width }: Wrapping, opening: boolean): boolean {
+  const inVerse = line.indent > 0 && next.indent > 0 && !readHeading(line.text) && !readHeading(next.text);
+  if (inVerse) return true;
+  const full = isFull(line, next, width);
+  if (standsAlone(line) && (isSymbolRow(line.text) || (opening && !full))) return false;
+  return !standsAlone(next) || (full && !isSymbolRow(next.text) && !next.text.startsWith('#'));
+}
+
+/** With no blank lines, a paragraph ends where a line stops short or the next one plainly starts another. */
+function joinsByWidth(line: Line, next: Line, { width }: Wrapping): boolean {
+  if (isSymbolRow(line.text) && standsAlone(line)) return false;
+  if (!endsSentence(line.text)) return isFull(line, next, width) && !(standsAlone(next) && !/[.!?]$/.test(next.text));
+  const starts = next.indent > line.indent || /^[—–「]/.test(next.text) || standsAlone(next) || spokenLine(next.text);
+  return !starts && isFull(line, next, width, 0);
+}
+
+function isUnspacedJoin(line: Line, next: Line): boolean {
+  const brokenAtHyphen = /\p{L}-$/u.test(line.text.slice(-2)) && /^\p{L}/u.test(next.text);
+  return brokenAtHyphen || UNSPACED.test(line.text.slice(-1)) || UNSPACED.test(next.text.charAt(0));
+}
