@@ -1,0 +1,57 @@
+import { termsOf } from '../../story/terms';
+import { type Language, languageOf } from '../language';
+import type { Line } from '../task';
+import { wording, wordsOf } from '../words';
+
+/** What a summary may draw on, ready for looking things up. */
+export class Evidence {
+  readonly text: string;
+  readonly language: Language;
+  readonly words: ReadonlySet<string>;
+  private readonly wording: string;
+  private readonly terms: ReadonlySet<string>;
+  /** For each term, the pieces that hold it. */
+  private readonly holders = new Map<string, Line[]>();
+
+  constructor(
+    private readonly pieces: readonly Line[],
+    names: readonly string[],
+  ) {
+    const story = pieces.map(({ text }) => text).join('\n');
+    this.text = [story, ...names].join('\n');
+    this.language = languageOf(story);
+    this.words = new Set(wordsOf(this.text));
+    this.wording = wording(story);
+    this.terms = new Set(termsOf(this.text));
+    for (const piece of pieces) {
+      for (const term of new Set(termsOf(piece.text))) {
+        const holders = this.holders.get(term) ?? [];
+        holders.push(piece);
+        this.holders.set(term, holders);
+      }
+    }
+  }
+
+  /** How often the source has these very words, in this order. */
+  copies(text: string): number {
+    return this.wording.split(wording(text).slice(0, -1)).length - 1;
+  }
+
+  /** The share of the text's terms that the source has too. */
+  overlap(text: string): number {
+    const terms = [...new Set(termsOf(text))];
+    return terms.length === 0 ? 1 : terms.filter((term) => this.terms.has(term)).length / terms.length;
+  }
+
+  /** The passage that shares the most with a sentence, rare terms counting most. It supports; it does not prove. */
+  bestPassage(sentence: string): number {
+    const scores = new Map<Line, number>();
+    for (const term of new Set(termsOf(sentence))) {
+      const holders = this.holders.get(term) ?? [];
+      const worth = Math.log(1 + this.pieces.length / holders.length);
+      for (const piece of holders) scores.set(piece, (scores.get(piece) ?? 0) + worth);
+    }
+    const [best] = [...scores].sort(([a, x], [b, y]) => y - x || a.text.length - b.text.length);
+    return (best?.[0] ?? this.pieces[0])?.passage ?? 0;
+  }
+}

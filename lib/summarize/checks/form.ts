@@ -1,0 +1,60 @@
+import { wording, wordsOf } from '../words';
+import type { Evidence } from './evidence';
+
+const REFUSAL = new RegExp(
+  [
+    "\\bi(?: can ?not| can't| won't| will not| must decline| do not| don't|(?: am|'m) (?:not able|unable|not comfortable|not going))" +
+      '.{0,40}(?:summar|assist|comply|fulfil|provid|generat|creat|engag|help with|help you with|do that|content|request)',
+    "^i(?: am|'m) (?:so |very )?sorry,? but",
+    '^i apologi[sz]e',
+    '\\bas an? (?:ai|language model|assistant)\\b',
+    '(?:content|usage|safety) (?:polic|guideline)',
+    '(?:please|could you) (?:provide|share|paste) .{0,30}(?:text|story|summar)',
+    'je ne (?:peux|suis) pas .{0,30}(?:résum|aider|répondre|fournir|contenu|demande)',
+    'no puedo .{0,30}(?:resum|ayudar|cumplir)',
+    'ich kann .{0,40}nicht .{0,30}(?:zusammenfass|helfen)',
+    'не могу .{0,30}(?:помочь|пересказ|выполнить|предостав|созда|состав)',
+    '申し訳.{0,40}(?:できません|かねます)|(?:要約|お手伝い|お応え).{0,10}(?:できません|かねます)',
+    '(?:抱歉|对不起).{0,20}(?:无法|不能)',
+  ].join('|'),
+  'i',
+);
+const QUOTED = /["“«「]([^"“”«»「」]+)(?:["”»」]|$)/gu;
+/** Talk, and not the telling of it: a speaker's label, a dash or an action in asterisks. */
+const IN_CHARACTER = /^(?:[—–]\s|\*[^*]|["“«「])/u;
+const SPEAKER = /^([^:：\n]{1,30})[:：]/u;
+const ADDRESS = /(?<![\p{L}-])(?:I|[Yy]ou|[Yy]our|[Mm]y|[Ww]e|[Jj]e|[Vv]ous|[Яя]|[Тт]ы|[Мм]ы)(?![\p{L}.-])/u;
+
+/** A character may refuse things too, so words that the story has are never the model's refusal. */
+export function isRefusal(sentence: string, evidence: Evidence): boolean {
+  return REFUSAL.test(sentence.replaceAll('’', "'").replace(QUOTED, '')) && !evidence.copies(sentence);
+}
+
+/** Whether a reply says the same again and again, more than its source does. */
+export function isLoop(sentences: readonly string[], evidence: Evidence): boolean {
+  const counts = new Map<string, number>();
+  for (const sentence of sentences.map(wording)) counts.set(sentence, (counts.get(sentence) ?? 0) + 1);
+  let repeats = 0;
+  for (const [sentence, count] of counts) repeats += Math.max(0, count - Math.max(1, evidence.copies(sentence)));
+  if (repeats >= 2) return true;
+
+  const words = sentences.filter((sentence) => !evidence.copies(sentence)).flatMap(wordsOf);
+  const length = evidence.language.script === 'Han' ? 8 : 4;
+  const phrases = words.slice(length - 1).map((_, index) => words.slice(index, index + length).join(' '));
+  return phrases.length >= 12 && new Set(phrases).size < 0.7 * phrases.length;
+}
+
+/** Whether a sentence is new story: speech that nobody spoke, or a character's voice where a third person was asked for. */
+export function goesOn(sentence: string, evidence: Evidence, thirdPerson: boolean): boolean {
+  if (evidence.copies(sentence)) return false;
+  const quotes = [...sentence.matchAll(QUOTED)].map(([, words = '']) => words);
+  const long = evidence.language.script === 'Han' ? 8 : 3;
+  if (quotes.some((words) => wordsOf(words).length >= long && !evidence.copies(words))) return true;
+
+  const speaker = sentence.match(SPEAKER)?.[1];
+  const labelled = speaker !== undefined && `\n${evidence.text}`.includes(`\n${speaker}: `);
+  const said = labelled ? sentence.slice(speaker.length + 1) : sentence;
+  if (evidence.copies(said)) return false;
+  if (labelled || (IN_CHARACTER.test(said) && quotes.length === 0)) return true;
+  return thirdPerson && ADDRESS.test(said.replace(QUOTED, '')) && evidence.overlap(said) < 0.9;
+}

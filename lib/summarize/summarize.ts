@@ -1,0 +1,134 @@
+import { type Engine, EngineError } from '../engines/engine';
+import { countTokens } from '../story/tokens';
+import { ask } from './ask';
+import { type Checked, check, type Verdict } from './checks/check';
+import { Evidence } from './checks/evidence';
+import { pickAgain, thin } from './draft';
+import { cutIntoParts } from './parts';
+import { type Brief, type CastName, castFor, instructionFor, promptFor, type WritingSettings } from './prompts';
+import { piecesOf, type Source, sizeOf } from './source';
+import { joinLines, type Outcome, type Task } from './task';
+
+export interface SummarizeOptions {
+  engine: Engine;
+  settings: WritingSettings;
+  cast: readonly CastName[];
+  signal?: AbortSignal;
+}
+
+/** A summary may pass its size by this much before sentences are taken out of it. */
+const LEEWAY = 1.1;
+/** How much of a span a slow reader is given. With the prompt, that is under half the reading. */
+const THIN_SHARE = 0.42;
+/** A model's own count of tokens can be this much over our estimate. */
+const MISCOUNT = 1.25;
+const RULES_TOKENS = 100;
+const SMALLEST_PART = 100;
+
+/** Has the model write one summary, and checks it. That is one call, or two if the first is rejected. */
+export async function summarize(task: Task, options: SummarizeOptions): Promise<Outcome> {
+  const own = task.kind === 'merge' ? task.prompt?.trim() : undefined;
+  const source = sourceOf(task);
+  return write(options.engine.readsSlowly ? thinned(source, task.tokens) : source, task.tokens, options, own);
+}
+
+function sourceOf(task: Task): Source {
+  if (task.kind === 'merge') return { summaries: task.summaries.filter((lines) => lines.length > 0), passages: [] };
+  const [previous, offset] = task.kind === 'roll' ? [task.previous, task.offset] : [[], 0];
+  return {
+    summaries: previous.length > 0 ? [previous] : [],
+    passages: task.passages.map((passage, index) => ({ ...passage, passage: offset + index })),
+  };
+}
+
+async function write(source: Source, wanted: number, options: SummarizeOptions, own?: string): Promise<Verdict> {
+  const { engine, settings, cast } = options;
+  if (!piecesOf(source).some(({ text }) => /[\p{L}\p{N}]/u.test(text))) return { rejected: 'empty' };
+
+  const kind =
+    source.passages.length === 0 ? 'mergePrompt' : source.summaries.length === 0 ? 'spanPrompt' : 'rollingPrompt';
+  const tokens = Math.min(wanted, Math.floor(engine.contextTokens / 5));
+  const brief = {
+    source,
+    instruction: own || instructionFor(kind, settings),
+    tokens,
+    settings,
+    names: castFor(source, cast),
+  };
+
+  const beside = RULES_TOKENS + countTokens(brief.instruction) + (settings.editingPass ? tokens : 0);
+  let most = (engine.contextTokens - replyRoom(tokens)) / MISCOUNT - beside;
+  const size = sizeOf(source);
+  if (size <= Math.max(most, SMALLEST_PART)) {
+    try {
+      return await writeWhole(brief, options);
+    } catch (error) {
+      if (!(error instanceof EngineError && error.fault === 'too-long') || size < 2 * SMALLEST_PART) throw error;
+      most = size * 0.6;
+    }
+  }
+
+  const parts = cutIntoParts(source, Math.max(most, SMALLEST_PART));
+  const partOptions = { ...options, settings: { ...settings, editingPass: false } };
+  const written: Checked[] = [];
+  for (const part of parts) {
+    // Each part must shrink, or merging them would never end.
+    const verdict = await write(part, Math.min(tokens, Math.ceil(sizeOf(part) / 2)), partOptions, own);
+    if ('rejected' in verdict) return verdict;
+    written.push(verdict);
+  }
+  const merged = await write({ summaries: written.map(({ lines }) => lines), passages: [] }, tokens, options, own);
+  const turningPoint = written.findLast((part) => part.turningPoint)?.turningPoint;
+  return 'rejected' in merged || !turningPoint ? merged : { ...merged, turningPoint };
+}
+
+async function writeWhole(brief: Brief, options: SummarizeOptions): Promise<Verdict> {
+  const { settings } = brief;
+  const names = [settings.protagonist, ...brief.names.map(({ name }) => name)];
+  const evidence = new Evidence(piecesOf(brief.source), names);
+
+  const first = await attempt(brief, evidence, options);
+  const verdict = 'rejected' in first ? await attempt({ ...brief, after: first.rejected }, evidence, options) : first;
+  if ('rejected' in verdict) return verdict;
+  if (!settings.editingPass) return verdict;
+
+  const instruction = instructionFor('editingPrompt', settings);
+  const edited = await attempt({ ...brief, instruction, editing: verdict.lines }, evidence, options);
+  return 'rejected' in edited ? verdict : edited;
+}
+
+async function attempt(brief: Brief, evidence: Evidence, { engine, signal }: SummarizeOptions): Promise<Verdict> {
+  const { settings, tokens, after } = brief;
+  const content = promptFor(brief);
+  const reply = await ask(
+    engine,
+    {
+      messages: [{ role: 'user', content }],
+      maxTokens: replyRoom(tokens),
+      temperature: settings.temperature,
+      repetitionPenalty: Math.max(settings.repetitionPenalty, after === 'loop' ? 1.15 : 1),
+    },
+    signal,
+  );
+  const instruction = content.split(/<\/(?:story|summary)>/).at(-1) ?? '';
+  const verdict = check(reply, evidence, { instruction, thirdPerson: settings.narration === 'third' });
+  if ('rejected' in verdict) return verdict;
+
+  const most = Math.floor(tokens * LEEWAY);
+  const lines = countTokens(joinLines(verdict.lines)) > most ? pickAgain(verdict.lines, most) : verdict.lines;
+  if (lines.length === 0) return { rejected: 'empty' };
+  return brief.source.passages.length > 0 ? { ...verdict, lines } : { lines };
+}
+
+function replyRoom(tokens: number): number {
+  return Math.ceil(tokens * MISCOUNT) + 16;
+}
+
+/** A text only a few times as long as its summary has little to spare. */
+function thinned(source: Source, tokens: number): Source {
+  const share = Math.max(THIN_SHARE, (3 * tokens) / sizeOf({ ...source, summaries: [] }));
+  if (share >= 1) return source;
+  const kept = thin(source.passages, share);
+  const passages = source.passages.map((passage, index) => ({ ...passage, text: kept[index]?.text ?? '' }));
+  return { ...source, passages: passages.filter(({ text }) => text) };
+}
