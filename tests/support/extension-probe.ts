@@ -1,0 +1,27 @@
+export type Probe = ReturnType<typeof probeOf>;
+
+/** Asks the background worker what the popup would, from one of the extension's own pages, in either browser. */
+export function probeOf(page) {
+  async function ask(type, data?) {
+    const message = { id: 1, type, data, timestamp: Date.now() };
+    const { res, err } = await page.evaluate((message) => chrome.runtime.sendMessage(message), message);
+    if (err) throw new Error(`${type}: ${err.message}`);
+    return res;
+  }
+
+  /** The newest tab at this address. */
+  const tabId = (url) =>
+    page.evaluate(async (url) => (await chrome.tabs.query({})).findLast((tab) => tab.url === url)?.id, url);
+
+  const tab = async (url) => ask('tab', { tabId: await tabId(url) });
+
+  /** The text of each passage that the extension holds for the story in that tab. */
+  async function passages(url) {
+    const { story } = await tab(url);
+    if (!story) return [];
+    const all = await ask('passages', { story: story.id, from: 0, to: story.coverage.passages });
+    return all.map(({ text }) => text);
+  }
+
+  return { ask, tabId, tab, passages };
+}
