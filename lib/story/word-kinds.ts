@@ -1,0 +1,30 @@
+/** What kind of thing a word tells, where counting it cannot say. English only: other languages go by counts alone. */
+import { termsOf } from './terms';
+
+const terms = (words: string) => new Set(termsOf(words));
+
+/** Filler, and the stage business of a scene: looks, gestures and tones of voice. */
+export const SLIGHT = terms(`
+  say ask reply answer speak talk tell whisper murmur mutter exclaim cry shout continue remark add
+  look glance gaze stare watch see seem appear notice hear listen sound feel think know suppose guess wonder mean
+  smile grin smirk laugh chuckle giggle sigh nod shrug frown blush blink wink gasp pause lean tilt shake turn
+  sit stand step move walk come go get put let try want like keep make take give begin start wait
+  eye eyebrow brow face head hand finger arm shoulder lip mouth cheek chin hair breath voice tone expression
+  softly gently slowly quickly quietly slightly suddenly really actually certainly definitely totally finally simply
+  soft gentle slight little bit lot much many quite rather almost just even still also ever never always perhaps maybe
+  now soon yet already away back around along upon toward towards across though however indeed anyway else enough
+  thing something anything nothing everything someone anyone everyone one way time moment minute kind sort stuff
+  good great well fine nice right sure okay ok yes yeah oh ah um uh hmm hey hi hello wow please thank sorry dear sir
+  awesome amazing cool glad gonna wanna gotta
+`);
+
+/** Events that change a story for good, and the ties between its people. */
+export const WEIGHTY = terms(`
+  kill murder slay die dead death wound injure poison shoot stab attack destroy burn drown defeat win lose
+  steal rob hide bury capture arrest imprison prisoner kidnap escape flee rescue save betray traitor spy
+  marry marriage wedding engaged pregnant born divorce inherit adopt
+  promise swear vow oath agree refuse decide plan offer order demand threaten warn accuse forgive
+  discover reveal confess admit learn explain realize realise secret curse mission
+  arrive return join send buy sell hire build named
+  father mother son daughter brother sister husband wife uncle aunt cousin nephew niece
+`);
