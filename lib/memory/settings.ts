@@ -93,7 +93,7 @@ export const SETTINGS = {
   summaryTokens: { ...number(150, 20, 2000), ...chapters },
   changedChapters: { ...choice(['regenerate', 'ask']), ...chapters, needsModel: true },
   /** The number of the first visible chapter; 0 detects it. */
-  trimAnchor: { ...number(0, 0, 100_000), ...breaks },
+  trimAnchor: { ...number(0, 0, 100_000), ...chapters },
   backups: { ...number(3, 1, 20), group: 'chapters' },
   lorebookCategory: { ...text('Chapter Summaries', 100), group: 'chapters' },
 

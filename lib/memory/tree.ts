@@ -19,12 +19,16 @@ export interface PlanInput {
   style: string;
 }
 
-/** One summary in the tree. It covers the passages from `from` up to, but not including, `to`. */
-export interface TreeNode {
-  key: string;
-  layer: number;
+/** The passages from `from` up to, but not including, `to`. */
+export interface Stretch {
   from: number;
   to: number;
+}
+
+/** One summary in the tree. */
+export interface TreeNode extends Stretch {
+  key: string;
+  layer: number;
   kind: 'draft' | 'model' | 'edited';
   /** What the model or the writer wrote. A draft has none until it is picked: see `Plan.linesOf`. */
   lines?: readonly Line[];
@@ -43,8 +47,10 @@ export interface TreeNode {
   previous?: string;
   /** The id of the edit or the range that it comes from. */
   mark?: string;
+  /** It is in the timeline because the writer uncondensed the summary above it. */
+  opened?: boolean;
   /** The work that would write it, if any is wanted. */
-  job?: Job;
+  job?: () => Job;
 }
 
 /** A node of the timeline, with the text that is handed over for it. */
@@ -53,13 +59,11 @@ export interface Entry extends TreeNode {
   text: string;
 }
 
-export interface Job {
+export interface Job extends Stretch {
   key: string;
   layer: number;
   rule: string;
   parts: string[];
-  from: number;
-  to: number;
   task: Task;
 }
 
@@ -81,6 +85,8 @@ export interface Plan {
   covered: number;
   /** The site sends the passages from here on word for word. */
   windowStart: number;
+  /** How many of the site's own passages, from its first, it is asked to leave out. */
+  omit: number;
   /** The tokens that the whole memory may take. */
   budget: number;
   /** Newest first, at most one for each slot. */
@@ -89,4 +95,27 @@ export interface Plan {
   corrections: Entry[];
   /** The sentences of any node in the tree, picking its draft if need be. */
   linesOf(node: TreeNode): readonly Line[];
+}
+
+export function overlap(a: Stretch, b: Stretch): boolean {
+  return a.from < b.to && b.from < a.to;
+}
+
+export function contains(outer: Stretch, inner: Stretch): boolean {
+  return outer.from <= inner.from && inner.to <= outer.to;
+}
+
+/** The nodes and all below them, parents first and in story order. A chain can be thousands deep, so no recursion. */
+export function descendants(nodes: readonly TreeNode[], enters: (node: TreeNode) => boolean = () => true): TreeNode[] {
+  const found: TreeNode[] = [];
+  const waiting = nodes.toReversed();
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    found.push(node);
+    if (enters(node)) waiting.push(...node.children.toReversed());
+  }
+  return found;
+}
+
+export function tokensOf(items: readonly { tokens: number }[]): number {
+  return items.reduce((sum, item) => sum + item.tokens, 0);
 }

@@ -1,0 +1,104 @@
+import { splitSentences } from '../story/sentences';
+import { countTokens } from '../story/tokens';
+import { pickAgain } from '../summarize/draft';
+import { joinLines, type Line } from '../summarize/task';
+import type { Composed, Part, ReceiptItem } from './memory';
+import { isWorthSending, slotDepths } from './plot-points';
+import type { RecallIndex } from './recall';
+import { descendants, type Plan, type PlanInput } from './tree';
+import { HEADINGS, lineTokens, partTokens, withLabel } from './wording';
+
+export { latestTurn } from './turns';
+
+export interface Recall {
+  index: RecallIndex;
+  query: string;
+  aliases: string[][];
+}
+
+type Item = Omit<ReceiptItem, 'tokens'> & { depth?: number };
+
+/** The memory for one turn, within budget: the timeline, then notes and plot points, and recall in what is left. */
+export function compose(input: PlanInput, plan: Plan, recall?: Recall): Composed {
+  const items: Item[] = plan.timeline
+    .filter(({ text }) => text)
+    .map(({ from, to, kind, ...entry }) => ({ part: 'timeline', text: withLabel(entry, entry.text), source: { from, to }, kind }));
+  const textsOf = (part: Part, from = items) => from.filter((item) => item.part === part).map(({ text }) => text);
+  const roomFor = (part: Part) => {
+    const parts = Object.keys(HEADINGS) as Part[];
+    const used = parts.reduce((sum, each) => sum + partTokens(each, textsOf(each)), 0);
+    return plan.budget - used - (textsOf(part).length > 0 ? 0 : partTokens(part, ['']));
+  };
+
+  const notes: Item[] = [
+    ...input.marks.notes.map(({ text }): Item => ({ part: 'note', text })),
+    ...plan.corrections.map(({ text, from, to, kind }): Item => ({ part: 'note', text, source: { from, to }, kind })),
+  ];
+  for (const note of notes) {
+    const text = within(note.text, roomFor('note') - 1);
+    if (text) items.push({ ...note, text });
+  }
+
+  const points: Item[] = [];
+  for (const point of plotPoints(input, plan)) {
+    const cost = points.reduce((sum, { text }) => sum + lineTokens(text), lineTokens(point.text));
+    if (cost <= roomFor('plot-point')) points.unshift(point);
+  }
+  items.push(...points);
+
+  if (recall && input.settings.recall && plan.windowStart > 0) {
+    const known = items.map(({ text }) => text).join('\n');
+    items.push(...recalled(recall, plan, known, roomFor('recall')));
+  }
+
+  const block = (from: Item[], ...parts: Part[]) =>
+    parts
+      .filter((part) => textsOf(part, from).length > 0)
+      .map((part) => [HEADINGS[part], ...textsOf(part, from)].join('\n'))
+      .join('\n\n');
+  const inline = items.map((item) => (item.depth === undefined ? item : { ...item, text: unwrap(item.text) }));
+  const text = block(inline, 'timeline', 'note', 'plot-point', 'recall');
+  return {
+    memory: {
+      text,
+      stable: block(items.filter(({ depth }) => depth === undefined), 'timeline', 'note', 'plot-point'),
+      recalled: block(items, 'recall'),
+      placed: points.flatMap(({ text, depth }) => (depth === undefined ? [] : [{ text, depth }])),
+      omit: plan.omit,
+    },
+    receipt: items.map(({ depth: _, ...item }) => ({ ...item, tokens: countTokens(item.text) })),
+    tokens: countTokens(text),
+  };
+}
+
+const PLACED = '[Earlier: ';
+const unwrap = (text: string) => text.slice(PLACED.length, -1);
+
+/** Newest first. A point that would stand before the window's start would be cut off, so it follows the timeline. */
+function plotPoints(input: PlanInput, plan: Plan): Item[] {
+  const depths = input.room?.placesAtDepth && plan.plotPoints.length > 0 ? slotDepths(input) : [];
+  const sent = input.passages.length - plan.windowStart;
+  return plan.plotPoints.flatMap((point, slot) => {
+    if (!isWorthSending(point, input, plan.timeline)) return [];
+    const item: Item = { part: 'plot-point', text: point.text, source: { from: point.passage, to: point.passage + 1 } };
+    const depth = depths[slot];
+    return depth !== undefined && depth <= sent ? { ...item, text: `${PLACED}${point.text}]`, depth } : item;
+  });
+}
+
+function recalled({ index, query, aliases }: Recall, plan: Plan, known: string, tokens: number): Item[] {
+  if (tokens <= 0) return [];
+  const summaries = descendants(plan.timeline).flatMap(({ version, from, children }): Line[] =>
+    version && children.length === 0 ? version.lines.map(({ text, passage }) => ({ text, passage: from + passage })) : [],
+  );
+  return index
+    .search({ query, before: plan.windowStart, tokens, known, summaries, aliases })
+    .map(({ text, passage }) => ({ part: 'recall', text, source: { from: passage, to: passage + 1 } }));
+}
+
+/** A note is refused if it is too long, but the site's prompt can shrink afterwards. */
+function within(text: string, tokens: number): string {
+  if (countTokens(text) <= tokens) return text;
+  const lines = splitSentences(text).map((sentence) => ({ text: sentence, passage: 0 }));
+  return tokens > 0 ? joinLines(pickAgain(lines, tokens)) : '';
+}

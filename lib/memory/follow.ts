@@ -1,0 +1,91 @@
+import type { KeyedPassage } from '../story/passage';
+import { placesByHash, TELLING_TOKENS } from './locate';
+import { METHOD_RULES } from './methods';
+import { Outline } from './outline';
+import type { Settings } from './settings';
+
+/** A story as we know it: what the site shows, after what has been trimmed from its start. */
+export interface Followed {
+  passages: readonly KeyedPassage[];
+  trimmed: number;
+  /** What was assumed when text last went missing from the start. The writer can reverse it. */
+  cut?: { assumed: 'trimmed'; count: number } | { assumed: 'deleted'; passages: readonly KeyedPassage[] };
+}
+
+/** Passages in a row that show two texts to be the same story, and not just to share a greeting. */
+const SURE_RUN = 3;
+const SEARCHED = 50;
+
+/**
+ * Brings a story up to date with what the site shows now. Only its start needs a decision: a whole span or more
+ * missing there was trimmed, and is kept; anything else that is missing was deleted.
+ * With `partial`, the site has not loaded its older text, so nothing before `seen` counts as missing.
+ */
+export function follow(
+  known: Followed,
+  seen: readonly KeyedPassage[],
+  settings: Settings,
+  { partial = false }: { partial?: boolean } = {},
+): Followed {
+  const { passages, trimmed, cut } = known;
+  const after = (kept: number) => passages.slice(0, kept).concat(seen);
+  const start = startOf(seen, known);
+  if (start === undefined && partial) return { passages: after(passages.length), trimmed, cut };
+  if (start === undefined || start === trimmed) {
+    const undone = cut?.assumed === 'deleted' && cut.passages[0]?.hash === seen[0]?.hash;
+    return { passages: after(trimmed), trimmed, cut: undone ? undefined : cut };
+  }
+  if (start < trimmed) return { passages: after(start), trimmed: start };
+  if (partial) return { passages: after(start), trimmed, cut };
+
+  const missing = passages.slice(trimmed, start);
+  return missing.length >= firstSpanLength(passages.slice(trimmed), settings) && mostlyIn(seen, passages.slice(start))
+    ? { passages: after(start), trimmed: start, cut: { assumed: 'trimmed', count: missing.length } }
+    : { passages: after(trimmed), trimmed, cut: { assumed: 'deleted', passages: missing } };
+}
+
+/** Takes the last cut for a deletion after all, or the last deletion for a trim. */
+export function reverseCut(known: Followed): Followed {
+  const { passages, trimmed, cut } = known;
+  if (!cut) return known;
+  if (cut.assumed === 'deleted') {
+    const count = cut.passages.length;
+    const restored = passages.slice(0, trimmed).concat(cut.passages, passages.slice(trimmed));
+    return { passages: restored, trimmed: trimmed + count, cut: { assumed: 'trimmed', count } };
+  }
+  const from = trimmed - cut.count;
+  const deleted = { assumed: 'deleted', passages: passages.slice(from, trimmed) } as const;
+  return { passages: passages.toSpliced(from, cut.count), trimmed: from, cut: deleted };
+}
+
+/** Where in the known story the first seen passage stands, or would stand had it not been edited. */
+function startOf(seen: readonly KeyedPassage[], { passages, trimmed }: Followed): number | undefined {
+  function runAt(place: number, offset: number): number {
+    let run = 0;
+    while (run < SEARCHED && seen[offset + run] && seen[offset + run]?.hash === passages[place + run]?.hash) run++;
+    return run;
+  }
+  if (runAt(trimmed, 0) >= Math.min(SEARCHED, seen.length, passages.length - trimmed) && passages.length > trimmed) {
+    return seen.length > 0 ? trimmed : undefined;
+  }
+
+  const places = placesByHash(passages);
+  for (const [offset, passage] of seen.slice(0, SEARCHED).entries()) {
+    const matches = (places.get(passage.hash) ?? [])
+      .map((place) => ({ place, run: runAt(place, offset), shift: Math.abs(place - offset - trimmed) }))
+      .filter(({ place, run }) => (place < trimmed ? run >= SURE_RUN : run > 1 || passage.tokens >= TELLING_TOKENS));
+    const [best] = matches.sort((a, b) => b.run - a.run || a.shift - b.shift);
+    if (best) return Math.max(best.place - offset, best.place < trimmed ? 0 : trimmed);
+  }
+  return undefined;
+}
+
+function firstSpanLength(passages: readonly KeyedPassage[], settings: Settings): number {
+  const outline = new Outline(passages, settings);
+  return METHOD_RULES[settings.method].cut(outline, { from: 0, to: passages.length })[0]?.to ?? passages.length;
+}
+
+function mostlyIn(seen: readonly KeyedPassage[], rest: readonly KeyedPassage[]): boolean {
+  const hashes = new Set(seen.map(({ hash }) => hash));
+  return rest.filter(({ hash }) => hashes.has(hash)).length * 2 >= rest.length;
+}

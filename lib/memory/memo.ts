@@ -1,0 +1,16 @@
+const GENERATION = 30_000;
+
+/** Remembers keys and drafts between plans of one story. It changes how long a plan takes, never what it says. */
+export class Memo {
+  private fresh = new Map<string, unknown>();
+  private old = new Map<string, unknown>();
+
+  get<T>(id: string, compute: () => T): T {
+    let value = this.fresh.get(id) as T | undefined;
+    if (value !== undefined) return value;
+    value = (this.old.get(id) as T | undefined) ?? compute();
+    if (this.fresh.size >= GENERATION) [this.old, this.fresh] = [this.fresh, new Map()];
+    this.fresh.set(id, value);
+    return value;
+  }
+}

@@ -1,0 +1,43 @@
+import { mergeToFit } from '../merging';
+import type { MethodRule } from '../planner';
+import type { Stretch, TreeNode } from '../tree';
+import { cutBySize } from './cut-by-size';
+
+export const SPAN_TOKENS = 1500;
+const GROUP_SIZE = 4;
+
+/** A timeline a little over its share is shortened by a sentence, since a merge would cost far more detail. */
+const SLACK = 1.15;
+
+const clamp = (value: number, least: number, most: number) => Math.round(Math.min(Math.max(value, least), most));
+
+/** Covers what has left the window, in chapters or runs of turns, merged by budget. */
+export const auto: MethodRule = {
+  cut: (outline, gap, windowStart) =>
+    cutBySize(outline, gap, { tokens: SPAN_TOKENS, chapters: outline.chapterStarts, windowStart }),
+  share: () => 0.5,
+  stretchesDrafts: true,
+
+  arrange(planner, room) {
+    const { outline, window } = planner;
+    const usual = clamp(room / 8, 40, 110);
+    // A short story has room to spare, so its summaries are longer.
+    const tokensFor = (span: Stretch) => clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, 220);
+    const row = planner.row((within) =>
+      planner.spans(within, 'auto').map((span) => planner.leaf(span, { rule: 'auto', tokens: tokensFor(span) })),
+    );
+
+    function timelineOf(nodes: TreeNode[]): TreeNode[] {
+      const last = nodes.at(-1);
+      const growing = last && !last.lines && !last.job && !last.failure ? [last] : [];
+      const settled = nodes.slice(0, nodes.length - growing.length);
+      const limit = room * SLACK - growing.length * usual;
+      return [...mergeToFit(planner, settled, { rule: 'auto merge', tokens: usual, size: GROUP_SIZE, limit }), ...growing];
+    }
+
+    const covered = row.filter(({ from }) => from < window.start);
+    const horizon = window.startAfter(SPAN_TOKENS);
+    const soon = row.filter((node) => node.from < horizon && (node.lines || node.job || node.failure));
+    return { timeline: timelineOf(covered), ahead: soon.length > covered.length ? timelineOf(soon) : [] };
+  },
+};

@@ -1,0 +1,88 @@
+/**
+ * A build system for summaries. Tying a summary to a position or an event needs special code for each of undo,
+ * swipe, branch, rebuild and recovery. Here a summary is keyed by what it summarises, so all of those are the same
+ * thing: plan again, find what is stored, and list what is missing.
+ */
+import { joinLines } from '../summarize/task';
+import { fitTimeline } from './fit';
+import { collectJobs } from './jobs';
+import { editedNode } from './marked';
+import { Memo } from './memo';
+import { METHOD_RULES } from './methods';
+import { Planner } from './planner';
+import { isWorthSending, listPlotPoints } from './plot-points';
+import { contains, descendants, type Entry, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
+import { partTokens } from './wording';
+
+export { Memo };
+
+export function plan(input: PlanInput, memo = new Memo()): Plan {
+  const { settings, marks, room, trimmed } = input;
+  const method = METHOD_RULES[settings.method];
+  const planner = new Planner(input, method, memo);
+  const { budget, start } = planner.window;
+
+  const notes = marks.notes.map(({ text }) => text);
+  const timelineTokens = (share: number, beside: number) =>
+    Math.max(budget / 2, Math.min(budget * share, budget - beside)) - partTokens('timeline', ['']);
+  const share = settings.recall ? method.share(settings) : 1;
+  const arranged = method.arrange(planner, timelineTokens(share, partTokens('note', notes)));
+  const nodes = uncondense(planner, arranged.timeline);
+
+  const plotPoints = listPlotPoints(planner, nodes);
+  const corrections = unplacedEdits(planner, nodes);
+  const points = plotPoints.filter((point) => isWorthSending(point, input, nodes)).map(({ text }) => text);
+  const beside = partTokens('note', [...notes, ...corrections.map(({ text }) => text)]) + partTokens('plot-point', points);
+  // What the writer asked to see in detail comes before recall.
+  const isCurated = nodes.some(({ opened, mark }) => opened || mark);
+  const written = nodes.reduce((sum, node) => sum + node.tokens + 1, 0);
+  const tokens = Math.max(timelineTokens(share, beside), isCurated ? Math.min(written, timelineTokens(1, beside)) : 0);
+
+  const { jobs, progress } = collectJobs(nodes, uncondense(planner, arranged.ahead ?? []));
+  const replaced = room?.omits && !settings.keepCovered ? (arranged.replaces ?? 0) : 0;
+  return {
+    timeline: fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false),
+    jobs: arranged.paused ? [] : jobs,
+    progress: { ...progress, total: progress.total + (arranged.queued ?? 0) },
+    dropped: arranged.dropped ?? 0,
+    covered: nodes.at(-1)?.to ?? 0,
+    windowStart: Math.max(start, replaced),
+    omit: Math.max(0, replaced - trimmed),
+    budget,
+    plotPoints,
+    corrections,
+    linesOf: (node) => planner.nodes.linesOf(node),
+  };
+}
+
+/** Opens merged summaries only after the method has arranged them, so that opening one never causes other merges. */
+function uncondense({ input, locate }: Planner, timeline: TreeNode[]): TreeNode[] {
+  const opened = input.marks.opened.flatMap(({ passages, layer }) => {
+    const place = locate(passages);
+    return place ? [{ ...place, layer }] : [];
+  });
+  if (opened.length === 0 || input.settings.method === 'rolling') return timeline;
+
+  const isOpen = (node: TreeNode) =>
+    node.kind !== 'edited' &&
+    node.children.length > 0 &&
+    opened.some((mark) => contains(node, mark) || (overlap(node, mark) && !contains(mark, node) && node.layer >= mark.layer));
+  return descendants(timeline, isOpen)
+    .filter((node) => !isOpen(node))
+    .map((node) => (opened.some((mark) => overlap(node, mark)) ? { ...node, opened: true } : node));
+}
+
+/** An edit is sent one way or another, unless a later edit of the text around it has taken its place. */
+function unplacedEdits({ marked }: Planner, timeline: readonly TreeNode[]): Entry[] {
+  if (marked.length === 0) return [];
+  const used = new Set(descendants(timeline, ({ kind }) => kind !== 'edited').map(({ mark }) => mark));
+  const covered = timeline.at(-1)?.to ?? 0;
+  const edits = marked.flatMap(({ mark, ...place }) => ('text' in mark ? [{ place, edit: mark }] : []));
+  return edits
+    .filter(({ place, edit }) => place.from < covered && !used.has(edit.id))
+    .filter((inner) => !edits.some((outer) => outer.edit.at > inner.edit.at && contains(outer.place, inner.place)))
+    .map(({ place, edit }) => {
+      const { lines = [], ...node } = editedNode(place, edit, []);
+      return { ...node, lines, text: joinLines(lines) };
+    });
+}

@@ -1,0 +1,95 @@
+import { locator } from './locate';
+import { editedNode, type Marked, outermost, placeMarks } from './marked';
+import type { Memo } from './memo';
+import { Nodes, type Order } from './nodes';
+import { Outline } from './outline';
+import { fillGaps, reuseThenCut, type Shelf, shelve } from './reuse';
+import type { Settings } from './settings';
+import type { PlanInput, Stretch, TreeNode } from './tree';
+import { measureWindow, type Window } from './window';
+
+/** A span as a method cuts it. An open one is still growing, so it stays a draft for now. */
+export interface Span extends Stretch {
+  open?: boolean;
+}
+
+/** A method: the rule for cutting spans and for merging their summaries. */
+export interface MethodRule {
+  /** Cuts text that no stored summary covers. The site sends the passages from `windowStart` on. */
+  cut(outline: Outline, gap: Stretch, windowStart?: number): Span[];
+  /** Where its spans must begin, if anywhere. */
+  boundaries?(outline: Outline): readonly number[];
+  /** The part of the budget that the timeline may take while recall is on. */
+  share(settings: Settings): number;
+  /** Drafts grow to fill the timeline's share, having no size of their own. */
+  stretchesDrafts?: boolean;
+  arrange(planner: Planner, tokens: number): Arrangement;
+}
+
+export interface Arrangement {
+  timeline: TreeNode[];
+  /** What the timeline will soon need, to be written ahead of time. */
+  ahead?: TreeNode[];
+  /** The site may leave out the passages before this one. */
+  replaces?: number;
+  dropped?: number;
+  /** Summaries that have no node yet, because each needs the text of the one before. */
+  queued?: number;
+  paused?: boolean;
+}
+
+/** All that a method works with while it arranges one plan. */
+export class Planner {
+  readonly settings: Settings;
+  readonly outline: Outline;
+  readonly window: Window;
+  readonly nodes: Nodes;
+  readonly shelf: Shelf;
+  readonly locate: ReturnType<typeof locator>;
+  readonly marked: Marked[];
+
+  constructor(
+    readonly input: PlanInput,
+    private readonly method: MethodRule,
+    memo: Memo,
+  ) {
+    this.settings = input.settings;
+    this.outline = new Outline(input.passages, input.settings);
+    this.window = measureWindow(input);
+    this.nodes = new Nodes(input, this.outline, memo);
+    this.shelf = shelve(input.summaries);
+    this.locate = locator(input.passages);
+    const boundaries = () => [...(method.boundaries?.(this.outline) ?? []), this.outline.length];
+    this.marked = placeMarks(input.marks, this.locate, boundaries);
+  }
+
+  /** The spans of a stretch: those stored under `rule` where they still stand, and the method's own cuts between. */
+  spans(within: Stretch, rule?: string): Span[] {
+    const stored = rule === undefined ? undefined : this.shelf.get(rule);
+    const cut = (gap: Stretch) => this.method.cut(this.outline, gap, this.window.start);
+    return reuseThenCut(this.outline.hashes, within, stored, cut);
+  }
+
+  /** The bottom row of the tree. The writer's edits and ranges stand in it whole, over the spans that they cover. */
+  row(leaves: (within: Stretch) => TreeNode[], within = this.whole, marks = this.marked): TreeNode[] {
+    const fixed = outermost(marks, within).map((marked) => {
+      const { mark } = marked;
+      const others = marks.slice(marks.indexOf(marked) + 1);
+      const children = this.row(leaves, marked, others);
+      const { chapters } = this.nodes.joined(children, 0);
+      if ('text' in mark) {
+        return { ...editedNode(marked, mark, children.length > 1 ? children : (children[0]?.children ?? [])), chapters };
+      }
+      return { ...this.nodes.merged(children, { rule: 'range', tokens: mark.tokens, prompt: mark.prompt }), mark: mark.id };
+    });
+    return fillGaps(within, fixed, leaves);
+  }
+
+  leaf(span: Span, order: Order): TreeNode {
+    return span.open ? this.nodes.draft(span, order.tokens) : this.nodes.span(span, order);
+  }
+
+  get whole(): Stretch {
+    return { from: 0, to: this.outline.length };
+  }
+}

@@ -1,0 +1,77 @@
+import type { Summaries, Summary } from './summary';
+import type { Stretch } from './tree';
+
+/** Stored summaries by rule, then by their first part. */
+export type Shelf = Map<string, Map<string, Summary[]>>;
+
+export function shelve(summaries: Summaries): Shelf {
+  const shelf: Shelf = new Map();
+  for (const summary of summaries.values()) {
+    const byFirst = shelf.get(summary.rule) ?? new Map<string, Summary[]>();
+    shelf.set(summary.rule, byFirst);
+    const first = summary.parts[0] ?? '';
+    const alike = byFirst.get(first);
+    if (alike) alike.push(summary);
+    else byFirst.set(first, [summary]);
+  }
+  return shelf;
+}
+
+interface Tiling extends Stretch {
+  covered: number;
+  newest: number;
+  before?: Tiling;
+}
+
+/**
+ * Reuse first, then cut: finds stored runs wherever they now stand among `parts` (passage hashes, or the keys of a
+ * row of summaries), and leaves only the gaps to `cut`. So a deletion moves no boundary but its own.
+ * Where stored runs overlap, the choice that covers most wins, then the older one, which makes an undo land on
+ * exactly the summaries that it had before.
+ */
+export function reuseThenCut<Cut extends Stretch>(
+  parts: readonly string[],
+  within: Stretch,
+  stored: Map<string, Summary[]> | undefined,
+  cut: (gap: Stretch) => Cut[],
+): (Stretch | Cut)[] {
+  const endingAt = new Map<number, Tiling>();
+  let best: Tiling | undefined;
+  for (let at = within.from; stored && at <= within.to; at++) {
+    best = better(best, endingAt.get(at));
+    for (const summary of stored.get(parts[at] ?? '') ?? []) {
+      const to = at + summary.parts.length;
+      if (to > within.to || !summary.parts.every((part, offset) => parts[at + offset] === part)) continue;
+      const written = summary.versions[0]?.at ?? summary.failure?.at ?? 0;
+      const covered = (best?.covered ?? 0) + to - at;
+      const tiling = { from: at, to, covered, newest: Math.max(best?.newest ?? 0, written), before: best };
+      if (better(endingAt.get(to), tiling) === tiling) endingAt.set(to, tiling);
+    }
+  }
+
+  const reused: Stretch[] = [];
+  for (let tile = best; tile; tile = tile.before) reused.push({ from: tile.from, to: tile.to });
+  return fillGaps(within, reused.reverse(), cut);
+}
+
+function better(a: Tiling | undefined, b: Tiling | undefined): Tiling | undefined {
+  if (!a || !b) return a ?? b;
+  return (b.covered - a.covered || a.newest - b.newest) > 0 ? b : a;
+}
+
+/** The `taken` stretches, in order, with whatever `fill` makes of each gap between them. */
+export function fillGaps<Taken extends Stretch, Filled>(
+  within: Stretch,
+  taken: readonly Taken[],
+  fill: (gap: Stretch) => Filled[],
+): (Taken | Filled)[] {
+  const runs: (Taken | Filled)[][] = [];
+  let from = within.from;
+  for (const stretch of taken) {
+    if (from < stretch.from) runs.push(fill({ from, to: stretch.from }));
+    runs.push([stretch]);
+    from = stretch.to;
+  }
+  if (from < within.to) runs.push(fill({ from, to: within.to }));
+  return runs.flat();
+}
