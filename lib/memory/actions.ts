@@ -65,7 +65,10 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
   function kept(before: Marks, node: TreeNode): Marks {
     if (node.kind !== 'edited') return node.previous ? edited(before, node, node.previous) : before;
     const { passages: hashes } = stretchOf(node, node.layer);
-    return { ...before, edits: before.edits.map((edit) => (edit.id === node.mark ? { ...edit, passages: hashes } : edit)) };
+    return {
+      ...before,
+      edits: before.edits.map((edit) => (edit.id === node.mark ? { ...edit, passages: hashes } : edit)),
+    };
   }
 
   function clearOf<T extends { passages: string[] }>(list: T[], stretch: Stretch): T[] {
@@ -125,7 +128,9 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
       const notes = isNew ? [...marks.notes, note] : marks.notes.map((old) => (old.id === note.id ? note : old));
       const room = Math.floor(plan.budget / 2);
       if (countTokens(notes.map(({ text }) => text).join('\n')) > room) {
-        throw new InputError(`Pinned notes may take half the budget, which is ${room} tokens. Shorten one, or raise it.`);
+        throw new InputError(
+          `Pinned notes may take half the budget, which is ${room} tokens. Shorten one, or raise it.`,
+        );
       }
       return { ...marks, notes };
     }

@@ -6,7 +6,7 @@ import type { Composed, Part, ReceiptItem } from './memory';
 import { isWorthSending, slotDepths } from './plot-points';
 import type { RecallIndex } from './recall';
 import { descendants, type Plan, type PlanInput } from './tree';
-import { HEADINGS, lineTokens, partTokens, withLabel } from './wording';
+import { asAside, HEADINGS, headingTokens, lineTokens, withLabel } from './wording';
 
 export { latestTurn } from './turns';
 
@@ -22,13 +22,18 @@ type Item = Omit<ReceiptItem, 'tokens'> & { depth?: number };
 export function compose(input: PlanInput, plan: Plan, recall?: Recall): Composed {
   const items: Item[] = plan.timeline
     .filter(({ text }) => text)
-    .map(({ from, to, kind, ...entry }) => ({ part: 'timeline', text: withLabel(entry, entry.text), source: { from, to }, kind }));
+    .map(({ from, to, kind, ...entry }) => ({
+      part: 'timeline',
+      text: withLabel(entry, entry.text),
+      source: { from, to },
+      kind,
+    }));
   const textsOf = (part: Part, from = items) => from.filter((item) => item.part === part).map(({ text }) => text);
-  const roomFor = (part: Part) => {
-    const parts = Object.keys(HEADINGS) as Part[];
-    const used = parts.reduce((sum, each) => sum + partTokens(each, textsOf(each)), 0);
-    return plan.budget - used - (textsOf(part).length > 0 ? 0 : partTokens(part, ['']));
-  };
+  const cost = ({ text, depth }: Item) => lineTokens(depth === undefined ? text : asAside(text));
+  function roomFor(part: Part): number {
+    const headings = [...new Set([part, ...items.map((item) => item.part)])].map(headingTokens);
+    return [...headings, ...items.map(cost)].reduce((left, tokens) => left - tokens, plan.budget);
+  }
 
   const notes: Item[] = [
     ...input.marks.notes.map(({ text }): Item => ({ part: 'note', text })),
@@ -39,12 +44,10 @@ export function compose(input: PlanInput, plan: Plan, recall?: Recall): Composed
     if (text) items.push({ ...note, text });
   }
 
-  const points: Item[] = [];
+  const firstPoint = items.length;
   for (const point of plotPoints(input, plan)) {
-    const cost = points.reduce((sum, { text }) => sum + lineTokens(text), lineTokens(point.text));
-    if (cost <= roomFor('plot-point')) points.unshift(point);
+    if (cost(point) <= roomFor('plot-point')) items.splice(firstPoint, 0, point);
   }
-  items.push(...points);
 
   if (recall && input.settings.recall && plan.windowStart > 0) {
     const known = items.map(({ text }) => text).join('\n');
@@ -56,23 +59,24 @@ export function compose(input: PlanInput, plan: Plan, recall?: Recall): Composed
       .filter((part) => textsOf(part, from).length > 0)
       .map((part) => [HEADINGS[part], ...textsOf(part, from)].join('\n'))
       .join('\n\n');
-  const inline = items.map((item) => (item.depth === undefined ? item : { ...item, text: unwrap(item.text) }));
-  const text = block(inline, 'timeline', 'note', 'plot-point', 'recall');
+  const text = block(items, 'timeline', 'note', 'plot-point', 'recall');
   return {
     memory: {
       text,
-      stable: block(items.filter(({ depth }) => depth === undefined), 'timeline', 'note', 'plot-point'),
+      stable: block(
+        items.filter(({ depth }) => depth === undefined),
+        'timeline',
+        'note',
+        'plot-point',
+      ),
       recalled: block(items, 'recall'),
-      placed: points.flatMap(({ text, depth }) => (depth === undefined ? [] : [{ text, depth }])),
+      placed: items.flatMap(({ text, depth }) => (depth === undefined ? [] : [{ text: asAside(text), depth }])),
       omit: plan.omit,
     },
     receipt: items.map(({ depth: _, ...item }) => ({ ...item, tokens: countTokens(item.text) })),
     tokens: countTokens(text),
   };
 }
-
-const PLACED = '[Earlier: ';
-const unwrap = (text: string) => text.slice(PLACED.length, -1);
 
 /** Newest first. A point that would stand before the window's start would be cut off, so it follows the timeline. */
 function plotPoints(input: PlanInput, plan: Plan): Item[] {
@@ -82,14 +86,16 @@ function plotPoints(input: PlanInput, plan: Plan): Item[] {
     if (!isWorthSending(point, input, plan.timeline)) return [];
     const item: Item = { part: 'plot-point', text: point.text, source: { from: point.passage, to: point.passage + 1 } };
     const depth = depths[slot];
-    return depth !== undefined && depth <= sent ? { ...item, text: `${PLACED}${point.text}]`, depth } : item;
+    return depth !== undefined && depth <= sent ? { ...item, depth } : item;
   });
 }
 
 function recalled({ index, query, aliases }: Recall, plan: Plan, known: string, tokens: number): Item[] {
   if (tokens <= 0) return [];
   const summaries = descendants(plan.timeline).flatMap(({ version, from, children }): Line[] =>
-    version && children.length === 0 ? version.lines.map(({ text, passage }) => ({ text, passage: from + passage })) : [],
+    version && children.length === 0
+      ? version.lines.map(({ text, passage }) => ({ text, passage: from + passage }))
+      : [],
   );
   return index
     .search({ query, before: plan.windowStart, tokens, known, summaries, aliases })

@@ -1,15 +1,27 @@
-import type { KeyedPassage } from '../story/passage';
+import * as v from 'valibot';
+import { type KeyedPassage, keyPassage } from '../story/passage';
 import { placesByHash, TELLING_TOKENS } from './locate';
 import { METHOD_RULES } from './methods';
 import { Outline } from './outline';
 import type { Settings } from './settings';
+
+/** A passage read from outside, keyed afresh. */
+export const passageSchema = v.pipe(
+  v.object({ text: v.string(), speaker: v.optional(v.string()), by: v.optional(v.picklist(['writer', 'model'])) }),
+  v.transform(keyPassage),
+);
+
+export const cutSchema = v.variant('assumed', [
+  v.object({ assumed: v.literal('trimmed'), count: v.pipe(v.number(), v.integer(), v.minValue(0)) }),
+  v.object({ assumed: v.literal('deleted'), passages: v.array(passageSchema) }),
+]);
 
 /** A story as we know it: what the site shows, after what has been trimmed from its start. */
 export interface Followed {
   passages: readonly KeyedPassage[];
   trimmed: number;
   /** What was assumed when text last went missing from the start. The writer can reverse it. */
-  cut?: { assumed: 'trimmed'; count: number } | { assumed: 'deleted'; passages: readonly KeyedPassage[] };
+  cut?: v.InferOutput<typeof cutSchema>;
 }
 
 /** Passages in a row that show two texts to be the same story, and not just to share a greeting. */

@@ -14,7 +14,11 @@ export function collectJobs(now: readonly TreeNode[], ahead: readonly TreeNode[]
     if (node.job || node.previous !== undefined || blocked.has(node)) unsettled.add(node);
   }
 
-  const counted = [...new Map(nodes.filter((node) => node.job || node.version || node.failure).map((node) => [node.key, node])).values()];
+  const counted = [
+    ...new Map(
+      nodes.filter((node) => node.job || node.version || node.failure).map((node) => [node.key, node]),
+    ).values(),
+  ];
   return {
     jobs: counted.flatMap((node) => (node.job && !blocked.has(node) ? [node.job()] : [])),
     progress: { done: counted.filter(({ job }) => !job).length, total: counted.length },

@@ -16,7 +16,8 @@ export function locator(passages: readonly KeyedPassage[]): (marked: readonly st
   let places: Map<string, number[]> | undefined;
 
   return (marked) => {
-    const index = (places ??= placesByHash(passages));
+    places ??= placesByHash(passages);
+    const index = places;
     const starts = index.get(marked[0] ?? '') ?? [];
     const from = starts.find((start) => marked.every((hash, offset) => passages[start + offset]?.hash === hash));
     if (from !== undefined) return { from, to: from + marked.length, changed: false, lost: [0, 0] };

@@ -22,8 +22,8 @@ export function groupRow(planner: Planner, row: readonly TreeNode[], size: numbe
   const keys = row.map(({ key }) => key);
   const alone = row.flatMap((node, index) => (node.mark ? [{ from: index, to: index + 1 }] : []));
   const stored = planner.shelf.get(rule);
-  return fillGaps({ from: 0, to: row.length }, alone, (gap) => reuseThenCut(keys, gap, stored, cut)).map(({ from, to }) =>
-    row.slice(from, to),
+  return fillGaps({ from: 0, to: row.length }, alone, (gap) => reuseThenCut(keys, gap, stored, cut)).map(
+    ({ from, to }) => row.slice(from, to),
   );
 }
 
@@ -71,7 +71,8 @@ export function mergeToFit(planner: Planner, bottom: TreeNode[], merging: Mergin
 function scales(row: readonly TreeNode[]): (nodes: readonly TreeNode[]) => number {
   const written = row.filter(({ version }) => version);
   const usual = written.length > 0 ? tokensOf(written) / written.length : Number.POSITIVE_INFINITY;
-  return (nodes) => nodes.reduce((sum, node) => sum + (node.job && !node.lines ? Math.min(node.tokens, usual) : node.tokens), 0);
+  return (nodes) =>
+    nodes.reduce((sum, node) => sum + (node.job && !node.lines ? Math.min(node.tokens, usual) : node.tokens), 0);
 }
 
 /** With no full group left, merges the neighbours that cover the least text. The writer's own stay as they are. */
@@ -94,7 +95,8 @@ export function squeeze(
     const layer = row[best.at + 1]?.layer;
     const joins = (node?: TreeNode) => node && !node.mark && node.layer === layer;
     while (best.count < size && joins(row[best.at + best.count])) best.count++;
-    while (best.count < size && joins(row[best.at]) && joins(row[best.at - 1])) [best.at, best.count] = [best.at - 1, best.count + 1];
+    while (best.count < size && joins(row[best.at]) && joins(row[best.at - 1]))
+      [best.at, best.count] = [best.at - 1, best.count + 1];
     row.splice(best.at, best.count, merge(row.slice(best.at, best.at + best.count)));
   }
   return row;

@@ -12,7 +12,7 @@ import { METHOD_RULES } from './methods';
 import { Planner } from './planner';
 import { isWorthSending, listPlotPoints } from './plot-points';
 import { contains, descendants, type Entry, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
-import { partTokens } from './wording';
+import { headingTokens, partTokens } from './wording';
 
 export { Memo };
 
@@ -24,7 +24,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
 
   const notes = marks.notes.map(({ text }) => text);
   const timelineTokens = (share: number, beside: number) =>
-    Math.max(budget / 2, Math.min(budget * share, budget - beside)) - partTokens('timeline', ['']);
+    Math.max(budget / 2, Math.min(budget * share, budget - beside)) - headingTokens('timeline');
   const share = settings.recall ? method.share(settings) : 1;
   const arranged = method.arrange(planner, timelineTokens(share, partTokens('note', notes)));
   const nodes = uncondense(planner, arranged.timeline);
@@ -32,7 +32,8 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const plotPoints = listPlotPoints(planner, nodes);
   const corrections = unplacedEdits(planner, nodes);
   const points = plotPoints.filter((point) => isWorthSending(point, input, nodes)).map(({ text }) => text);
-  const beside = partTokens('note', [...notes, ...corrections.map(({ text }) => text)]) + partTokens('plot-point', points);
+  const beside =
+    partTokens('note', [...notes, ...corrections.map(({ text }) => text)]) + partTokens('plot-point', points);
   // What the writer asked to see in detail comes before recall.
   const isCurated = nodes.some(({ opened, mark }) => opened || mark);
   const written = nodes.reduce((sum, node) => sum + node.tokens + 1, 0);
@@ -66,7 +67,9 @@ function uncondense({ input, locate }: Planner, timeline: TreeNode[]): TreeNode[
   const isOpen = (node: TreeNode) =>
     node.kind !== 'edited' &&
     node.children.length > 0 &&
-    opened.some((mark) => contains(node, mark) || (overlap(node, mark) && !contains(mark, node) && node.layer >= mark.layer));
+    opened.some(
+      (mark) => contains(node, mark) || (overlap(node, mark) && !contains(mark, node) && node.layer >= mark.layer),
+    );
   return descendants(timeline, isOpen)
     .filter((node) => !isOpen(node))
     .map((node) => (opened.some((mark) => overlap(node, mark)) ? { ...node, opened: true } : node));

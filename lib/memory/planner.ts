@@ -78,9 +78,15 @@ export class Planner {
       const children = this.row(leaves, marked, others);
       const { chapters } = this.nodes.joined(children, 0);
       if ('text' in mark) {
-        return { ...editedNode(marked, mark, children.length > 1 ? children : (children[0]?.children ?? [])), chapters };
+        return {
+          ...editedNode(marked, mark, children.length > 1 ? children : (children[0]?.children ?? [])),
+          chapters,
+        };
       }
-      return { ...this.nodes.merged(children, { rule: 'range', tokens: mark.tokens, prompt: mark.prompt }), mark: mark.id };
+      return {
+        ...this.nodes.merged(children, { rule: 'range', tokens: mark.tokens, prompt: mark.prompt }),
+        mark: mark.id,
+      };
     });
     return fillGaps(within, fixed, leaves);
   }

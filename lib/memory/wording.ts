@@ -25,7 +25,16 @@ export function lineTokens(text: string): number {
   return countTokens(`${text}\n`);
 }
 
-/** What a part of the memory costs, with its heading and the blank line after it. */
+/** What a part's heading costs, with the blank line before it. */
+export function headingTokens(part: Part): number {
+  return lineTokens(`\n${HEADINGS[part]}`);
+}
+
 export function partTokens(part: Part, texts: readonly string[]): number {
-  return texts.length === 0 ? 0 : texts.reduce((sum, text) => sum + lineTokens(text), lineTokens(`${HEADINGS[part]}\n`));
+  return texts.length === 0 ? 0 : texts.reduce((sum, text) => sum + lineTokens(text), headingTokens(part));
+}
+
+/** A plot point that stands alone among the latest turns, where it must not read as something happening now. */
+export function asAside(text: string): string {
+  return `[Earlier: ${text}]`;
 }

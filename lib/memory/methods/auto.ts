@@ -22,7 +22,8 @@ export const auto: MethodRule = {
     const { outline, window } = planner;
     const usual = clamp(room / 8, 40, 110);
     // A short story has room to spare, so its summaries are longer.
-    const tokensFor = (span: Stretch) => clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, 220);
+    const tokensFor = (span: Stretch) =>
+      clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, 220);
     const row = planner.row((within) =>
       planner.spans(within, 'auto').map((span) => planner.leaf(span, { rule: 'auto', tokens: tokensFor(span) })),
     );
@@ -32,7 +33,10 @@ export const auto: MethodRule = {
       const growing = last && !last.lines && !last.job && !last.failure ? [last] : [];
       const settled = nodes.slice(0, nodes.length - growing.length);
       const limit = room * SLACK - growing.length * usual;
-      return [...mergeToFit(planner, settled, { rule: 'auto merge', tokens: usual, size: GROUP_SIZE, limit }), ...growing];
+      return [
+        ...mergeToFit(planner, settled, { rule: 'auto merge', tokens: usual, size: GROUP_SIZE, limit }),
+        ...growing,
+      ];
     }
 
     const covered = row.filter(({ from }) => from < window.start);

@@ -31,7 +31,10 @@ export const chapters: MethodRule = {
     );
 
     // The last chapter is the one being written, so the buffer is that and the finished ones before it.
-    const bufferStart = Math.max(starts.at(-1 - settings.chapterBuffer) ?? 0, lastStartWithin(starts, planner.input.trimmed));
+    const bufferStart = Math.max(
+      starts.at(-1 - settings.chapterBuffer) ?? 0,
+      lastStartWithin(starts, planner.input.trimmed),
+    );
     const due = row.filter(({ from }) => from < bufferStart);
     if (settings.changedChapters === 'ask') holdChanged(planner, due);
     const cover = coverWithDrafts(planner, row.slice(due.length));
@@ -68,7 +71,9 @@ function holdChanged({ input, outline }: Planner, due: readonly TreeNode[]): voi
   const inUse = new Set(spans.map(({ key }) => key));
   const written = (summary: Summary) => summary.versions.at(-1)?.at ?? 0;
   const unused = [...input.summaries.values()].filter(({ rule, key }) => rule === RULE && !inUse.has(key));
-  const earlier = new Map(unused.sort((a, b) => written(a) - written(b)).flatMap((old) => old.parts.map((part) => [part, old])));
+  const earlier = new Map(
+    unused.sort((a, b) => written(a) - written(b)).flatMap((old) => old.parts.map((part) => [part, old])),
+  );
   for (const node of waiting) {
     const telling = outline.passages.slice(node.from, node.to).filter(({ tokens }) => tokens >= TELLING_TOKENS);
     const versions = telling.flatMap(({ hash }) => earlier.get(hash)?.versions.at(-1) ?? []);

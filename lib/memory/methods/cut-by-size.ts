@@ -54,6 +54,9 @@ function pieces(outline: Outline, within: Stretch, tokens: number): Stretch[] {
   return splitAt(outline.turns, within).flatMap((turn) =>
     outline.tokens(turn) <= tokens
       ? turn
-      : Array.from({ length: turn.to - turn.from }, (_, offset) => ({ from: turn.from + offset, to: turn.from + offset + 1 })),
+      : Array.from({ length: turn.to - turn.from }, (_, offset) => ({
+          from: turn.from + offset,
+          to: turn.from + offset + 1,
+        })),
   );
 }

@@ -1,8 +1,8 @@
 import { groupRow, mergeGroup } from '../merging';
 import { countBelow, splitAt } from '../outline';
 import type { MethodRule, Planner, Span } from '../planner';
-import { finishedTurns } from '../turns';
 import type { TreeNode } from '../tree';
+import { finishedTurns } from '../turns';
 import { coverWithDrafts } from './cover';
 import { mergeFactor } from './layer-counts';
 
