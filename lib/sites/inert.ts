@@ -6,7 +6,7 @@ const OPENERS = new RegExp(
     String.raw`\{(?=[{%])`, // {{macros}}, and Lite's {{[INPUT]}}
     String.raw`\{(?=\w+\})`, // mikupad's {predict} and {inst}
     '<(?=[|｜<])', // <|im_start|>, <<SYS>>
-    String.raw`<(?=/?[a-z_:]+>)`, // <USER>, </s>, <start_of_turn>
+    '<(?=/?[a-z_:]+>)', // <USER>, </s>, <start_of_turn>
     String.raw`\[(?=/?(?:INST|SYSTEM_PROMPT|gMASK|TOOL_\w+|AVAILABLE_TOOLS)\])`,
     '#(?=## ?(?:Instruction|Response|Input))',
   ].join('|'),

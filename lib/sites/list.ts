@@ -6,7 +6,7 @@ export interface Site {
   hosts?: readonly string[];
   /** The story may be in a frame. */
   frames?: boolean;
-  /** An app that can be on any address is known by a selector that its HTML matches, or by how its title starts. */
+  /** An app that can be on any address is known by a selector that its HTML matches, or by the first word of its title. */
   selector?: string;
   title?: string;
 }

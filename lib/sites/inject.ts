@@ -1,0 +1,68 @@
+/**
+ * How our scripts get into a page.
+ *
+ * A hosted site has the page script and the bridge from the manifest, before its own scripts run. A local or allowed
+ * page has only the probe, which is tiny, and asks for the other two if it finds a writing app there.
+ */
+import { browser } from 'wxt/browser';
+import { allowedSites, patternOf } from './allow';
+import { LOCAL_HOSTS, namedHosts } from './list';
+import { BRIDGE, PAGE_SCRIPT, PROBE } from './manifest';
+import { START, WAKE } from './recognise';
+
+/** A tab can close or move on at any moment, and most have no script of ours. */
+const ignore = () => undefined;
+
+/** Makes a page that lost its port when the worker slept connect again. */
+export async function wakePage(tabId: number): Promise<void> {
+  await browser.tabs.sendMessage(tabId, WAKE).catch(ignore);
+}
+
+/** Call once, as the worker starts. */
+export function serveSites(): void {
+  let applying = Promise.resolve();
+  const apply = () => {
+    applying = applying.then(applyChoices).catch(console.error);
+  };
+
+  browser.runtime.onMessage.addListener((message, { tab, frameId = 0 }) => {
+    if (message === START && tab?.id !== undefined) void inject(tab.id, frameId).catch(ignore);
+  });
+  browser.storage.local.onChanged.addListener((changes) => {
+    if ('sites' in changes) apply();
+  });
+  browser.permissions.onAdded.addListener(apply);
+  browser.permissions.onRemoved.addListener(async ({ origins = [] }) => {
+    // Taken away in the browser's own settings, so the choice goes too, and its pages stop.
+    if (origins.length > 0) await browser.storage.local.set({ sites: await allowedSites() });
+  });
+  // Session storage is empty after an install, an update, or being switched off and on: tabs may be open without us.
+  void browser.storage.session.get('sitesServed').then(async ({ sitesServed }) => {
+    if (sitesServed) return;
+    await browser.storage.session.set({ sitesServed: true });
+    apply();
+  });
+}
+
+async function inject(tabId: number, frameId: number): Promise<void> {
+  const target = { tabId, frameIds: [frameId] };
+  await browser.scripting.executeScript({ target, files: [PAGE_SCRIPT], world: 'MAIN', injectImmediately: true });
+  await browser.scripting.executeScript({ target, files: [BRIDGE], injectImmediately: true });
+}
+
+/** Brings future pages and open ones into line with the sites that are allowed now. */
+async function applyChoices(): Promise<void> {
+  const chosen = new Set(Object.keys(await allowedSites()).map(patternOf));
+  const matches = [...chosen].filter((pattern) => !LOCAL_HOSTS.includes(pattern));
+  await browser.scripting.unregisterContentScripts();
+  if (matches.length > 0) {
+    await browser.scripting.registerContentScripts([{ id: 'probe', matches, js: [PROBE], runAt: 'document_end' }]);
+  }
+  for (const { id } of await browser.tabs.query({})) {
+    if (id !== undefined) void wakePage(id);
+  }
+  for (const { id } of await browser.tabs.query({ url: [...LOCAL_HOSTS, ...namedHosts(), ...matches] })) {
+    if (id === undefined) continue;
+    void browser.scripting.executeScript({ target: { tabId: id, allFrames: true }, files: [PROBE] }).catch(ignore);
+  }
+}

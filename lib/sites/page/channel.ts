@@ -1,0 +1,38 @@
+/**
+ * How the page script, in the page's own world, talks to the bridge, which can reach the extension.
+ * DOM events are synchronous, so order is kept and a sender knows at once whether anyone heard.
+ * They carry JSON text, which is all that Firefox lets through.
+ */
+import type { SiteId } from '../list';
+import type { FromPage, ToPage } from '../protocol';
+
+export type ToBridge = FromPage | { type: 'kept' } | { type: 'keep'; key: string; value: unknown };
+
+export type FromBridge =
+  | ToPage
+  /** Run this site's adapter, and send all that the worker should know. */
+  | { type: 'open'; site: SiteId }
+  | { type: 'close' }
+  /** The worker has gone to sleep, and its copy of the story with it. */
+  | { type: 'asleep' }
+  | { type: 'kept'; values: Record<string, unknown> };
+
+function channel<Message>(name: string) {
+  return {
+    /** Whether anyone took it. */
+    post: (message: Message): boolean =>
+      !window.dispatchEvent(new CustomEvent(name, { detail: JSON.stringify(message), cancelable: true })),
+    /** A listener that returns `false` has not taken the message. */
+    listen(listener: (message: Message) => unknown): void {
+      window.addEventListener(name, (event) => {
+        if (listener(JSON.parse((event as CustomEvent<string>).detail)) !== false) event.preventDefault();
+      });
+    },
+  };
+}
+
+export const toBridge = channel<ToBridge>('erstwhile:to-bridge');
+export const toPage = channel<FromBridge>('erstwhile:to-page');
+/** Each script answers here while it works, so that there is never a second of it in a page. */
+export const livePageScript = channel<null>('erstwhile:live-page-script');
+export const liveBridge = channel<null>('erstwhile:live-bridge');

@@ -1,0 +1,207 @@
+import type { Adapter, Hooks, Host, Reading } from '../adapter';
+import { inertMemory } from '../inert';
+import type { Facts, FromPage, Handed, ToPage, Trouble } from '../protocol';
+import { Asks } from './asks';
+import { Calls } from './calls';
+import { type FromBridge, toBridge } from './channel';
+import { Outbox } from './outbox';
+
+const WARM_EVERY_MS = 5000;
+
+/** Runs one adapter. It remembers all that the worker should know, since the worker forgets whenever it sleeps. */
+export class PageHost implements Host {
+  private readonly controller = new AbortController();
+  readonly signal = this.controller.signal;
+  private readonly outbox = new Outbox(toBridge.post, () => this.lose());
+  private readonly calls = new Calls((message) => this.send(message));
+  private readonly asks = new Asks(
+    ({ reading, message }) => {
+      this.show(reading);
+      this.send(message);
+    },
+    () => this.trouble('cannot-deliver', 'too-late'),
+  );
+  private hooks: Promise<Hooks> = Promise.resolve({});
+  private wantKept: ((values: Record<string, unknown>) => void)[] = [];
+  private awake = false;
+  private warmedAt = Number.NEGATIVE_INFINITY;
+
+  private shown = false;
+  private reading: Reading | undefined;
+  private facts: Facts | undefined;
+  private fault: Trouble | undefined;
+  private sending = false;
+
+  start(adapter: Adapter): void {
+    this.hooks = (async () => adapter(this))().catch(() => {
+      this.trouble('cannot-read', 'did-not-start');
+      return {};
+    });
+    for (const type of ['input', 'pointerdown', 'focus']) {
+      window.addEventListener(type, () => this.warm(), { capture: true, passive: true, signal: this.signal });
+    }
+  }
+
+  /** The adapter first takes its memory off the site. */
+  async stop(): Promise<void> {
+    this.lose();
+    await Promise.race([this.receive(undefined), new Promise((resolve) => setTimeout(resolve, 5000))]);
+    this.controller.abort();
+  }
+
+  show(reading: Reading | undefined): void {
+    if (reading?.id !== this.reading?.id) this.facts = undefined;
+    if (this.fault?.kind === 'cannot-read') this.fault = undefined;
+    this.shown = true;
+    this.reading = reading && withinLimits(reading);
+    if (this.awake) this.sendStory();
+    else this.wake();
+  }
+
+  ask(reading: Reading, query?: string): Promise<Handed | undefined> {
+    this.calls.giveWay();
+    return this.asks.ask(withinLimits(reading), query, !this.awake || this.outbox.busy);
+  }
+
+  delivered({ serial }: Handed): void {
+    if (this.fault?.kind === 'cannot-deliver') this.fault = undefined;
+    this.send({ type: 'delivered', serial });
+  }
+
+  trouble(kind: Trouble['kind'], cause: string): void {
+    this.fault = { kind, cause };
+    this.send({ type: 'trouble', kind, cause });
+  }
+
+  generating(on: boolean): void {
+    if (on === this.sending) return;
+    this.sending = on;
+    this.send({ type: 'generating', on });
+    if (on) this.calls.giveWay();
+  }
+
+  tell(facts: Facts): void {
+    if (JSON.stringify(facts) === JSON.stringify(this.facts)) return;
+    this.facts = facts;
+    this.send({ type: 'facts', ...facts });
+  }
+
+  kept(): Promise<Record<string, unknown>> {
+    return new Promise((resolve) => {
+      this.wantKept.push(resolve);
+      toBridge.post({ type: 'kept' });
+    });
+  }
+
+  keep(key: string, value: unknown): void {
+    toBridge.post({ type: 'keep', key, value });
+  }
+
+  hear(message: FromBridge): void {
+    switch (message.type) {
+      case 'open':
+      case 'resend':
+        this.sleep();
+        this.wake();
+        this.asks.repeat();
+        if (this.wantKept.length > 0) toBridge.post({ type: 'kept' });
+        break;
+      case 'asleep':
+        this.sleep();
+        this.asks.repeat();
+        break;
+      case 'kept':
+        for (const resolve of this.wantKept.splice(0)) resolve(message.values);
+        break;
+      case 'memory':
+        this.take(message);
+        break;
+      case 'call':
+        void this.hooks.then((hooks) =>
+          this.sending ? this.calls.giveWay([message.call]) : this.calls.run(message, hooks),
+        );
+        break;
+      case 'abort':
+        this.calls.abort(message.call);
+        break;
+      case 'command':
+        void this.hooks.then((hooks) => hooks.command?.(message.name));
+        break;
+    }
+  }
+
+  private take({ ask, story, handed: raw }: Extract<ToPage, { type: 'memory' }>): void {
+    const handed = raw && { ...raw, memory: inertMemory(raw.memory) };
+    if (ask !== undefined) {
+      this.asks.answer(ask, handed);
+    } else if (story === this.reading?.id) {
+      this.asks.forget();
+      void this.receive(handed);
+    }
+  }
+
+  private async receive(handed: Handed | undefined): Promise<void> {
+    try {
+      await (await this.hooks).receive?.(handed);
+    } catch {
+      this.trouble('cannot-deliver', 'did-not-write');
+    }
+  }
+
+  private send(message: FromPage): void {
+    if (this.signal.aborted) return;
+    this.wake();
+    this.outbox.add(message);
+  }
+
+  private sendStory(): void {
+    if (!this.shown || this.signal.aborted) return;
+    this.outbox.add(this.reading ? { type: 'reading', reading: this.reading } : { type: 'no-story' });
+  }
+
+  private wake(): void {
+    if (this.awake) return;
+    this.awake = true;
+    this.sendStory();
+    if (this.facts) this.outbox.add({ type: 'facts', ...this.facts });
+    if (this.fault) this.outbox.add({ type: 'trouble', ...this.fault });
+    if (this.sending) this.outbox.add({ type: 'generating', on: true });
+  }
+
+  private sleep(): void {
+    this.awake = false;
+    this.warmedAt = Number.NEGATIVE_INFINITY;
+    this.outbox.reset();
+    this.calls.abortAll();
+  }
+
+  /** The extension was switched off or is being updated. The next bridge will say `open`. */
+  private lose(): void {
+    this.sleep();
+    this.asks.abandon();
+  }
+
+  /** Whoever types or clicks is about to send, so the worker has until then to wake and read the story. */
+  private warm(): void {
+    if (!this.reading || performance.now() - this.warmedAt < WARM_EVERY_MS) return;
+    this.warmedAt = performance.now();
+    this.send({ type: 'warm' });
+  }
+}
+
+/** A snapshot that the adapter cannot change, in the form that the wire accepts. */
+function withinLimits({ passages, title, room, ...heading }: Reading): Reading {
+  const whole = (tokens: number) => Math.max(0, Math.floor(tokens) || 0);
+  return {
+    ...heading,
+    title: title.slice(0, 1000),
+    passages: passages.slice(),
+    room: {
+      ...room,
+      promptTokens: whole(room.promptTokens),
+      storyTokens: whole(room.storyTokens),
+      passageOverhead: room.passageOverhead && Math.ceil(room.passageOverhead),
+      fieldTokens: room.fieldTokens && whole(room.fieldTokens),
+    },
+  };
+}

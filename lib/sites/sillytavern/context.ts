@@ -1,0 +1,114 @@
+/** The part of `SillyTavern.getContext()` that we use, as of 1.19. It is a snapshot: get a fresh one each time. */
+export interface Context {
+  chat: ChatMessage[];
+  chatId?: string;
+  chatMetadata: { integrity?: string; main_chat?: string; scenario?: string };
+  characters: Character[];
+  characterId?: string | number;
+  groups: { id: string; name: string; members: string[]; generation_mode?: number }[];
+  groupId?: string | null;
+  mainApi: string;
+  maxContext: number;
+  /** The model's name, in text completion. */
+  onlineStatus: string;
+  chatCompletionSettings: {
+    chat_completion_source: string;
+    custom_url?: string;
+    openai_max_context: number;
+    openai_max_tokens: number;
+    new_chat_prompt?: string;
+    group_nudge_prompt?: string;
+    continue_nudge_prompt?: string;
+    prompts: { identifier: string; content?: string }[];
+    prompt_order: { character_id: number | string; order: { identifier: string; enabled: boolean }[] }[];
+  };
+  textCompletionSettings: { type: string; server_urls?: Record<string, string> };
+  powerUserSettings: {
+    persona_description?: string;
+    pin_examples?: boolean;
+    token_padding?: number;
+    sysprompt?: { enabled: boolean; content?: string; post_history?: string };
+    context?: { story_string?: string; chat_start?: string };
+    instruct?: { enabled: boolean } & Partial<Record<`${'input' | 'output'}_${'sequence' | 'suffix'}`, string>>;
+  };
+  extensionSettings: {
+    disabledExtensions: string[];
+    memory?: { source?: string; memoryFrozen?: boolean; promptInterval?: number };
+    connectionManager?: { selectedProfile?: string | null };
+  };
+  extensionPrompts: Record<string, { value: string; position: number }>;
+  symbols: { ignore: symbol };
+  eventSource: {
+    on<Args extends unknown[]>(event: string, listener: (...args: Args) => unknown): void;
+    removeListener<Args extends unknown[]>(event: string, listener: (...args: Args) => unknown): void;
+  };
+  CONNECT_API_MAP: Record<string, { selected: string } | undefined>;
+  ConnectionManagerRequestService: {
+    getSupportedProfiles(): ConnectionProfile[];
+    sendRequest(
+      profile: string,
+      messages: object[],
+      maxTokens: number,
+      options: object,
+      overrides: object,
+    ): Promise<{ choices?: { finish_reason?: string }[] }>;
+  };
+  setExtensionPrompt(key: string, text: string, position: number, depth: number): void;
+  getTokenizerModel(): string;
+  getTokenCountAsync(text: string): Promise<number>;
+  extractMessageFromData(reply: unknown, api?: string): string;
+}
+
+export interface ChatMessage {
+  name?: string;
+  mes?: string;
+  is_user?: boolean;
+  /** Hidden, or a comment: the model never sees it. */
+  is_system?: boolean | string;
+  swipe_id?: number;
+  swipes?: string[];
+  extra?: { memory?: string };
+}
+
+export interface Character {
+  name: string;
+  avatar: string;
+  description?: string;
+  personality?: string;
+  scenario?: string;
+  mes_example?: string;
+  data?: { system_prompt?: string; post_history_instructions?: string };
+}
+
+export interface ConnectionProfile {
+  id: string;
+  name: string;
+  api: string;
+  model?: string;
+  proxy?: string;
+  'api-url'?: string;
+}
+
+export const context = (): Context =>
+  (window as unknown as { SillyTavern: { getContext(): Context } }).SillyTavern.getContext();
+
+/** Listens until `signal` aborts. SillyTavern waits for each listener, so a slow one delays the writer. */
+export function on<Args extends unknown[]>(event: string, signal: AbortSignal, listener: (...args: Args) => unknown) {
+  const { eventSource } = context();
+  eventSource.on(event, listener);
+  signal.addEventListener('abort', () => eventSource.removeListener(event, listener));
+}
+
+/** `getContext` throws while the app is still loading. Gives up once the page has had ample time. */
+export async function appReady(signal: AbortSignal): Promise<void> {
+  for (let tries = 0; ; tries++) {
+    try {
+      context();
+      break;
+    } catch (error) {
+      if (signal.aborted || tries > 600) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  }
+  await new Promise((resolve) => on('app_ready', signal, resolve));
+}
