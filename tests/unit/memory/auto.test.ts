@@ -1,0 +1,77 @@
+import { describe, expect, it } from 'vitest';
+import { countTokens } from '../../../lib/story/tokens';
+import { book, chat, message, PlannedStory, tagsIn } from '../../support/planned-story';
+
+describe('Auto', () => {
+  it('sends nothing and calls no model while the site can send the whole story', () => {
+    const story = new PlannedStory(chat(20), {}, { promptTokens: 16_000, storyTokens: 15_000 });
+    expect(story.settle()).toBe(0);
+    expect(story.memory).toBe('');
+  });
+
+  it("takes at most 30% of the site's prompt, and no more than its field holds", () => {
+    expect(new PlannedStory(chat(200), {}, { promptTokens: 4000, storyTokens: 3000 }).plan.budget).toBe(1200);
+    expect(
+      new PlannedStory(chat(200), {}, { promptTokens: 4000, storyTokens: 3000, fieldTokens: 500 }).plan.budget,
+    ).toBe(500);
+  });
+
+  it('gives half the budget to the timeline, and all of it without recall', () => {
+    const story = new PlannedStory(chat(600));
+    expect(countTokens(story.compose().memory.stable)).toBeGreaterThan(900);
+    expect(countTokens(story.compose().memory.stable)).toBeLessThanOrEqual(1000);
+    expect(countTokens(story.set({ recall: false }).memory)).toBeGreaterThan(1850);
+  });
+
+  it('ends its spans where chapters end, joining tiny ones', () => {
+    const story = new PlannedStory(book(8));
+    expect(story.shape.map(([, to]) => to)).toEqual([8, 16, 24, 32]);
+  });
+
+  it('costs few calls on a thousand messages, and almost none after a change', () => {
+    const messages = chat(1000, 10);
+    const story = new PlannedStory(messages, { window: 3000 });
+    expect(story.settle()).toBeLessThanOrEqual(150);
+    expect(new Set(story.kinds)).toEqual(new Set(['model']));
+
+    expect(story.show(messages.with(4, message(5000, 10, 4))).settle()).toBeLessThanOrEqual(6);
+    expect(story.show(messages).settle()).toBe(0);
+    expect(story.show(messages.toSpliced(8, 2)).settle()).toBeLessThanOrEqual(7);
+    story.show(messages);
+    for (const length of [301, 500, 777]) expect(story.fork(length).settle()).toBeLessThanOrEqual(4);
+  });
+
+  it('changes its timeline once for each span that leaves the window, and never shows a draft in play', () => {
+    const messages = chat(400, 10);
+    const story = new PlannedStory(messages.slice(0, 2), { window: 4000 });
+    const timelines = new Set();
+    const covered = new Set();
+    for (let length = 4; length <= messages.length; length += 2) {
+      story.show(messages.slice(0, length));
+      expect(story.kinds).not.toContain('draft');
+      timelines.add(story.compose().memory.stable);
+      story.settle();
+      timelines.add(story.compose().memory.stable);
+      covered.add(story.plan.covered);
+    }
+    expect(covered.size).toBeGreaterThan(25);
+    expect(timelines.size).toBeLessThanOrEqual(covered.size);
+  });
+
+  it('recalls an old passage for the latest turn, but none that the site still sends', () => {
+    const story = new PlannedStory(chat(600), { window: 2000 });
+    expect(tagsIn(story.compose('What happened at dock p123x?').memory.text)).toContain('p123x');
+    expect(tagsIn(story.compose('What happened at dock p599x?').memory.recalled)).not.toContain('p599x');
+  });
+
+  it('keeps the draft of a span that the model fails at, merges past it, and tries again with a new model', () => {
+    const story = new PlannedStory(chat(600, 10));
+    story.answer = ({ from, layer }) => (from === 0 && layer === 1 ? { rejected: 'refusal' } : undefined);
+    story.settle();
+    expect(story.plan.timeline[0].kind).toBe('model');
+    expect(story.calls.filter(({ from, layer }) => from === 0 && layer === 1)).toHaveLength(1);
+
+    story.style = 'another model';
+    expect(story.plan.jobs.map(({ from, layer }) => [from, layer])).toEqual([[0, 1]]);
+  });
+});
