@@ -4,7 +4,7 @@ import type { Rejection } from '../rejection';
 import type { Line } from '../task';
 import { wording, wordsOf } from '../words';
 import type { Evidence } from './evidence';
-import { goesOn, isLoop, isRefusal } from './form';
+import { goesOn, isLoop, isRefusal, speechIn } from './form';
 import { hasNewName } from './names';
 import { newNumberTest } from './numbers';
 import { type Sentence, tidy } from './tidy';
@@ -38,13 +38,10 @@ export function check({ text, cutOff }: Completion, evidence: Evidence, asked: A
 
   if (texts.some((sentence) => isRefusal(sentence, evidence))) return { rejected: 'refusal' };
   // A loop within one sentence never reaches a full stop, so look before the cut-off end is removed.
-  if (
-    isLoop(
-      tidy(text, false).map((sentence) => sentence.text),
-      evidence,
-    )
-  )
-    return { rejected: 'loop' };
+  const uncut = tidy(text, false).map((sentence) => sentence.text);
+  if (isLoop(uncut, cutOff, evidence)) return { rejected: 'loop' };
+  // It acted the scene out until it had no room left.
+  if (cutOff && speechIn(whole, evidence).length >= 2) return { rejected: 'continuation' };
   if (wordsOf(whole).length < 3) return { rejected: 'empty' };
   if (differ(languageOf(whole), evidence.language) && evidence.overlap(whole) < 0.9) return { rejected: 'language' };
 

@@ -20,8 +20,8 @@ const REFUSAL = new RegExp(
   'i',
 );
 const QUOTED = /["“«「]([^"“”«»「」]+)(?:["”»」]|$)/gu;
-/** Talk, and not the telling of it: a speaker's label, a dash or an action in asterisks. */
-const IN_CHARACTER = /^(?:[—–]\s|\*[^*]|["“«「])/u;
+/** Talk, and not the telling of it: after a dash, or wholly within asterisks or quotation marks. */
+const IN_CHARACTER = /^(?:[—–]\s|\*[^*]+\*?$|["“«「][^"”»」]*["”»」]?$)/u;
 const SPEAKER = /^([^:：\n]{1,30})[:：]/u;
 const ADDRESS = /(?<![\p{L}-])(?:I|[Yy]ou|[Yy]our|[Mm]y|[Ww]e|[Jj]e|[Vv]ous|[Яя]|[Тт]ы|[Мм]ы)(?![\p{L}.-])/u;
 
@@ -31,30 +31,38 @@ export function isRefusal(sentence: string, evidence: Evidence): boolean {
 }
 
 /** Whether a reply says the same again and again, more than its source does. */
-export function isLoop(sentences: readonly string[], evidence: Evidence): boolean {
+export function isLoop(sentences: readonly string[], cutOff: boolean, evidence: Evidence): boolean {
   const counts = new Map<string, number>();
   for (const sentence of sentences.map(wording)) counts.set(sentence, (counts.get(sentence) ?? 0) + 1);
   let repeats = 0;
   for (const [sentence, count] of counts) repeats += Math.max(0, count - Math.max(1, evidence.copies(sentence)));
   if (repeats >= 2) return true;
 
-  const words = sentences.filter((sentence) => !evidence.copies(sentence)).flatMap(wordsOf);
+  const own = sentences.filter((sentence) => !evidence.copies(sentence));
+  const last = own.at(-1) ?? '';
+  const comesRound = own.slice(0, -1).some((earlier) => wording(earlier).includes(wording(last)));
+  if (cutOff && comesRound && wordsOf(last).length >= 5) return true;
+
+  const words = own.flatMap(wordsOf);
   const length = evidence.language.script === 'Han' ? 8 : 4;
   const phrases = words.slice(length - 1).map((_, index) => words.slice(index, index + length).join(' '));
-  return phrases.length >= 12 && new Set(phrases).size < 0.7 * phrases.length;
+  return phrases.length >= 12 && new Set(phrases).size < 0.8 * phrases.length;
 }
 
 /** Whether a sentence is new story: speech that nobody spoke, or a character's voice where a third person was asked for. */
 export function goesOn(sentence: string, evidence: Evidence, thirdPerson: boolean): boolean {
   if (evidence.copies(sentence)) return false;
-  const quotes = [...sentence.matchAll(QUOTED)].map(([, words = '']) => words);
-  const long = evidence.language.script === 'Han' ? 8 : 3;
-  if (quotes.some((words) => wordsOf(words).length >= long && !evidence.copies(words))) return true;
+  if (speechIn(sentence, evidence).some((words) => !evidence.copies(words))) return true;
 
-  const speaker = sentence.match(SPEAKER)?.[1];
-  const labelled = speaker !== undefined && `\n${evidence.text}`.includes(`\n${speaker}: `);
-  const said = labelled ? sentence.slice(speaker.length + 1) : sentence;
-  if (evidence.copies(said)) return false;
-  if (labelled || (IN_CHARACTER.test(said) && quotes.length === 0)) return true;
-  return thirdPerson && ADDRESS.test(said.replace(QUOTED, '')) && evidence.overlap(said) < 0.9;
+  const [label, speaker] = sentence.match(SPEAKER) ?? [];
+  const said = label ? evidence.text.split('\n').filter((line) => line.startsWith(`${speaker}: `)) : [];
+  if (said.length > 0) return !wording(said.join(' ')).includes(wording(sentence.slice(label?.length)));
+  if (IN_CHARACTER.test(sentence)) return true;
+  return thirdPerson && ADDRESS.test(sentence.replace(QUOTED, '')) && evidence.overlap(sentence) < 0.9;
+}
+
+/** What a text puts in quotation marks, less the single words and short titles. */
+export function speechIn(text: string, evidence: Evidence): string[] {
+  const long = evidence.language.script === 'Han' ? 8 : 3;
+  return [...text.matchAll(QUOTED)].map(([, words = '']) => words).filter((words) => wordsOf(words).length >= long);
 }
