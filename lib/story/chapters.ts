@@ -1,4 +1,5 @@
-import { breakMatcher, endsSentence, type Heading, isProse, readHeading } from './markers';
+import { isProse } from './front-matter';
+import { breakMatcher, endsSentence, type Heading, readHeading } from './markers';
 import type { Passage } from './passage';
 
 export interface Chapter {
@@ -105,47 +106,39 @@ function isOrnament(passages: readonly Passage[], from: number, to: number): boo
   return [before, after].every((lines) => lines.every(isShort) && lines.some(runsOn));
 }
 
-/** Keeps a doubtful heading only if it is next in its series, or starts one that goes on. */
+/** Keeps a doubtful heading only where it counts on from another, with story between the two. */
 function inSequence(cuts: readonly Cut[]): Cut[] {
   const latest = new Map<string, Cut>();
   const confirmed = new Set<Cut>();
   for (const cut of cuts) {
     const { series, number = 0, informative } = cut.heading ?? {};
     if (!series) continue;
-    const previous = latest.get(series);
-    const step = number - (previous?.heading?.number ?? Number.NaN);
-    // A step of two survives one mistyped or deleted heading.
-    if (previous && (step === 1 || (step === 2 && confirmed.has(previous))) && cut.offset > previous.offset) {
-      confirmed.add(previous).add(cut);
-    } else if (series === 'roman' && !informative && number < 50) {
-      confirmed.add(cut);
-    }
-    latest.set(series, cut);
-    if (previous && confirmed.has(previous) && !confirmed.has(cut) && number !== 1) {
-      latest.set(`${series} ${previous.heading?.number}`, previous);
-    }
-    const interrupted = latest.get(`${series} ${number - 1}`);
-    if (interrupted && cut.offset > interrupted.offset) confirmed.add(cut);
+    const previous = latest.get(`${series} ${number - 1}`);
+    // Going back two survives one mistyped or deleted heading.
+    const earlier = previous ? undefined : latest.get(`${series} ${number - 2}`);
+    if (previous && cut.offset > previous.offset) confirmed.add(previous).add(cut);
+    else if (earlier && confirmed.has(earlier)) confirmed.add(cut);
+    else if (series === 'roman' && !informative && number < 50) confirmed.add(cut);
+    latest.set(`${series} ${number}`, cut);
   }
   return cuts.filter((cut) => !cut.heading?.series || confirmed.has(cut));
 }
 
 /** Drops a table of contents: at the start, thin entries before the count begins again; at the end, empty ones. */
 function withoutContents(cuts: readonly Cut[], total: number): readonly Cut[] {
-  let start = 0;
-  let entries = 0;
-  for (const [index, { heading, offset }] of cuts.entries()) {
-    if (offset - (cuts[index - 1]?.offset ?? 0) >= SLIGHT) break;
-    const opensStory = (cuts[index + 1]?.offset ?? total) - offset >= SLIGHT;
-    if (heading?.number === 1 && entries >= 2 && opensStory) start = index;
-    if (heading?.number !== undefined) entries++;
-  }
+  const isNumbered = ({ heading }: Cut) => heading?.number !== undefined;
+  const isFirst = (cut?: Cut) => cut?.heading?.number === 1;
   const empty = cuts.filter(({ heading, offset }) => heading && offset === total);
-  const skipped = start > 0 ? (cuts[start]?.offset ?? 0) : 0;
-  return cuts
-    .slice(start)
-    .filter(({ offset }) => empty.length < 3 || offset < total)
-    .map((cut) => (skipped ? { ...cut, offset: cut.offset - skipped } : cut));
+  const kept = empty.length < 3 ? cuts : cuts.filter(({ offset }) => offset < total);
+
+  const substantial = kept.findIndex(({ offset }, index) => (kept[index + 1]?.offset ?? total) - offset >= SLIGHT);
+  const opener = kept[substantial];
+  if (!opener || kept.slice(0, substantial).filter(isNumbered).length < 2) return kept;
+  const rest = kept.slice(substantial + 1);
+  if (!isFirst(opener) && !isFirst(rest.find(isNumbered))) return kept;
+  // Otherwise the opener is the table's last entry, and the text under it a preface.
+  const story = isFirst(opener) || !isNumbered(opener) ? [opener, ...rest] : rest;
+  return story.map((cut) => ({ ...cut, offset: cut.offset - opener.offset }));
 }
 
 const readers = new Map<string, (passage: Passage) => Shape>();

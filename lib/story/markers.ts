@@ -30,7 +30,7 @@ export function endsSentence(text: string): boolean {
 export function looksLikeTitle(text: string): boolean {
   const words = text.match(/\p{L}[\p{L}'’]{3,}/gu) ?? [];
   const lower = words.filter((word) => /^\p{Ll}/u.test(word));
-  return !/^\P{L}*\p{Ll}/u.test(text) && lower.length * 3 <= words.length;
+  return !/^\P{L}*\p{Ll}|[、。]/u.test(text) && lower.length * 3 <= words.length;
 }
 
 /** Tests lines against a break token. Spacing and case never matter, nor does the length of a row. */
@@ -110,23 +110,4 @@ function countedHeading(line: string): Omit<Heading, 'title'> | undefined {
   if (!numeral || !/^(?:\.?$|\s*[-:–—(])/.test(numeral.rest) || /[.!?"”].?$/.test(numeral.rest.slice(1)))
     return undefined;
   return { number: numeral.value, series: label.toLowerCase(), informative: true };
-}
-
-/** Tells the story itself from the lines of a title page or a table of contents. */
-export function isProse(text: string): boolean {
-  if (text.length > 400) return true;
-  if (!/[\p{Ll}\p{Lo}]/u.test(text) && text.length > 30) return false;
-  return /\p{L}/u.test(text) && !isImprint(text) && (endsSentence(text) || !looksLikeTitle(text));
-}
-
-const IMPRINT =
-  /^\W*(?:copyright\b|all rights reserved|tous droits|все права|first published|published (?:by|in)|printed in|isbn\b|illustration\b|transcriber|(?:written|translated|illustrated|produced|edited) by|(?:title|author|date|draft|version|word count|автор|auteur)\s*:|(?:table of )?contents\W*$|table des mati|содержание$|оглавление$|目次$|an? (?:\w+ )?(?:novel|novella|story|tale)(?: by\b|$))|^©/iu;
-
-/** A line that only a title page has. */
-export function isImprint(text: string): boolean {
-  if (text.length > 400) return false;
-  const author = /^[*_]*(?:by|par)[*_]*(?:$|\s+(.{1,60})$)/i.exec(text);
-  return (
-    IMPRINT.test(text) || (author !== null && !endsSentence(text.replace(/\*+$/, '')) && text.split(' ').length <= 6)
-  );
 }

@@ -1,5 +1,6 @@
 /** Where a sentence may end: a stop with whatever closes after it, a line break, or the edge of an *action*. */
-const STOP = /[.!?…।؟]+(?:["'”’)\]*_]|\s?»)*(?=\s)|[。！？]+[」』）”*]*|\n|\*(?=\s+["“\p{Lu}])|(?<=[^\s*])(?= \*[^\s*])/gu;
+const STOP =
+  /[.!?…।؟]+(?:["'”’)\]*_]|\s?»)*(?=\s)|[。！？]+[」』）”*]*|\n|\*(?=\s+["“\p{Lu}])|(?<=[^\s*])(?= \*[^\s*])/gu;
 
 const ABBREVIATION =
   /(?:^|[^\p{L}'’])(?:Mrs?|Ms|Mx|Dr|St|Mt|Lt|Sr|Jr|MM|Mme|Mlle|Prof|Capt|Col|Gen|Sgt|Rev|Hon|Messrs|vs|[A-HJ-ZА-Ю]|\p{Ll}\.\p{Ll})\.$/u;

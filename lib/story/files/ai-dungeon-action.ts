@@ -1,4 +1,5 @@
 import type { Passage } from '../passage';
+import { tidyMessage } from './tidy';
 
 export interface AiDungeonAction {
   readonly type?: string | null;
@@ -10,6 +11,6 @@ export interface AiDungeonAction {
 /** Undefined for an action that is no part of the story: undone, erased, an image, or empty. */
 export function actionToPassage({ type, text, undoneAt, deletedAt }: AiDungeonAction): Passage | undefined {
   if (undoneAt || deletedAt || type === 'see') return undefined;
-  const told = text?.replace(/\r\n?/g, '\n').trim().replace(/^>\s*/, '').normalize();
+  const told = tidyMessage(text ?? '').replace(/^>\s*/, '');
   return told ? { text: told, by: type === 'continue' ? 'model' : 'writer' } : undefined;
 }

@@ -1,5 +1,7 @@
+import { checkCount, LIMITS } from '../limits';
 import { readHeading } from '../markers';
 import type { Passage } from '../passage';
+import { tidyParagraph } from './tidy';
 
 const SPOKEN = /^(\p{L}[\p{L}\p{M}\p{N} .,'’&_-]{0,39}?)(?:: |： ?)(?=\S)/u;
 
@@ -9,19 +11,13 @@ export function textToPassages(text: string): Passage[] {
 }
 
 export function splitLines(text: string): string[] {
-  return text.split(/\r\n|[\n\r\f\u0085\u2028\u2029]/);
-}
-
-/** Spacing and the way that accents are encoded vary with the editor, and must not change a passage's hash. */
-export function tidy(paragraph: string): string {
-  return paragraph
-    .replace(/\s{2,}|[^\S ]/g, ' ')
-    .trim()
-    .normalize();
+  const lines = text.split(/\r\n|[\n\r\f\u0085\u2028\u2029]/, LIMITS.lines + 1);
+  checkCount(lines.length, LIMITS.lines, 'lines');
+  return lines;
 }
 
 export function paragraphsToPassages(paragraphs: readonly string[]): Passage[] {
-  const texts = paragraphs.map(tidy).filter(Boolean);
+  const texts = paragraphs.map(tidyParagraph).filter(Boolean);
   if (!isTranscript(texts)) return texts.map((text) => ({ text }));
   return texts.map((text) => spokenLine(text) ?? { text });
 }

@@ -5,7 +5,7 @@ import type { Passage } from '../passage';
 
 /** What a reader finds in a file. The file's name stands in for a missing title. */
 export interface Saved {
-  title?: string;
+  title?: string | null;
   passages: Passage[];
 }
 
@@ -15,7 +15,7 @@ export function decodeText(bytes: Uint8Array, what: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    throw new InputError(`${what} is not UTF-8 text. Save it again as UTF-8.`);
+    throw new InputError(`${what} is not UTF-8 text. If it is a story, save it again as UTF-8.`);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Passage } from '../passage';
+import { tidyMessage } from './tidy';
 
 /** The fields of a SillyTavern or TavernAI message that we read. `mes` is the selected swipe. */
 export interface TavernMessage {
@@ -11,8 +12,8 @@ export interface TavernMessage {
 /** Undefined for a message that the model never sees: hidden, a comment, or empty. */
 export function messageToPassage({ mes, name, is_user, is_system }: TavernMessage): Passage | undefined {
   if (is_system || typeof mes !== 'string') return undefined;
-  const text = mes.replace(/\r\n?/g, '\n').trim().normalize();
+  const text = tidyMessage(mes);
   if (!text) return undefined;
-  const speaker = typeof name === 'string' ? name.trim().normalize() : '';
+  const speaker = typeof name === 'string' ? tidyMessage(name) : '';
   return { text, ...(speaker && { speaker }), by: is_user ? 'writer' : 'model' };
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../input-error';
+import { checkCount, LIMITS } from '../limits';
 import type { Passage } from '../passage';
 import { expectShape, parseJson, type Saved } from './saved';
 import { messageToPassage } from './tavern-message';
@@ -13,11 +14,13 @@ export function isTavernRow(row: unknown): boolean {
 
 /** A SillyTavern or TavernAI chat: a header, then one message to a line. */
 export function readTavernLines(text: string): Saved {
-  const passages = text
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) =>
-      line.trim() ? readRow(parseJson(line.trim(), `Line ${index + 1}`), `Line ${index + 1}`) : [],
-    );
+  // Not splitLines: JSON may hold other line separators inside a string.
+  const lines = text.split(/\r\n?|\n/, LIMITS.lines + 1);
+  checkCount(lines.length, LIMITS.lines, 'lines');
+  const passages = lines.flatMap((line, index) => {
+    const where = `Line ${index + 1}`;
+    return line.trim() ? readRow(parseJson(line.trim(), where), where) : [];
+  });
   return { passages };
 }
 
@@ -27,9 +30,8 @@ export function readTavernList(rows: readonly unknown[]): Saved {
 }
 
 function readRow(row: unknown, where: string): Passage | [] {
-  if (typeof row !== 'object' || row === null || Array.isArray(row)) {
-    throw new InputError(`${where} is not a chat message.`);
-  }
-  if (!('mes' in row) && v.is(headerSchema, row)) return [];
-  return messageToPassage(expectShape(messageSchema, row, where)) ?? [];
+  const hasText = typeof row === 'object' && row !== null && 'mes' in row;
+  if (hasText) return messageToPassage(expectShape(messageSchema, row, where)) ?? [];
+  if (v.is(headerSchema, row)) return [];
+  throw new InputError(`${where} is not a SillyTavern message: it has no "mes" field.`);
 }

@@ -1,5 +1,6 @@
 import { findChapters } from '../chapters';
-import { endsSentence, isImprint, isProse, isSymbolRow, looksLikeTitle, readHeading } from '../markers';
+import { isImprint, isProse } from '../front-matter';
+import { endsSentence, isSymbolRow, looksLikeTitle, readHeading } from '../markers';
 import { spokenLine } from './prose';
 
 /** The longest table of contents looked for, and the longest title page without one, in paragraphs. */
@@ -40,11 +41,12 @@ function firstProse(opening: readonly string[], all: readonly string[]): number 
     if (text.length > 100 || spokenLine(text)) return false;
     if (index === 0 && text.startsWith('# ')) return !all.some((other, at) => at > 0 && other.startsWith('# '));
     if (readHeading(text) || endsSentence(text) || /[,;:]$/.test(text)) return false;
-    return looksLikeTitle(text) || isImprint(opening[index + 1] ?? '');
+    const shortTitle = index === 0 && /^\p{Lu}\S*(?: \S+){0,4}(?<=\p{L})$/u.test(text);
+    return shortTitle || looksLikeTitle(text) || isImprint(opening[index + 1] ?? '');
   };
   const start = opening.slice(0, LONGEST_PAGE).findIndex((text, index) => !isFront(text, index));
   const page = opening.slice(0, Math.max(0, start));
-  return page.some(isImprint) || (page.length <= 4 && opening.slice(start, start + 5).some(endsSentence))
+  return page.some(isImprint) || (page.length <= 4 && opening.slice(start, start + 2).some(endsSentence))
     ? page.length
     : 0;
 }

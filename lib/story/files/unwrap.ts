@@ -1,5 +1,5 @@
 import { endsSentence, isSymbolRow, readHeading } from '../markers';
-import { splitLines, spokenLine } from './prose';
+import { spokenLine } from './prose';
 
 interface Line {
   text: string;
@@ -22,21 +22,23 @@ const UNSPACED = /[\u3000-\u30ff\u3400-\u9fff\uff00-\uff60]/;
 const CONTINUES = /^[\p{Ll}\p{Lo}]/u;
 
 /** The paragraphs of a text file, whether each is one line or is wrapped over several. */
-export function unwrap(text: string): string[] {
-  const lines = measure(text);
+export function unwrap(raw: readonly string[]): string[] {
+  const lines = measure(raw);
   const wrapping = findWrapping(lines);
   if (!wrapping) return lines.map((line) => line.text);
-  const joins = usesBlankLines(lines, wrapping) ? joinsInBlock : joinsByWidth;
+  const inBlocks = usesBlankLines(lines, wrapping);
+  const joins = (line: Line, next: Line, opening: boolean) => {
+    if (line.width > wrapping.width * 1.5) return false;
+    if (line.gap > wrapping.gap) return isCutShort(line, next, wrapping);
+    return inBlocks ? joinsInBlock(line, next, wrapping, opening) : joinsByWidth(line, next, wrapping);
+  };
   const paragraphs: string[] = [];
   let paragraph = '';
   lines.forEach((line, index) => {
     const next = lines[index + 1];
     const opening = paragraph === '';
     paragraph += line.text;
-    if (
-      next &&
-      (isCutShort(line, next, wrapping) || (line.gap <= wrapping.gap && joins(line, next, wrapping, opening)))
-    ) {
+    if (next && joins(line, next, opening)) {
       if (!isUnspacedJoin(line, next)) paragraph += ' ';
     } else {
       paragraphs.push(paragraph);
@@ -46,9 +48,9 @@ export function unwrap(text: string): string[] {
   return paragraphs;
 }
 
-function measure(text: string): Line[] {
+function measure(all: readonly string[]): Line[] {
   const lines: Line[] = [];
-  for (const raw of splitLines(text)) {
+  for (const raw of all) {
     const trimmed = raw.trim();
     const previous = lines.at(-1);
     if (trimmed) {
@@ -59,23 +61,24 @@ function measure(text: string): Line[] {
   return lines;
 }
 
-/** A file is wrapped if its longest lines are alike in width and tend to stop in mid-sentence. */
+/**
+ * A file is wrapped if many lines stop in mid-sentence at about one width. Wider lines have no say,
+ * since a story pasted together from several sources may be wrapped only in parts.
+ */
 function findWrapping(lines: readonly Line[]): Wrapping | undefined {
-  const widths = Uint32Array.from(lines, (line) => line.width).sort();
-  const width = widths[Math.floor(widths.length * 0.95)] ?? 0;
-  if (width < 20 || width > WIDEST_WRAP) return undefined;
-  let full = 0;
-  const gaps: number[] = [];
-  lines.forEach((line, index) => {
-    const next = lines[index + 1];
-    if (!next || !isFull(line, next, width)) return;
-    full++;
-    if (runsOn(line, next) && !spokenLine(next.text)) gaps.push(line.gap);
-  });
-  const gap = gaps.sort((a, b) => a - b)[gaps.length >> 1];
-  if (gap === undefined || gaps.length < full * 0.4) return undefined;
+  const cut = lines.filter((line, index) => line.width <= WIDEST_WRAP && runsOn(line, lines[index + 1]));
+  const width = percentile(cut, 'width', 0.9);
+  const gap = percentile(cut, 'gap', 0.5);
+  const atWidth = (line: Line) => line.width > width * 0.75 && line.width <= width * 1.1;
+  const evidence = cut.filter(atWidth).length;
+  const size = lines.reduce((sum, line) => sum + line.width, 0);
+  if (width < 20 || evidence < lines.filter(atWidth).length * 0.3 || evidence * width < size * 0.02) return undefined;
   // Unpunctuated paragraphs look like a double-spaced file, but for the wider gaps between its paragraphs.
-  return gap === 0 || lines.slice(0, -1).some((line) => line.gap > gap) ? { width, gap } : undefined;
+  return gap === 0 || percentile(lines.slice(0, -1), 'gap', 0.95) > gap ? { width, gap } : undefined;
+}
+
+function percentile(lines: readonly Line[], field: 'width' | 'gap', share: number): number {
+  return Uint32Array.from(lines, (line) => line[field]).sort()[Math.floor(lines.length * share)] ?? 0;
 }
 
 /** The next word would not have fitted. The slack allows for text that was corrected after it was wrapped. */
@@ -84,8 +87,8 @@ function isFull(line: Line, next: Line, width: number, slack = 0.15): boolean {
   return line.width + 1 + word > width * (1 - slack);
 }
 
-function runsOn(line: Line, next: Line): boolean {
-  return CONTINUES.test(next.text) && !endsSentence(line.text);
+function runsOn(line: Line, next: Line | undefined): boolean {
+  return next !== undefined && CONTINUES.test(next.text) && !endsSentence(line.text) && !spokenLine(next.text);
 }
 
 /** A stray blank line or a page break in the middle of a sentence. */
@@ -100,7 +103,7 @@ function usesBlankLines(lines: readonly Line[], { width, gap }: Wrapping): boole
     const next = lines[index + 1];
     if (!next || !endsSentence(line.text)) return;
     if (line.gap > gap) withBlank++;
-    else if (!isFull(line, next, width)) without++;
+    else if (!isFull(line, next, width) || line.width > width * 1.5) without++;
   });
   return withBlank >= without;
 }

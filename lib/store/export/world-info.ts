@@ -1,0 +1,23 @@
+import type { Exportable } from './exportable';
+import { siteEntries } from './site-entries';
+
+const AFTER_CHARACTER = 1;
+
+/** A SillyTavern World Info book of constant entries. A higher order goes later in the prompt. */
+export function toWorldInfo(memory: Exportable): object {
+  const entries = siteEntries(memory).map(({ label, text }, uid) => ({
+    uid,
+    comment: label,
+    content: text,
+    key: [],
+    keysecondary: [],
+    constant: true,
+    selective: false,
+    disable: false,
+    order: 100 + uid,
+    position: AFTER_CHARACTER,
+    // A summary names everyone, and would otherwise set off every other entry.
+    preventRecursion: true,
+  }));
+  return { entries: { ...entries } };
+}

@@ -1,0 +1,30 @@
+import * as v from 'valibot';
+import { documentParagraphs } from './novelai-document';
+import { textToPassages } from './prose';
+import { expectShape, type Saved } from './saved';
+
+const storySchema = v.object({
+  metadata: v.nullish(v.object({ title: v.nullish(v.string()) })),
+  content: v.object({ document: v.nullish(v.string()) }),
+});
+const firstEditorSchema = v.object({
+  content: v.object({ story: v.object({ fragments: v.array(v.object({ data: v.string() })) }) }),
+});
+const scenarioSchema = v.object({ title: v.nullish(v.string()), prompt: v.string() });
+
+/** A .story file. Those from NovelAI's first editor have fragments of text in place of a document. */
+export function readNovelAiStory(file: unknown): Saved {
+  const what = 'The NovelAI story';
+  const { metadata, content } = expectShape(storySchema, file, what);
+  const text = content.document
+    ? documentParagraphs(content.document).join('\n')
+    : expectShape(firstEditorSchema, file, what)
+        .content.story.fragments.map(({ data }) => data)
+        .join('');
+  return { title: metadata?.title, passages: textToPassages(text) };
+}
+
+export function readNovelAiScenario(file: unknown): Saved {
+  const { title, prompt } = expectShape(scenarioSchema, file, 'The NovelAI scenario');
+  return { title, passages: textToPassages(prompt) };
+}
