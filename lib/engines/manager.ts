@@ -1,8 +1,15 @@
-import type { Engine } from './engine';
-import { EngineError } from './engine';
+import { probeDevice } from './device';
+import { type Engine, EngineError } from './engine';
+import { host, hostIfAny, stayAwake } from './host-link';
+import { openLocal } from './local';
 import { parseServerId } from './model-id';
-import { serverEngine } from './server';
-import type { ModelStatus } from './view';
+import { createPicker, resumeDownloads } from './picker';
+import { messageOf } from './rpc';
+import { openServer } from './saved-servers';
+import type { Device, ModelStatus } from './view';
+import { announceChange, serve } from './wire';
+
+type Change = 'status' | 'models';
 
 /** The background's way to any model but a site's own. */
 export interface ModelManager {
@@ -14,18 +21,83 @@ export interface ModelManager {
    * `status`: only `status()` changed. `models`: a model arrived or was deleted, a server was set, or another engine took
    * over, so open the model again.
    */
-  onChange(listener: (what: 'status' | 'models') => void): void;
+  onChange(listener: (what: Change) => void): void;
 }
 
 /** Call once, synchronously, when the background starts. It also answers the model picker. */
 export function startModels(): ModelManager {
+  const listeners: ((what: Change) => void)[] = [];
+  let status: ModelStatus | undefined;
+  let wanted: string | undefined;
+  let probed: Promise<Device> | undefined;
+  const device = () => {
+    probed ??= probeDevice();
+    return probed;
+  };
+
+  function changed(what: Change) {
+    announceChange();
+    for (const listener of listeners) listener(what);
+  }
+
+  function report(next: ModelStatus) {
+    if (next.id !== wanted || JSON.stringify(next) === JSON.stringify(status)) return;
+    status = next;
+    changed('status');
+  }
+
+  function reportFailure(id: string, error: unknown): never {
+    // One span that is too long says nothing of the model, nor does a call that was cancelled.
+    if (error instanceof EngineError && error.fault !== 'too-long') {
+      report({ id, state: 'failed', problem: { fault: error.fault, message: error.message } });
+    }
+    throw error;
+  }
+
+  async function connect(id: string): Promise<Engine> {
+    const server = parseServerId(id);
+    if (!server) {
+      const { examine, complete } = host;
+      const link = { examine, complete, stop: hostIfAny.stop };
+      return openLocal(id, { device: await device(), host: link, report, onTakeover: () => changed('models') });
+    }
+    const engine = await openServer(server);
+    report({ id, state: 'ready' });
+    return {
+      ...engine,
+      async complete(request, signal) {
+        const completion = await stayAwake(engine.complete(request, signal));
+        report({ id, state: 'ready' });
+        return completion;
+      },
+    };
+  }
+
+  serve(
+    'model-picker',
+    createPicker({
+      device,
+      status: () => status,
+      onModelsChanged: () => changed('models'),
+      onRested() {
+        if (status?.running) report({ ...status, state: 'resting' });
+      },
+    }),
+  );
+  void resumeDownloads();
+
   return {
     async open(id) {
-      const server = parseServerId(id);
-      if (!server) throw new EngineError('not-downloaded', 'This model has not been downloaded.');
-      return serverEngine(server);
+      wanted = id;
+      const engine = await connect(id).catch((error: unknown) =>
+        reportFailure(id, error instanceof EngineError ? error : new EngineError('unreachable', messageOf(error))),
+      );
+      const { complete } = engine;
+      engine.complete = (request, signal) =>
+        complete(request, signal).catch((error: unknown) => reportFailure(id, error));
+      return engine;
     },
-    status: () => undefined,
-    onChange() {},
+    status: () => status,
+    onChange: (listener) => void listeners.push(listener),
   };
 }

@@ -154,11 +154,14 @@ function extrasFor({ repetitionPenalty }: CompletionRequest): object {
   };
 }
 
-/** A model behind the OpenAI chat API; with no `model`, the first that the server lists. */
-export async function serverEngine(server: Server & { model?: string }): Promise<Engine> {
+/**
+ * A model behind the OpenAI chat API; with no `model`, the first that the server lists.
+ * A server that holds one model answers to any name, so `orItsOnlyModel` notices when that model has been swapped.
+ */
+export async function serverEngine(server: Server & { model?: string; orItsOnlyModel?: boolean }): Promise<Engine> {
   const connection = new Connection(server);
   const models = await connection.models(Boolean(server.model));
-  const model = server.model || models[0]?.id;
+  const model = (server.orItsOnlyModel && models.length === 1 ? '' : server.model) || models[0]?.id;
   if (!model)
     throw new EngineError('server-error', `The server at ${connection.host} has no model. Load one there first.`);
   const listed = models.find(({ id }) => id === model);

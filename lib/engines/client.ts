@@ -1,0 +1,59 @@
+import browser from 'webextension-polyfill';
+import { InputError } from '../story/input-error';
+import { isOnThisMachine, serverAddress } from './address';
+import type { Picker } from './picker';
+import { remote } from './rpc';
+import type { ModelActions, ModelsView } from './view';
+import { announceChange, onAnnouncement, send } from './wire';
+
+const picker = remote<Picker>(
+  async (call) => (await send('model-picker', call)) ?? { error: 'The extension was restarting. Try again.' },
+);
+
+async function askPermission(url: string): Promise<void> {
+  const { protocol, hostname } = new URL(url);
+  const wanted = {
+    origins: [`${protocol}//${hostname}/*`],
+    ...(import.meta.env.FIREFOX && { data_collection: ['websiteContent' as const] }),
+  };
+  if (!(await browser.permissions.request(wanted))) {
+    throw new InputError(`Erstwhile was not allowed to reach ${hostname}. Add the server again, and allow it.`);
+  }
+}
+
+/** The model picker's actions, for the extension's own pages. */
+export const models: ModelActions = {
+  findOnHub: picker.findOnHub,
+  download: picker.download,
+  cancel: picker.cancel,
+  remove: picker.remove,
+  findServers: picker.findServers,
+  removeServer: picker.removeServer,
+  benchmark: picker.benchmark,
+  // A file is too large for a message, so the page that holds it does the copying.
+  async addFile(file) {
+    const { addFile } = await import('./add-file');
+    return addFile(file, announceChange).finally(picker.arrived);
+  },
+  async addServer(server) {
+    const url = serverAddress(server.url);
+    if (server.consent && !isOnThisMachine(url)) await askPermission(url);
+    return picker.addServer(server);
+  },
+};
+
+/** Gives the view now and after every change, until the function that it returns is called. */
+export function watchModels(listener: (view: ModelsView) => void): () => void {
+  let latest = 0;
+  async function refresh() {
+    const asked = ++latest;
+    const view = await picker.view().catch(() => picker.view());
+    if (asked === latest) listener(view);
+  }
+  const stop = onAnnouncement(refresh);
+  void refresh();
+  return () => {
+    latest++;
+    stop();
+  };
+}

@@ -1,0 +1,116 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { InputError } from '../story/input-error';
+import { addPiece, dropFile, type ModelFile, shelf, sizeOf, storedFile } from './shelf';
+
+const PIECE_BYTES = 16 * 2 ** 20;
+/** Progress shows what is safely stored, so a slow download stores smaller pieces. */
+const PIECE_MS = 1000;
+const STALL_MS = 60_000;
+
+export const NO_ROOM = 'There is not enough room on the disk. Free some space, then try again.';
+
+/** Chrome and Firefox name a full disk differently, and Dexie wraps both. */
+export const isDiskFull = (error: unknown): boolean => /quota|NoDeviceSpace|no.space|IOError/i.test(String(error));
+
+interface Transfer {
+  id: string;
+  signal: AbortSignal;
+  onProgress(): void;
+}
+
+async function* chunksOf(stream: ReadableStream<Uint8Array<ArrayBuffer>>) {
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+}
+
+/** What the hub sends from `offset` on. A connection that fails or stalls just ends. */
+async function* receive({ url }: ModelFile, offset: number, signal: AbortSignal) {
+  const ended = new AbortController();
+  let stall = setTimeout(() => ended.abort(), STALL_MS);
+  try {
+    const response = await fetch(url, {
+      headers: offset ? { range: `bytes=${offset}-` } : {},
+      cache: 'no-store',
+      credentials: 'omit',
+      signal: AbortSignal.any([signal, ended.signal]),
+    });
+    if (!response.ok || !response.body) {
+      const step = [401, 403].includes(response.status)
+        ? 'If it needs a login, download it and add the file.'
+        : 'Try again later.';
+      throw new InputError(`${new URL(url).host} refused the download (${response.status}). ${step}`);
+    }
+    let unwanted = response.status === 206 ? 0 : offset;
+    for await (const chunk of chunksOf(response.body)) {
+      clearTimeout(stall);
+      stall = setTimeout(() => ended.abort(), STALL_MS);
+      if (chunk.length > unwanted) yield chunk.subarray(unwanted);
+      unwanted = Math.max(0, unwanted - chunk.length);
+    }
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+  } finally {
+    clearTimeout(stall);
+    ended.abort();
+  }
+}
+
+async function downloadFile(file: ModelFile, { id, signal, onProgress }: Transfer): Promise<void> {
+  const digest = sha256.create();
+  const kept = await storedFile(id, file.url);
+  for await (const chunk of chunksOf(kept.stream())) {
+    signal.throwIfAborted();
+    digest.update(chunk);
+  }
+  let stored = kept.size;
+  let received = stored;
+  let waiting: Uint8Array<ArrayBuffer>[] = [];
+  let storedAt = Date.now();
+
+  async function store() {
+    if (received === stored) return;
+    await addPiece({ id, url: file.url, offset: stored, blob: new Blob(waiting) });
+    [stored, waiting, storedAt] = [received, [], Date.now()];
+    onProgress();
+  }
+
+  // A connection that brought something is worth another try; one that brought nothing is not.
+  while (received < file.bytes) {
+    const before = received;
+    for await (const chunk of receive(file, received, signal)) {
+      digest.update(chunk);
+      waiting.push(chunk);
+      received += chunk.length;
+      if (received > file.bytes) break;
+      if (received - stored >= PIECE_BYTES || Date.now() - storedAt >= PIECE_MS) await store();
+    }
+    await store();
+    signal.throwIfAborted();
+    if (received === before) throw new InputError('The download was cut off. Check your connection, then resume it.');
+  }
+  if (received > file.bytes || (file.sha256 && bytesToHex(digest.digest()) !== file.sha256)) {
+    await dropFile(id, file.url);
+    throw new InputError('The download arrived damaged, and was thrown away. Download it again.');
+  }
+}
+
+/** Fetches what a shelved model still lacks. It ends with the model ready, or paused with the reason. */
+export async function download(transfer: Transfer): Promise<void> {
+  const { id, signal } = transfer;
+  const model = await shelf.models.get(id);
+  if (model?.state !== 'downloading') return;
+  try {
+    const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
+    if (quota - usage < sizeOf(model.files) - model.received) throw new InputError(NO_ROOM);
+    for (const file of model.files) await downloadFile(file, transfer);
+    await shelf.models.update(id, { state: 'ready' });
+  } catch (error) {
+    await shelf.models.update(id, { state: 'paused', problem: signal.aborted ? undefined : explain(error) });
+  }
+}
+
+function explain(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  return isDiskFull(error) ? NO_ROOM : `The model could not be saved (${error}). Check the disk, then resume.`;
+}

@@ -1,0 +1,65 @@
+import { Wllama } from '@wllama/wllama/esm/index.js';
+import { completionOf } from '../reply';
+import type { Setup } from '../setup';
+import type { Files, Session } from './session';
+
+/** Logged by scripts/build/wllama-prelude.js. Without half precision, wllama moves to the CPU and says nothing. */
+const ON_GPU = 'erstwhile: on the GPU';
+
+/** Each slot has a cache of its own, about 150 kB a token for a 4B model, so several hold little more than a span. */
+const contextFor = ({ slots }: Setup) => (slots > 1 ? 2560 : 4096);
+
+export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal): Promise<Session> {
+  if (!('Suspending' in WebAssembly)) throw new Error('this browser is too old: it needs Chrome 137 or Firefox 153');
+  const gpu = setup.on === 'gpu';
+  let onGpu = false;
+  let complaint: string | undefined;
+  const note = (line: unknown) => {
+    onGpu ||= line === ON_GPU;
+    complaint ??= /error loading model: (.+)/.exec(String(line))?.[1];
+  };
+  const wllama = new Wllama(
+    { default: '/wllama/wllama.wasm' },
+    { logger: { debug: note, log: note, warn: note, error: note } },
+  );
+  signal.addEventListener('abort', () => void wllama.exit());
+  try {
+    await wllama.loadModel([...files.values()], {
+      n_gpu_layers: gpu ? 999 : 0,
+      n_threads: setup.threads,
+      n_parallel: setup.slots,
+      n_ctx: contextFor(setup) * setup.slots,
+      kv_unified: false,
+      flash_attn: false,
+      // A call can be stopped only between batches, and a CPU is slow over a large one.
+      n_batch: gpu ? 2048 : 128,
+      reasoning: false,
+      skip_chat_parsing: true,
+      warmup: false,
+    });
+    if (gpu && !onGpu) throw new Error('the browser gave it no GPU');
+  } catch (error) {
+    throw complaint ? new Error(complaint) : error;
+  }
+
+  return {
+    contextTokens: Math.min(contextFor(setup), wllama.getModelMetadata().hparams.nCtxTrain),
+    async complete({ messages, maxTokens, temperature, repetitionPenalty, stop }, abortSignal) {
+      // llama.cpp's server reads these, although wllama's types do not list them.
+      const sampling = { stop, repeat_penalty: repetitionPenalty };
+      return completionOf([
+        await wllama.createChatCompletion({ messages, max_tokens: maxTokens, temperature, abortSignal, ...sampling }),
+      ]);
+    },
+    async carryOn(prompt, tokens) {
+      const afresh = { cache_prompt: false, ignore_eos: true };
+      const { choices, usage } = await wllama.createCompletion({
+        prompt,
+        max_tokens: tokens,
+        temperature: 0,
+        ...afresh,
+      });
+      return { text: choices[0]?.text ?? '', read: usage.prompt_tokens, wrote: usage.completion_tokens };
+    },
+  };
+}

@@ -1,0 +1,172 @@
+import { siblingsOf } from './catalogue';
+import { type CompletionRequest, type Engine, EngineError } from './engine';
+import type { Host } from './host/host';
+import { modelName, runtimeOf } from './model-id';
+import { keyOf, type Setup, setupsFor } from './setup';
+import { type Fitness, shelf, type Trial } from './shelf';
+import type { Device, ModelStatus, Running } from './view';
+
+/** How much of a span is timed at first use: enough for a steady figure, in seconds even on a slow device. */
+const TIMED_SHARE = { gpu: 0.2, cpu: 0.02 };
+/** Drivers recover and memory comes free, so a failure is not held against a setup for ever. */
+const RETRY_AFTER_MS = 60 * 60_000;
+/** Tokens a second. Below this, a GPU too spends longer reading a span than a writer would like. */
+const SLOW_READING = 150;
+
+export interface Surroundings {
+  device: Device;
+  host: Pick<Host, 'examine' | 'complete' | 'stop'>;
+  report(status: ModelStatus): void;
+  /** Another engine has taken over, so whoever holds an `Engine` should open the model again. */
+  onTakeover(): void;
+}
+
+interface Choice extends Fitness {
+  setup: Setup;
+  fellBack?: string;
+}
+
+export const runningOf = ({ id, on, threads }: Setup, speed: Fitness['speed']): Running => ({
+  id,
+  runtime: runtimeOf(id),
+  on,
+  threads,
+  speed,
+});
+
+export const describe = ({ id, on }: Setup): string =>
+  `${runtimeOf(id) === 'webllm' ? 'WebLLM' : 'wllama'} on the ${on.toUpperCase()}`;
+
+/** A trial on another GPU says nothing of this one. */
+export const trialKey = (setup: Setup, device: Device): string => `${keyOf(setup)} ${device.gpu ?? ''}`;
+
+async function record(setup: Setup, device: Device, outcome: Fitness | EngineError): Promise<Trial> {
+  const trial: Trial = {
+    key: trialKey(setup, device),
+    id: setup.id,
+    at: Date.now(),
+    ...(outcome instanceof EngineError
+      ? {
+          problem: {
+            fault: outcome.fault,
+            message: `${describe(setup)} failed: ${outcome.message.slice(0, 160).replace(/[.\s]+$/, '')}.`,
+          },
+        }
+      : outcome),
+  };
+  await shelf.trials.put(trial);
+  return trial;
+}
+
+const isBreakdown = (error: unknown): error is EngineError =>
+  error instanceof EngineError && (error.fault === 'device-lost' || error.fault === 'self-check');
+
+/** Runs a setup's self-check and timing, and keeps the result. */
+export async function tryOut(setup: Setup, share: number, { device, host }: Pick<Surroundings, 'device' | 'host'>) {
+  const examine = () => host.examine(setup, share);
+  const outcome = await examine()
+    .catch((error: unknown) =>
+      isBreakdown(error) && error.fault === 'device-lost' ? examine() : Promise.reject(error),
+    )
+    .catch((error: unknown) => (isBreakdown(error) ? error : Promise.reject(error)));
+  return record(setup, device, outcome);
+}
+
+/** Every way to run this model or a downloaded sibling: GPUs first, and among timed engines the faster. */
+async function candidates(id: string, device: Device): Promise<{ setup: Setup; trial?: Trial }[]> {
+  const models = await shelf.models.bulkGet([id, ...siblingsOf(id, device)]);
+  if (models[0]?.state !== 'ready') {
+    const step =
+      models[0]?.state === 'downloading'
+        ? 'is still downloading.'
+        : 'is not downloaded. Download it, or choose another model.';
+    throw new EngineError('not-downloaded', models[0]?.problem ?? `${modelName(id)} ${step}`);
+  }
+  const setups = models.flatMap((model) => (model?.state === 'ready' ? setupsFor(model.id, device) : []));
+  const trials = await shelf.trials.bulkGet(setups.map((setup) => trialKey(setup, device)));
+  const seconds = (trial?: Trial) => (trial && 'speed' in trial ? trial.speed.secondsPerSpan : Number.NaN);
+  return setups
+    .map((setup, index) => ({ setup, trial: trials[index] }))
+    .sort((a, b) => b.setup.on.localeCompare(a.setup.on) || seconds(a.trial) - seconds(b.trial) || 0);
+}
+
+async function choose(id: string, around: Surroundings): Promise<Choice> {
+  let first: { fault: EngineError['fault']; message: string } | undefined;
+  for (const { setup, trial: known } of await candidates(id, around.device)) {
+    const current = known && ('speed' in known || Date.now() - known.at < RETRY_AFTER_MS);
+    if (!current) around.report({ id, state: 'loading' });
+    const trial = current ? known : await tryOut(setup, TIMED_SHARE[setup.on], around);
+    if ('speed' in trial)
+      return { ...trial, setup, fellBack: first && `${first.message} ${describe(setup)} has taken over.` };
+    first ??= trial.problem;
+  }
+  const cause = first?.message ?? `${modelName(id)} needs WebLLM and a GPU, which this browser does not offer.`;
+  throw new EngineError(first?.fault ?? 'self-check', `${cause} Choose another model or a server.`);
+}
+
+/** A model in the browser. Once it has been timed on this device, opening it loads nothing. */
+export async function openLocal(id: string, around: Surroundings): Promise<Engine> {
+  const { host, device } = around;
+  let choice = await choose(id, around);
+  let takeover: Promise<void> | undefined;
+  const opened = choice.setup.id;
+  const report = (state: ModelStatus['state']) =>
+    around.report({ id, state, running: runningOf(choice.setup, choice.speed), fellBack: choice.fellBack });
+  report('resting');
+
+  async function call(setup: Setup, request: CompletionRequest, signal?: AbortSignal) {
+    signal?.throwIfAborted();
+    const name = crypto.randomUUID();
+    const stop = () => void host.stop(name);
+    signal?.addEventListener('abort', stop);
+    try {
+      return await host.complete(setup, request, name);
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      signal?.throwIfAborted();
+    }
+  }
+
+  async function replace(broken: Setup, error: EngineError) {
+    await record(broken, device, error);
+    choice = await choose(id, around);
+    report('resting');
+    around.onTakeover();
+  }
+
+  async function complete(request: CompletionRequest, signal?: AbortSignal) {
+    const { setup } = choice;
+    // Another form of the model has not taken the reading test that this engine's name stands for.
+    if (setup.id !== opened) throw new EngineError('device-lost', choice.fellBack ?? 'Another engine has taken over.');
+    report('ready');
+    try {
+      // A device that is lost once, as when a laptop sleeps, usually comes back.
+      return await call(setup, request, signal).catch((error: unknown) =>
+        isBreakdown(error) ? call(setup, request, signal) : Promise.reject(error),
+      );
+    } catch (error) {
+      if (!isBreakdown(error)) throw error;
+      if (choice.setup === setup) {
+        takeover ??= replace(setup, error).finally(() => {
+          takeover = undefined;
+        });
+      }
+      await takeover;
+      return complete(request, signal);
+    }
+  }
+
+  return {
+    address: opened,
+    model: modelName(opened),
+    contextTokens: choice.contextTokens,
+    metered: false,
+    get parallel() {
+      return choice.setup.slots;
+    },
+    get readsSlowly() {
+      return choice.setup.on === 'cpu' || choice.speed.reads < SLOW_READING;
+    },
+    complete,
+  };
+}

@@ -1,0 +1,26 @@
+import { runtimeOf } from './model-id';
+import type { Device } from './view';
+
+/** One way to run a model in the browser. */
+export interface Setup {
+  id: string;
+  on: 'gpu' | 'cpu';
+  threads: number;
+  /** How many spans it works on at once. */
+  slots: number;
+}
+
+/** A GPU spends most of its time waiting between output tokens, and serves several spans in the same wait. */
+const GPU_SLOTS = 4;
+
+/** The ways to run a model on this device, best first. One slot needs less of the GPU's memory than several. */
+export function setupsFor(id: string, device: Device): Setup[] {
+  const runtime = runtimeOf(id);
+  const slots = runtime === 'webllm' ? [1] : [GPU_SLOTS, 1];
+  const gpu: Setup[] = device.gpuRuntimes.includes(runtime)
+    ? slots.map((n) => ({ id, on: 'gpu', threads: 1, slots: n }))
+    : [];
+  return runtime === 'webllm' ? gpu : [...gpu, { id, on: 'cpu', threads: device.threads, slots: 1 }];
+}
+
+export const keyOf = ({ id, on, threads, slots }: Setup): string => [id, on, threads, slots].join(' ');
