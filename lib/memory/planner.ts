@@ -64,10 +64,9 @@ export class Planner {
   }
 
   /** The spans of a stretch: those stored under `rule` where they still stand, and the method's own cuts between. */
-  spans(within: Stretch, rule?: string): Span[] {
-    const stored = rule === undefined ? undefined : this.shelf.get(rule);
+  spans(within: Stretch, rule: string): Span[] {
     const cut = (gap: Stretch) => this.method.cut(this.outline, gap, this.window.start);
-    return reuseThenCut(this.outline.hashes, within, stored, cut);
+    return reuseThenCut(this.outline.hashes, within, this.shelf.get(rule), cut);
   }
 
   /** The bottom row of the tree. The writer's edits and ranges stand in it whole, over the spans that they cover. */

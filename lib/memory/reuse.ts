@@ -17,6 +17,16 @@ export function shelve(summaries: Summaries): Shelf {
   return shelf;
 }
 
+/** The stored runs that begin where `within` does and end inside it, with when each was first written. */
+export function storedFrom(parts: readonly string[], within: Stretch, stored: Map<string, Summary[]> | undefined) {
+  const { from } = within;
+  return (stored?.get(parts[from] ?? '') ?? []).flatMap(({ key, parts: run, versions, failure }) => {
+    const to = from + run.length;
+    const stands = to <= within.to && run.every((part, offset) => parts[from + offset] === part);
+    return stands ? { key, from, to, written: versions[0]?.at ?? failure?.at ?? 0 } : [];
+  });
+}
+
 interface Tiling extends Stretch {
   covered: number;
   newest: number;
@@ -39,10 +49,8 @@ export function reuseThenCut<Cut extends Stretch>(
   let best: Tiling | undefined;
   for (let at = within.from; stored && at <= within.to; at++) {
     best = better(best, endingAt.get(at));
-    for (const summary of stored.get(parts[at] ?? '') ?? []) {
-      const to = at + summary.parts.length;
-      if (to > within.to || !summary.parts.every((part, offset) => parts[at + offset] === part)) continue;
-      const written = summary.versions[0]?.at ?? summary.failure?.at ?? 0;
+    if (!stored.has(parts[at] ?? '')) continue;
+    for (const { to, written } of storedFrom(parts, { from: at, to: within.to }, stored)) {
       const covered = (best?.covered ?? 0) + to - at;
       const tiling = { from: at, to, covered, newest: Math.max(best?.newest ?? 0, written), before: best };
       if (better(endingAt.get(to), tiling) === tiling) endingAt.set(to, tiling);

@@ -1,7 +1,7 @@
 import { editedNode } from '../marked';
-import type { Edit } from '../marks';
-import type { MethodRule, Planner, Span } from '../planner';
-import type { TreeNode } from '../tree';
+import type { MethodRule, Planner } from '../planner';
+import { storedFrom } from '../reuse';
+import type { Stretch, TreeNode } from '../tree';
 import { cutBySize } from './cut-by-size';
 
 const RULE = 'rolling';
@@ -14,50 +14,64 @@ export const rolling: MethodRule = {
 
   arrange(planner) {
     const { nodes, outline, settings, window } = planner;
-    const order = { rule: RULE, tokens: settings.rollingTokens };
-    const roll = (previous: TreeNode | undefined, span: Span) =>
-      previous ? nodes.rolled(previous, span, order) : nodes.span(span, order);
-
-    let summary: TreeNode | undefined;
-    const spansUpTo = (to: number) => planner.spans({ from: summary?.to ?? 0, to }, RULE);
+    let edited: TreeNode | undefined;
     for (const { place, edit } of rewrites(planner)) {
-      const written = spansUpTo(place.to).reduce(roll, summary);
-      summary = editedNode(place, edit, written ? [written] : []);
+      const below = storedSteps(planner, edited, place.to).at(-1) ?? edited;
+      edited = editedNode(place, edit, below ? [below] : []);
     }
 
-    // Each step needs the one before, so only the first that is missing is work to do.
-    const spans = spansUpTo(outline.length);
-    const horizon = window.startAfter(settings.rollingBuffer);
-    let step = summary;
-    let next: TreeNode | undefined;
-    for (const span of spans) {
-      if (span.open || span.from >= horizon) break;
-      step = roll(step, span);
-      next ??= step.job && step;
-      if (!step.lines && step.job) break;
-      if (step.lines && span.from < window.start) summary = step;
-    }
+    const steps = storedSteps(planner, edited, outline.length);
+    const last = steps.at(-1) ?? edited;
+    const unwritten = rolling.cut(outline, { from: last?.to ?? 0, to: outline.length }, window.start);
+    const spans = steps.map(({ to }, index) => ({ from: (steps[index - 1] ?? edited)?.to ?? 0, to })).concat(unwritten);
+    const summary = steps.findLast(({ lines }, index) => lines && (spans[index]?.from ?? 0) < window.start) ?? edited;
 
     const uncovered = spans.filter(({ from }) => from >= (summary?.to ?? 0) && from < window.start);
-    const drafts = uncovered.map((span) => nodes.draft(span, order.tokens));
-    const cover = drafts.length > 1 ? [{ ...nodes.joined(drafts, order.tokens), layer: 1 }] : drafts;
-    const waiting = spans.filter((span) => next && !span.open && span.from >= next.to && span.from < horizon).length;
+    const drafts = uncovered.map((span) => nodes.draft(span, settings.rollingTokens));
+    const cover = drafts.length > 1 ? [{ ...nodes.joined(drafts, settings.rollingTokens), layer: 1 }] : drafts;
+
+    // Each step reads the one before, so only the first that is missing can be a job yet.
+    const horizon = window.startAfter(settings.rollingBuffer);
+    const [next, ...queued] = unwritten.filter(({ from, open }) => !open && from < horizon);
+    const ahead = next ? roll(planner, last, next) : last;
     return {
       timeline: summary ? [summary, ...cover] : cover,
-      ahead: next ? [next] : [],
-      queued: waiting,
+      ahead: ahead ? [ahead] : [],
+      queued: queued.length,
       paused: settings.rollingPaused,
     };
   },
 };
 
+function roll({ nodes, settings }: Planner, previous: TreeNode | undefined, span: Stretch): TreeNode {
+  const order = { rule: RULE, tokens: settings.rollingTokens };
+  return previous ? nodes.rolled(previous, span, order) : nodes.span(span, order);
+}
+
+/** The steps after `start` that need no call. A stored span is of use only if it was written on the same summary. */
+function storedSteps(planner: Planner, start: TreeNode | undefined, to: number): TreeNode[] {
+  const { outline, shelf, window } = planner;
+  const steps: TreeNode[] = [];
+  for (let previous = start; ; previous = steps.at(-1)) {
+    const rest = { from: previous?.to ?? 0, to };
+    const stored = storedFrom(outline.hashes, rest, shelf.get(RULE)).sort((a, b) => a.written - b.written);
+    let step = stored.map((span) => roll(planner, previous, span)).find(({ lines, failure }) => lines ?? failure);
+    if (!step && !previous) {
+      // The first step is a plain span: another method may have written it, or it may hold nothing to summarise.
+      const fresh = rolling.cut(outline, rest, window.start).slice(0, 1);
+      step = fresh.map((span) => roll(planner, previous, span)).find(({ job, lines }) => lines ?? !job);
+    }
+    if (!step) return steps;
+    steps.push(step);
+  }
+}
+
 /** The writer's edits of the story so far, shortest first. The summary goes on from the last of them. */
 function rewrites({ marked, outline, settings, window }: Planner) {
-  const fromStart = marked.filter(
-    ({ from, lost }) => from <= lost[0] && outline.tokens({ from: 0, to: from }) < settings.rollingBuffer,
-  );
-  const edits = fromStart.flatMap(({ mark, ...place }): { place: typeof place; edit: Edit }[] =>
-    'text' in mark && window.start > 0 ? [{ place: { ...place, from: 0 }, edit: mark }] : [],
-  );
+  const edits = marked.flatMap(({ mark, ...place }) => {
+    const isFromStart =
+      place.from <= place.lost[0] && outline.tokens({ from: 0, to: place.from }) < settings.rollingBuffer;
+    return 'text' in mark && isFromStart && window.start > 0 ? { place: { ...place, from: 0 }, edit: mark } : [];
+  });
   return edits.sort((a, b) => a.place.to - b.place.to || a.edit.at - b.edit.at);
 }

@@ -3,30 +3,30 @@ import { reverseCut } from '../../../lib/memory/follow';
 import { chat, message, PlannedStory, tagsIn } from '../../support/planned-story';
 
 const messages = chat(200);
-const after = (seen, options) => new PlannedStory(messages).show(seen, options);
+const shown = (seen, options) => new PlannedStory(messages).show(seen, options);
 
 describe('text missing from a story', () => {
   it('was trimmed if a whole span or more is gone from the start', () => {
-    const story = after(messages.slice(80));
+    const story = shown(messages.slice(80));
     expect(story.followed).toEqual({ passages: messages, trimmed: 80, cut: { assumed: 'trimmed', count: 80 } });
     expect(tagsIn(story.compose('What happened at dock p7x?').memory.text)).toContain('p7x');
   });
 
   it('was deleted if it is less, or anywhere else', () => {
-    expect(after(messages.slice(2)).followed).toMatchObject({
+    expect(shown(messages.slice(2)).followed).toMatchObject({
       passages: messages.slice(2),
       cut: { assumed: 'deleted' },
     });
-    expect(after(messages.toSpliced(1, 80)).followed).toEqual({ passages: messages.toSpliced(1, 80), trimmed: 0 });
+    expect(shown(messages.toSpliced(1, 80)).followed).toEqual({ passages: messages.toSpliced(1, 80), trimmed: 0 });
   });
 
   it('was deleted if little of the rest remains', () => {
-    expect(after(messages.slice(80, 90)).followed.trimmed).toBe(0);
+    expect(shown(messages.slice(80, 90)).followed.trimmed).toBe(0);
   });
 
   it('can be taken the other way, and back', () => {
     for (const missing of [2, 80]) {
-      const { followed } = after(messages.slice(missing));
+      const { followed } = shown(messages.slice(missing));
       expect(reverseCut(followed).trimmed).toBe(missing - followed.trimmed);
       expect(reverseCut(followed).passages.slice(reverseCut(followed).trimmed)).toEqual(messages.slice(missing));
       expect(reverseCut(reverseCut(followed))).toEqual(followed);
@@ -34,17 +34,17 @@ describe('text missing from a story', () => {
   });
 
   it('is not counted twice when it comes back', () => {
-    expect(after(messages.slice(80)).show(messages).followed).toEqual({ passages: messages, trimmed: 0 });
+    expect(shown(messages.slice(80)).show(messages).followed).toEqual({ passages: messages, trimmed: 0 });
   });
 
   it('stays trimmed when the first visible passage is edited or deleted', () => {
-    const story = after(messages.slice(80));
+    const story = shown(messages.slice(80));
     expect(story.show(messages.slice(80).with(0, message(900))).followed.trimmed).toBe(80);
     expect(story.show(messages.slice(81)).followed.passages).toEqual(messages.toSpliced(80, 1));
   });
 
   it('is only unloaded when the site shows part of its story', () => {
-    const story = after([...messages.slice(197), message(900)], { partial: true });
+    const story = shown([...messages.slice(197), message(900)], { partial: true });
     expect(story.followed).toEqual({ passages: [...messages, message(900)], trimmed: 0 });
   });
 
