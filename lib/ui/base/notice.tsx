@@ -1,0 +1,34 @@
+import type { ComponentChildren } from 'preact';
+import styles from './controls.module.css';
+
+export type Tone = 'good' | 'caution' | 'fault';
+
+interface Props {
+  tone?: Tone;
+  children: ComponentChildren;
+}
+
+export function Notice({ tone, children }: Props) {
+  return (
+    <div class={styles.notice} data-tone={tone}>
+      {children}
+    </div>
+  );
+}
+
+export function Tag({ tone, children }: Props) {
+  return (
+    <span class={styles.tag} data-tone={tone}>
+      {children}
+    </span>
+  );
+}
+
+export function Fault({ id, cause }: { id?: string; cause: string | undefined }) {
+  if (!cause) return null;
+  return (
+    <p id={id} class={styles.fault} role="alert">
+      {cause}
+    </p>
+  );
+}

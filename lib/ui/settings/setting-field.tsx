@@ -1,0 +1,96 @@
+import { RotateCcw } from 'lucide-preact';
+import { useId, useState } from 'preact/hooks';
+import { i18n } from '#i18n';
+import { parseSetting, SETTINGS, type Setting, type SettingName, type Settings } from '../../memory/settings';
+import { Button } from '../base/button';
+import layout from '../base/layout.module.css';
+import { Fault, Tag } from '../base/notice';
+import { Switch } from '../base/switch';
+import { causeOf } from '../base/use-attempt';
+import { builtInPrompt, optionLabel, shownValue } from './setting-words';
+import styles from './settings.module.css';
+
+/** One level of settings: the writer's defaults, or one story's overrides of them. */
+export interface Scope {
+  own: Partial<Settings>;
+  /** What holds wherever `own` is silent. */
+  inherited: Settings;
+  /** No model is writing, so the settings that need one have no effect. */
+  draftsOnly: boolean;
+  set(change: Partial<Settings>): Promise<unknown>;
+  reset(name: SettingName): Promise<unknown>;
+}
+
+export function SettingField({ name, scope }: { name: SettingName; scope: Scope }) {
+  const id = useId();
+  // What was typed stays in the field until it is saved, through a refusal or a redraw.
+  const [typed, setTyped] = useState<string>();
+  const [fault, setFault] = useState<string>();
+  const { control, needsModel }: Setting = SETTINGS[name];
+  const label = i18n.t(`setting.${name}.label`);
+  const value = typed ?? (String(scope.own[name] ?? scope.inherited[name]) || builtInPrompt(name));
+  const describedBy = `${id}-hint ${id}-fault`;
+
+  async function save(text: string) {
+    setTyped(text);
+    try {
+      await scope.set(parseSetting(name, text === builtInPrompt(name) ? '' : text));
+      setTyped((now) => (now === text ? undefined : now));
+      setFault(undefined);
+    } catch (error) {
+      setFault(causeOf(error).replace(name, label));
+    }
+  }
+
+  async function reset() {
+    await scope.reset(name);
+    setTyped(undefined);
+    setFault(undefined);
+    document.getElementById(id)?.focus();
+  }
+
+  type Edited = { currentTarget: { value: string } };
+  const field = {
+    id,
+    value,
+    'aria-describedby': describedBy,
+    'aria-invalid': fault !== undefined,
+    onInput: (event: Edited) => setTyped(event.currentTarget.value),
+    onChange: (event: Edited) => save(event.currentTarget.value),
+  };
+  const idle = needsModel && scope.draftsOnly;
+  const changed = name in scope.own || fault !== undefined;
+
+  return (
+    <div class={styles.field}>
+      <label for={id}>{label}</label>
+      {control.type === 'toggle' && (
+        <Switch id={id} describedBy={describedBy} on={value === 'true'} onChange={(on) => save(String(on))} />
+      )}
+      {control.type === 'choice' && (
+        <select {...field}>
+          {control.options.map((option) => (
+            <option key={option} value={option}>
+              {optionLabel(option)}
+            </option>
+          ))}
+        </select>
+      )}
+      {control.type === 'number' && <input {...field} inputMode="decimal" autocomplete="off" />}
+      {control.type === 'slots' && <input {...field} autocomplete="off" />}
+      {control.type === 'text' && (control.multiline ? <textarea {...field} /> : <input {...field} />)}
+      <Fault id={`${id}-fault`} cause={fault} />
+      <small id={`${id}-hint`}>{i18n.t(`setting.${name}.hint`)}</small>
+      {(idle || changed) && (
+        <div class={layout.row}>
+          {idle && <Tag>{i18n.t('settings.noEffect')}</Tag>}
+          {changed && (
+            <Button look="quiet" icon={RotateCcw} label={i18n.t('settings.resetNamed', { label })} onClick={reset}>
+              {i18n.t('settings.reset', { value: shownValue(name, scope.inherited) })}
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
