@@ -1,4 +1,5 @@
 name: Erstwhile
+language: en-GB
 purpose: Gives AI writing sites a memory of the whole story, summarised on your own machine.
 
 command:
@@ -16,6 +17,280 @@ common:
   "on": "On"
   "off": "Off"
   none: none
+  resume: Resume
+  tryAgain: Try Again
+  showMore: Show More
+  cannotShow: "Part of this page could not be shown: {cause}"
+
+nav:
+  story: Story
+  library: Library
+  models: Models
+  defaults: Defaults
+  timeline: Timeline
+  notes: Notes
+  cast: Cast
+  receipt: Receipt
+  settings: Settings
+  maintenance: Maintenance
+
+welcome:
+  title: A memory of the whole story.
+  lede: Writing sites forget whatever no longer fits their prompt. Erstwhile summarises the older part on your own machine, and hands it back with every turn. It is already working.
+  try:
+    title: See it remember
+    text: Change anything in this story and its memory follows. Undo, and the old memory comes back.
+  model:
+    title: Choose a model, if you like
+    text: Without one, memory is made of drafts, picked from the story’s own sentences. A model writes tighter summaries, once it has shown in a reading test that it can tell who did what.
+  write:
+    title: Write where you always do
+    text: Open a story on any of these. There is nothing to click.
+  elsewhere: On any other page, click Erstwhile in the toolbar and allow that site.
+  undo: Undo
+  window: From here, the site still sends it word for word
+  memory: Its memory
+  from: "from {tokens} of story"
+  exampleTurn: Who kept the bees?
+
+popup:
+  dashboard: Dashboard
+  thisPage: This page
+  noTab: No tab is open.
+  allSettings: All Settings
+  copied: Memory copied. Press Escape, then paste it where you like.
+
+site:
+  title: This site
+  unconfirmed: Not yet confirmed
+  unconfirmedText: We have tried this site only on a stand-in for it.
+  noStory: No story on this page. Open one, and its memory appears here.
+  closed: Erstwhile cannot run on this page. Open a story on a writing site.
+  notAllowed: Nothing runs on this site until you allow it.
+  waiting: This site is allowed. Its story appears here after your next turn, or you can point at it.
+  allow: Allow This Site
+  allowAbout: For a chat page that calls its model from the browser, or a writing app that you host.
+  point: Point at the Story
+  pointAbout: For any other page. You click the story, then a memory field if there is one.
+  pointAgain: Point Again
+  disallow: Stop Running Here
+  field: "Write memory into {field}"
+  companion: Download the Companion
+  companionAbout: With our companion script, Erstwhile reads the whole story and saves nothing in it. In NovelAI, press Alt+X and import the file.
+
+status:
+  "off": Memory is off for this story.
+  cannotRead: The story on this page cannot be read. The site may have changed.
+  cannotDeliver: The memory did not reach the site. The site may have changed.
+  needsFieldConsent: "May Erstwhile write the memory into this site’s {field} field?"
+  copyOnly: The memory is ready to copy into your prompt.
+  diskFull: The disk is full. Memory works, but nothing new can be saved.
+  allInWindow: The whole story still fits in the prompt. Memory begins when it outgrows it.
+  drafts: The whole story is remembered, in its own sentences.
+  needsModelConsent: The site’s model waits for your consent. Drafts stand in.
+  testing: "{model} is taking the reading test."
+  failedTest: "{model} failed the reading test, with {right} of {asked} right, so memory stays in the story’s own sentences."
+  engineFault: "{detail} Drafts stand in meanwhile."
+  paused: Summarising is paused. Drafts cover the rest.
+  resting: Summarising rests while the site writes.
+  summarising: Summarising. Drafts cover the rest meanwhile.
+  upToDate: The whole story is remembered, and up to date.
+
+badge:
+  "off": Memory is off for this story
+  cannot_read: The story on this page cannot be read
+  cannot_deliver: The memory did not reach the site
+  needs_field_consent: Memory waits for your consent
+  copy_only: The memory is ready to copy
+  disk_full: The disk is full
+  all_in_window: The whole story still fits in the prompt
+  drafts: Remembering with drafts
+  needs_model_consent: The site’s model waits for your consent
+  testing: The model is taking the reading test
+  failed_test: The model failed the reading test
+  engine_fault: The model is not answering
+  paused: Summarising is paused
+  resting: Resting while the site writes
+  summarising: Summarising
+  up_to_date: Memory is up to date
+
+step:
+  allow: Allow
+  fieldAbout: The site saves that field. Only our own marked block is touched, and it is taken out when you switch memory off.
+  freeSpace: Free Some Space
+  chooseModel: Choose a Model
+  openModels: Open Models
+
+work:
+  title: Summaries written
+  count: "{done} of {total}"
+  left: "about {time} left"
+  read: "About {tokens} tokens read in {time}"
+  pause: Pause
+
+notice:
+  trimmed: "The start of the story is gone from the site ({passages}). We took it as trimmed, and kept its memory."
+  deleted: "The start of the story is gone from the site ({passages}). We took it as deleted, and dropped its memory."
+  reverse:
+    trimmed: I Deleted It
+    deleted: I Trimmed It
+  matched: "Recognised by its text as “{title}”."
+  otherStory: It Is Another Story
+  whichStory: Which story is this?
+  newStory: A new story
+  bothOn: The site’s own Summarize is on too, so the model is told the past twice. Switch one of them off.
+  siteSummary: The site’s own Summarize left a summary in this chat.
+  importSummary: Import Its Summary
+  importSummaryTitle: Import this summary?
+  importSummaryText: It becomes your own edit of the part that it covers.
+  partial: The site shows only the newest part of this story. Export it as a .story file and import that once, to remember the rest.
+  importOlder: Import the Story File
+  localServer: "This page talks to {url}, which could write the summaries too."
+  useServer: Use This Server
+  dropped: "The top layer is full, and has let go of the story’s start ({passages}). To keep it, set the top layer to merge."
+  changed:
+    1: The text behind one summary has changed. It is flagged in the timeline.
+    n: The text behind $1 summaries has changed. They are flagged in the timeline.
+  rejected:
+    1: One summary failed the checks, so its draft stands. The timeline says why.
+    n: $1 summaries failed the checks, so their drafts stand. The timeline says why.
+  private: This is a private window. Nothing is kept once it closes.
+
+story:
+  switch: Memory for this story
+  untitled: Untitled
+  coverage: Coverage
+  passages:
+    1: "{count} passage"
+    n: "{count} passages"
+  tokens:
+    1: "{count} token"
+    n: "{count} tokens"
+  tokensOf: "{used} of {budget} tokens"
+  passage: "Passage {first}"
+  passageRange: "Passages {first}–{last}"
+  support: The passage that best supports the sentence. Judge for yourself whether it does.
+  copyMemory: Copy Memory
+  supportReport: Copy Support Report
+
+paint:
+  verbatim: Word for word
+  draft: Draft
+  model: Summarised
+  layer1: Layer 1
+  layer2: Layer 2
+  layer3: Layer 3 and up
+  edited: Your edit
+  changed: Changed
+  failed: Failed
+  dropped: Dropped
+  trimmed: Trimmed
+  timeline: Timeline
+  note: Pinned notes
+  plotPoint: Plot points
+  recall: Recall
+
+part:
+  timeline: Timeline
+  note: Pinned note
+  plotPoint: Plot point
+  recall: Recalled
+
+receipt:
+  title: Last sent
+  next: Next turn
+  none: Nothing has been sent yet. What your next turn is given will appear here.
+  empty: There is nothing to remember yet.
+  exact: The exact text
+  delivered: Reached the site
+  notSeen: Not seen to arrive
+  tryTurn: Try a next turn, to see what it recalls
+
+models:
+  looking: Seeing what this machine can run…
+  gpu: "Models run in the browser on your GPU ({gpu}). Each downloads once, then works offline."
+  noGpu: This browser has no GPU to offer, so a model inside it would be very slow. Memory already works without one. For written summaries, connect a server.
+  draftsOnly: Drafts only
+  draftsAbout: The story’s own sentences. Instant, with nothing to download.
+  recommended: Recommended
+  chosen: Chosen
+  use: Use
+  useNamed: "Use {name}"
+  more: More Models…
+  download: "Download {size}"
+  downloading: "{received} of {size}"
+  paused: "Stopped at {received} of {size}"
+  onDisk: "{size} on disk"
+  delete: Delete
+  deleteTitle: "Delete {name}?"
+  deleteText: "This frees {size}. The summaries that it wrote are kept."
+  file: From a file
+  fileAside: A GGUF on your disk
+  chooseFile: Choose a GGUF File
+  runtime:
+    webllm: WebLLM
+    wllama: wllama
+
+hub:
+  title: From Hugging Face
+  aside: Any GGUF, by name
+  name: Model name or link
+  find: Find
+  best: The best fit
+
+server:
+  title: A server
+  aside: Ollama, llama.cpp and others
+  address: Server address
+  key: Key, if it needs one
+  consent: "{host} is not on this machine. I agree to send it the text of my stories."
+  connect: Connect
+  look: Look on This Machine
+  noneFound: No server answered at the usual ports of llama.cpp, Ollama, KoboldCpp or LM Studio. Start one, or type its address.
+  withKey: "{url}, with a key"
+  remote: Off this machine
+  models: "Models at {url}"
+
+siteModel:
+  title: The site’s own models
+  about: "The site’s own, through {provider}"
+  use: Use…
+  question: "Send this story to {provider}?"
+  who: "{name} would write the summaries, so {provider} gets the story’s text. It sees only stories from this site."
+  cost: "The reading test uses about {test} tokens, and catching up about {backlog}. Your provider may charge for them."
+  agree: Agree
+  withdraw: Withdraw Consent
+
+reading:
+  title: Reading test
+  untested: This model writes nothing until it has passed the reading test.
+  take: Take the Test
+  passed: "{model} passed the reading test, with {right} of {asked} right. It can still err, so each sentence links to its passage."
+  usedAnyway: "{model} failed the reading test, with {right} of {asked} right. It writes the summaries because you said so, and they may be false."
+  mistake: "It answered “{answer}”. The answer is {expected}."
+  advice: Choose a stronger model, such as Qwen3 4B or a larger one on a server.
+  stronger: Choose a Stronger Model
+  useAnyway: Use It Anyway
+  stop: Stop Using It
+
+benchmark:
+  title: Engine benchmark
+  about: Times each downloaded model on every engine that can run it here. Summarising waits meanwhile.
+  needsModel: Download a model, and you can time it here on each engine.
+  run: Run Benchmark
+  running: Running…
+  reads: Tokens read a second
+  writes: Written a second
+  span: One span
+  gpu: "{runtime} on the GPU"
+  cpu: "{runtime} on the CPU"
+
+library:
+  origin:
+    file: From a file
+    sample: Sample
+  noOther: There is no other story in the library.
+  importConfirm: Import
 
 settings:
   noEffect: No effect on drafts

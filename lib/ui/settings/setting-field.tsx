@@ -1,7 +1,7 @@
 import { RotateCcw } from 'lucide-preact';
 import { useId, useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import { parseSetting, SETTINGS, type Setting, type SettingName, type Settings } from '../../memory/settings';
+import { parseSetting, SETTINGS, type Setting, type SettingName } from '../../memory/settings';
 import { Button } from '../base/button';
 import layout from '../base/layout.module.css';
 import { Fault, Tag } from '../base/notice';
@@ -9,17 +9,7 @@ import { Switch } from '../base/switch';
 import { causeOf } from '../base/use-attempt';
 import { builtInPrompt, optionLabel, shownValue } from './setting-words';
 import styles from './settings.module.css';
-
-/** One level of settings: the writer's defaults, or one story's overrides of them. */
-export interface Scope {
-  own: Partial<Settings>;
-  /** What holds wherever `own` is silent. */
-  inherited: Settings;
-  /** No model is writing, so the settings that need one have no effect. */
-  draftsOnly: boolean;
-  set(change: Partial<Settings>): Promise<unknown>;
-  reset(name: SettingName): Promise<unknown>;
-}
+import type { Scope } from './use-scope';
 
 export function SettingField({ name, scope }: { name: SettingName; scope: Scope }) {
   const id = useId();

@@ -1,0 +1,4 @@
+import { mount } from '../../lib/ui/mount';
+import { Popup } from '../../lib/ui/popup/popup';
+
+mount(Popup);

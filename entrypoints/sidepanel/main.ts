@@ -1,0 +1,4 @@
+import { mount } from '../../lib/ui/mount';
+import { Dashboard } from '../../lib/ui/dashboard/dashboard';
+
+mount(Dashboard);

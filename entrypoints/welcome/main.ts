@@ -1,0 +1,4 @@
+import { mount } from '../../lib/ui/mount';
+import { Welcome } from '../../lib/ui/welcome/welcome';
+
+mount(Welcome);

@@ -1,0 +1,105 @@
+import { PanelRight } from 'lucide-preact';
+import { i18n } from '#i18n';
+import { ask } from '../../library/messages';
+import type { SiteView, StoryView } from '../../library/views';
+import { Button } from '../base/button';
+import { Fold } from '../base/fold';
+import layout from '../base/layout.module.css';
+import { Wordmark } from '../base/wordmark';
+import { activeTab, openInTab, openSidePanel } from '../pages';
+import { ModelField } from '../settings/model-field';
+import { optionLabel } from '../settings/setting-words';
+import { SettingField } from '../settings/setting-field';
+import { useScope } from '../settings/use-scope';
+import { MemorySwitch } from '../story/memory-switch';
+import { CoverageMeter } from '../story/meter';
+import { LastSent } from '../story/receipt';
+import { CopyMemory } from '../story/rescue';
+import { StoryNotices } from '../story/story-notices';
+import { titleOf } from '../story/story-picker';
+import { StoryStatus } from '../story/story-status';
+import { useView } from '../use-view';
+import { CopyOnOpen } from './copy-on-open';
+import styles from './popup.module.css';
+import { NoStory, SiteControls, Unconfirmed } from './site-controls';
+
+async function load() {
+  const { id, url = '', windowId } = (await activeTab()) ?? {};
+  if (id === undefined || windowId === undefined) throw new Error(i18n.t('popup.noTab'));
+  return { tab: { id, url, windowId }, ...(await ask('tab', { tabId: id })) };
+}
+
+export function Popup() {
+  const view = useView(load, []);
+  if (!view) return <div class={styles.popup} />;
+  const { tab, site, story, unreadable } = view;
+
+  async function openDashboard() {
+    await openSidePanel(tab.windowId);
+    window.close();
+  }
+
+  return (
+    <div class={styles.popup}>
+      <header class={layout.spread}>
+        <Wordmark />
+        <Button look="quiet" icon={PanelRight} onClick={openDashboard}>
+          {i18n.t('popup.dashboard')}
+        </Button>
+      </header>
+      <main class={layout.stack}>
+        <div class={styles.site}>
+          <div>
+            <h1>{site?.name ?? (tab.url.startsWith('http') ? new URL(tab.url).host : i18n.t('popup.thisPage'))}</h1>
+            {story && (
+              <p class={layout.empty}>
+                <bdi>{titleOf(story)}</bdi>
+              </p>
+            )}
+          </div>
+          {story && <MemorySwitch story={story} large />}
+        </div>
+        {story && site ? <OpenStory story={story} site={site} tab={tab} /> : <NoStory tab={tab} site={site} unreadable={unreadable} />}
+      </main>
+    </div>
+  );
+}
+
+function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab: { id: number; url: string } }) {
+  const on = story.settings.enabled;
+  return (
+    <>
+      {new URLSearchParams(location.search).has('copy') && <CopyOnOpen story={story.id} />}
+      <StoryStatus story={story} tabId={tab.id} />
+      {on && <StoryNotices story={story} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />}
+      {on && <CoverageMeter coverage={story.coverage} />}
+      <Unconfirmed site={site} />
+      <div class={styles.folds}>
+        <Fold title={i18n.t('receipt.title')}>
+          <LastSent story={story.id} />
+          <CopyMemory story={story.id} />
+        </Fold>
+        <Fold title={i18n.t('nav.settings')} aside={optionLabel(story.settings.method)}>
+          <QuickSettings story={story} />
+        </Fold>
+        <SiteControls tab={tab} site={site} />
+      </div>
+    </>
+  );
+}
+
+function QuickSettings({ story }: { story: StoryView }) {
+  const scope = useScope(story);
+  if (!scope) return null;
+  return (
+    <>
+      <div>
+        <SettingField name="method" scope={scope} />
+        <ModelField scope={scope} />
+        <SettingField name="budget" scope={scope} />
+        <SettingField name="recall" scope={scope} />
+      </div>
+      <Button onClick={() => openInTab(story.id, 'settings')}>{i18n.t('popup.allSettings')}</Button>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { ask } from '../../library/messages';
+import type { StoryView } from '../../library/views';
+import { resolveSettings, type SettingName, type Settings } from '../../memory/settings';
+import { tell, useView } from '../use-view';
+
+/** One level of settings: the writer's defaults, or one story's overrides of them. */
+export interface Scope {
+  story?: string;
+  own: Partial<Settings>;
+  /** What holds wherever `own` is silent. */
+  inherited: Settings;
+  resolved: Settings;
+  /** No model is writing, so the settings that need one have no effect. */
+  draftsOnly: boolean;
+  set(change: Partial<Settings>): Promise<unknown>;
+  reset(name: SettingName): Promise<unknown>;
+}
+
+export const isDraftsOnly = ({ settings, status }: StoryView): boolean =>
+  !settings.model || status.code === 'failed-test' || status.code === 'needs-model-consent';
+
+/** The settings of a story, or without one the defaults. */
+export function useScope(of?: StoryView): Scope | undefined {
+  const story = of?.id;
+  const view = useView(() => ask('settings', { story }), [], story);
+  if (!view) return undefined;
+  return {
+    story,
+    own: of ? view.story : view.global,
+    inherited: of ? resolveSettings(view.global) : resolveSettings(),
+    resolved: view.resolved,
+    draftsOnly: of ? isDraftsOnly(of) : !view.resolved.model,
+    set: (set) => tell('changeSettings', { story, set }),
+    reset: (name) => tell('changeSettings', { story, reset: [name] }),
+  };
+}

@@ -1,0 +1,72 @@
+import { i18n } from '#i18n';
+import type { Coverage, StoryView } from '../../library/views';
+import { formatNumber } from '../base/format';
+import layout from '../base/layout.module.css';
+import styles from './story.module.css';
+
+type State = 'verbatim' | 'draft' | 'model' | 'edited' | 'changed' | 'failed' | 'dropped' | 'trimmed';
+export type Paint = State | `layer${1 | 2 | 3}` | 'timeline' | 'note' | 'plotPoint' | 'recall';
+type Shares = [Paint, number][];
+
+export function Legend({ shares }: { shares: Shares }) {
+  return (
+    <ul class={styles.legend}>
+      {shares.map(([paint, amount]) => (
+        <li key={paint}>
+          <i class={styles.paint} data-paint={paint} />
+          {i18n.t(`paint.${paint}`)} <b>{formatNumber(amount)}</b>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Caption({ title, aside }: { title: string; aside: string }) {
+  return (
+    <figcaption class={layout.spread}>
+      <span class={layout.eyebrow}>{title}</span> <small>{aside}</small>
+    </figcaption>
+  );
+}
+
+function Meter({ title, aside, shares, total }: { title: string; aside: string; shares: Shares; total: number }) {
+  const present = shares.filter(([, amount]) => amount > 0);
+  return (
+    <figure class={styles.figure}>
+      <Caption title={title} aside={aside} />
+      <div class={styles.meter}>
+        {present.map(([paint, amount]) => (
+          <i key={paint} class={styles.paint} data-paint={paint} style={{ inlineSize: `${(100 * amount) / total}%` }} />
+        ))}
+      </div>
+      <Legend shares={present} />
+    </figure>
+  );
+}
+
+export const passageCount = (count: number) => i18n.t('story.passages', count, { count: formatNumber(count) });
+
+export function CoverageMeter({ coverage }: { coverage: Coverage }) {
+  const states = ['dropped', 'model', 'edited', 'draft', 'verbatim'] as const;
+  return (
+    <Meter
+      title={i18n.t('story.coverage')}
+      aside={passageCount(coverage.passages)}
+      shares={states.map((state) => [state, coverage[state]])}
+      total={coverage.passages}
+    />
+  );
+}
+
+export const tokensOf = (used: number, budget: number) =>
+  i18n.t('story.tokensOf', { used: formatNumber(used), budget: formatNumber(budget) });
+
+export function TokenMeter({ tokens: { used, budget, parts } }: Pick<StoryView, 'tokens'>) {
+  const shares: Shares = [
+    ['timeline', parts.timeline],
+    ['plotPoint', parts['plot-point']],
+    ['note', parts.note],
+    ['recall', parts.recall],
+  ];
+  return <Meter title={i18n.t('setting.budget.label')} aside={tokensOf(used, budget)} shares={shares} total={budget} />;
+}

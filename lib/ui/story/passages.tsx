@@ -1,0 +1,78 @@
+import { useState } from 'preact/hooks';
+import { i18n } from '#i18n';
+import { ask } from '../../library/messages';
+import { Button } from '../base/button';
+import { Dialog } from '../base/dialog';
+import { formatNumber } from '../base/format';
+import layout from '../base/layout.module.css';
+import { useView } from '../use-view';
+import styles from './story.module.css';
+
+const PAGE = 30;
+/** A whole novel can be pasted as one passage, and laying that out would freeze the page. */
+const LONGEST_SHOWN = 20_000;
+
+interface Stretch {
+  story: string;
+  from: number;
+  to: number;
+}
+
+/** Passages are numbered from 1 wherever the writer sees them. */
+export function passageRange({ from, to }: Omit<Stretch, 'story'>): string {
+  const first = formatNumber(from + 1);
+  if (to - from <= 1) return i18n.t('story.passage', { first });
+  return i18n.t('story.passageRange', { first, last: formatNumber(to) });
+}
+
+/** The story's own text, a page at a time. */
+export function Passages({ story, from, to, marked }: Stretch & { marked?: number }) {
+  const [shown, setShown] = useState(PAGE);
+  const end = Math.min(to, from + shown);
+  const passages = useView(() => ask('passages', { story, from, to: end }), [from, end], story);
+  return (
+    <div class={layout.stack}>
+      <ol class={styles.passages}>
+        {passages?.map(({ index, speaker, text }) => {
+          const words = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+          return (
+            <li key={index}>
+              <small>{formatNumber(index + 1)}</small>
+              <p class={layout.prose} dir="auto">
+                {speaker && <b>{speaker}: </b>}
+                {index === marked ? <mark>{words}</mark> : words}
+              </p>
+            </li>
+          );
+        })}
+      </ol>
+      {end < to && <Button onClick={() => setShown(shown + PAGE)}>{i18n.t('common.showMore')}</Button>}
+    </div>
+  );
+}
+
+/** A footnote mark that opens the passage behind a sentence. */
+export function SourceMark({ story, passage, tabbable = true }: { story: string; passage: number; tabbable?: boolean }) {
+  const [open, setOpen] = useState(false);
+  const stretch = { from: passage, to: passage + 1 };
+  return (
+    <>
+      <button
+        type="button"
+        class={styles.source}
+        tabIndex={tabbable ? 0 : -1}
+        aria-label={passageRange(stretch)}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
+        {formatNumber(passage + 1)}
+      </button>
+      {open && (
+        <Dialog title={passageRange(stretch)} onClose={() => setOpen(false)}>
+          <small>{i18n.t('story.support')}</small>
+          <Passages story={story} {...stretch} />
+        </Dialog>
+      )}
+    </>
+  );
+}

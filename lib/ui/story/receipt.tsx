@@ -1,0 +1,65 @@
+import { i18n } from '#i18n';
+import { ask } from '../../library/messages';
+import type { Receipt } from '../../library/views';
+import type { ReceiptItem } from '../../memory/memory';
+import { Fold } from '../base/fold';
+import { formatMoment, formatNumber } from '../base/format';
+import layout from '../base/layout.module.css';
+import { Tag } from '../base/notice';
+import { useView } from '../use-view';
+import { tokensOf } from './meter';
+import { passageRange } from './passages';
+
+export const tokenCount = (count: number) => i18n.t('story.tokens', count, { count: formatNumber(count) });
+
+/** Each piece of a memory, with where it came from. */
+export function ReceiptItems({ items }: { items: ReceiptItem[] }) {
+  return (
+    <ol class={layout.ruled}>
+      {items.map(({ part, kind, source, text, tokens }, index) => (
+        <li key={index} class={layout.tight}>
+          <div class={layout.row}>
+            <span class={layout.eyebrow}>{i18n.t(`part.${part === 'plot-point' ? 'plotPoint' : part}`)}</span>
+            <small>{[source && passageRange(source), tokenCount(tokens)].filter(Boolean).join(' · ')}</small>
+            {kind && part === 'timeline' && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
+          </div>
+          <p class={layout.prose} dir="auto">
+            {text}
+          </p>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function ReceiptBody({ receipt }: { receipt: Receipt }) {
+  if (!receipt.text) return <p class={layout.empty}>{i18n.t('receipt.empty')}</p>;
+  return (
+    <div>
+      <ReceiptItems items={receipt.items} />
+      <Fold title={i18n.t('receipt.exact')} aside={tokensOf(receipt.tokens, receipt.budget)}>
+        <p class={layout.prose} dir="auto">
+          {receipt.text}
+        </p>
+      </Fold>
+    </div>
+  );
+}
+
+export function LastSent({ story }: { story: string }) {
+  const view = useView(async () => ({ receipt: await ask('receipt', { story }) }), [], story);
+  if (!view) return null;
+  const { receipt } = view;
+  if (!receipt) return <p class={layout.empty}>{i18n.t('receipt.none')}</p>;
+  return (
+    <>
+      <div class={layout.spread}>
+        <small>{formatMoment(receipt.at)}</small>
+        <Tag tone={receipt.delivered ? 'good' : 'caution'}>
+          {receipt.delivered ? i18n.t('receipt.delivered') : i18n.t('receipt.notSeen')}
+        </Tag>
+      </div>
+      <ReceiptBody receipt={receipt} />
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { FolderOpen } from 'lucide-preact';
+import { i18n } from '#i18n';
+import { models } from '../../engines/client';
+import { serverModelId } from '../../engines/model-id';
+import type { Notice as StoryNotice } from '../../library/status';
+import { importFile } from '../../library/transfer';
+import type { StoryView } from '../../library/views';
+import { Button, FileButton } from '../base/button';
+import { DialogButton } from '../base/dialog';
+import layout from '../base/layout.module.css';
+import { Notice } from '../base/notice';
+import { tell } from '../use-view';
+import { passageCount } from './meter';
+import { StoryPicker } from './story-picker';
+
+interface Props {
+  story: StoryView;
+  tabId?: number;
+  /** Stands in for the file chooser, which would close a popup. */
+  onImportElsewhere?(): unknown;
+}
+
+const CAUTIONS: StoryNotice['code'][] = ['changed', 'dropped', 'partial'];
+
+export function StoryNotices(props: Props) {
+  return props.story.notices.map((notice) => (
+    <Notice key={notice.code} tone={CAUTIONS.includes(notice.code) ? 'caution' : undefined}>
+      <Words notice={notice} {...props} />
+    </Notice>
+  ));
+}
+
+function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { notice: StoryNotice }) {
+  const story = view.id;
+  switch (notice.code) {
+    case 'cut':
+      return (
+        <>
+          <p>{i18n.t(`notice.${notice.assumed}`, { passages: passageCount(notice.passages) })}</p>
+          <Button onClick={() => tell('reverseCut', { story })}>{i18n.t(`notice.reverse.${notice.assumed}`)}</Button>
+        </>
+      );
+    case 'matched':
+      return (
+        <>
+          <p>{i18n.t('notice.matched', { title: notice.title })}</p>
+          {tabId !== undefined && (
+            <DialogButton
+              text={i18n.t('notice.otherStory')}
+              title={i18n.t('notice.whichStory')}
+              confirm={i18n.t('common.save')}
+              onConfirm={(typed) => tell('correctMatch', { tabId, story: typed('story') || undefined })}
+            >
+              <StoryPicker
+                label={i18n.t('nav.story')}
+                none={i18n.t('notice.newStory')}
+                offer={({ id, origin }) => origin === view.origin && id !== story}
+              />
+            </DialogButton>
+          )}
+        </>
+      );
+    case 'site-summary':
+      return (
+        <>
+          <p>{notice.active ? i18n.t('notice.bothOn') : i18n.t('notice.siteSummary')}</p>
+          {notice.text && (
+            <DialogButton
+              text={i18n.t('notice.importSummary')}
+              title={i18n.t('notice.importSummaryTitle')}
+              confirm={i18n.t('library.importConfirm')}
+              onConfirm={() => tell('importSiteSummary', { story })}
+            >
+              <p>{i18n.t('notice.importSummaryText')}</p>
+              <p class={layout.prose} dir="auto">
+                {notice.text}
+              </p>
+            </DialogButton>
+          )}
+        </>
+      );
+    case 'partial':
+      return (
+        <>
+          <p>{i18n.t('notice.partial')}</p>
+          {onImportElsewhere ? (
+            <Button onClick={onImportElsewhere}>{i18n.t('notice.importOlder')}</Button>
+          ) : (
+            <FileButton icon={FolderOpen} accept=".story,.txt" onFile={(file) => importFile(file, story)}>
+              {i18n.t('notice.importOlder')}
+            </FileButton>
+          )}
+        </>
+      );
+    case 'local-server': {
+      const useServer = async () => {
+        const { url } = await models.addServer({ url: notice.url });
+        await tell('changeSettings', { story, set: { model: serverModelId(url) } });
+      };
+      return (
+        <>
+          <p>{i18n.t('notice.localServer', { url: notice.url })}</p>
+          <Button onClick={useServer}>{i18n.t('notice.useServer')}</Button>
+        </>
+      );
+    }
+    case 'dropped':
+      return <p>{i18n.t('notice.dropped', { passages: passageCount(notice.passages) })}</p>;
+    case 'changed':
+      return <p>{i18n.t('notice.changed', notice.summaries)}</p>;
+    case 'rejected':
+      return <p>{i18n.t('notice.rejected', notice.summaries)}</p>;
+    case 'private':
+      return <p>{i18n.t('notice.private')}</p>;
+  }
+}
