@@ -4,9 +4,16 @@ import { siteManifest } from './lib/sites/manifest';
 export default defineConfig({
   imports: false,
   manifestVersion: 3,
+  modules: ['@wxt-dev/i18n/module'],
   manifest: ({ browser }) => ({
     name: 'Erstwhile',
-    permissions: ['storage', 'unlimitedStorage', 'scripting', 'activeTab'],
+    description: '__MSG_purpose__',
+    default_locale: 'en',
+    commands: {
+      'open-dashboard': { suggested_key: { default: 'Alt+Shift+E' }, description: '__MSG_command_dashboard__' },
+      'copy-memory': { suggested_key: { default: 'Alt+Shift+M' }, description: '__MSG_command_copyMemory__' },
+    },
+    permissions: ['storage', 'unlimitedStorage', 'scripting', 'activeTab', 'clipboardWrite'],
     ...siteManifest(),
     ...(browser === 'firefox' && {
       browser_specific_settings: {

@@ -14,6 +14,8 @@ common:
   add: Add
   edit: Edit
   remove: Remove
+  editNamed: "Edit {name}"
+  removeNamed: "Remove {name}"
   "on": "On"
   "off": "Off"
   none: none
@@ -21,6 +23,29 @@ common:
   tryAgain: Try Again
   showMore: Show More
   cannotShow: "Part of this page could not be shown: {cause}"
+
+count:
+  passages:
+    1: $1 passage
+    n: $1 passages
+  turns:
+    1: $1 turn
+    n: $1 turns
+  tokens:
+    1: $1 token
+    n: $1 tokens
+  stories:
+    1: $1 story
+    n: $1 stories
+  summaries:
+    1: $1 summary
+    n: $1 summaries
+  edits:
+    1: $1 edit
+    n: $1 edits
+  mentions:
+    1: $1 mention
+    n: $1 mentions
 
 nav:
   story: Story
@@ -72,9 +97,9 @@ site:
   allowAbout: For a chat page that calls its model from the browser, or a writing app that you host.
   point: Point at the Story
   pointAbout: For any other page. You click the story, then a memory field if there is one.
-  pointAgain: Point Again
   disallow: Stop Running Here
   field: "Write memory into {field}"
+  companionTitle: Companion script
   companion: Download the Companion
   companionAbout: With our companion script, Erstwhile reads the whole story and saves nothing in it. In NovelAI, press Alt+X and import the file.
 
@@ -160,12 +185,6 @@ story:
   switch: Memory for this story
   untitled: Untitled
   coverage: Coverage
-  passages:
-    1: "{count} passage"
-    n: "{count} passages"
-  tokens:
-    1: "{count} token"
-    n: "{count} tokens"
   tokensOf: "{used} of {budget} tokens"
   passage: "Passage {first}"
   passageRange: "Passages {first}–{last}"
@@ -291,8 +310,180 @@ library:
     sample: Sample
   noOther: There is no other story in the library.
   importConfirm: Import
+  import: Import a File
+  importAbout: A story as .txt or .md, a file saved by a writing site, or an Erstwhile backup.
+  imported: "Imported {stories} and {summaries}."
+  empty: No stories yet. Each story that you open on a writing site, or import, will appear here.
+  open: Open now
+  exportAll: Back Up All
+  forget: Forget
+  forgetNamed: "Forget {title}"
+  forgetTitle: "Forget “{title}”?"
+  forgetText: Its text, summaries, backups and your edits are removed from this machine for good. The story on the site is not touched.
+  forgetOpen: It is open in a tab now. Close that first, or Erstwhile will read it afresh.
+
+export:
+  action: Export…
+  confirm: Export
+  named: "Export {title}"
+  title: "Export “{title}”"
+  backup: Erstwhile backup, with your edits and settings
+  markdown: Markdown
+  lorebook: NovelAI lorebook
+  worldInfo: SillyTavern World Info
+  storyCards: AI Dungeon story cards
+  format: Format
+
+dashboard:
+  pages: Dashboard
+  sections: This story
+  fullTab: Open in a tab
+  noStory: No story on this page. Open one on a writing site, or choose one from the library.
+  forgotten: That story is no longer in the library.
+  openLibrary: Open the Library
+  map: Story map
+  defaultsAbout: These hold for every story, unless it has a setting of its own.
+  settingsAbout: Changes here are for this story alone. The rest follows your defaults.
+  follow: Back to the story in this tab
+
+timeline:
+  empty: Nothing has left the window yet. Summaries appear here as the story outgrows it.
+  search: Search the story and its summaries
+  noHits: Nothing matches.
+  inSummary: In a summary
+  show: Show in Timeline
+  read: Read
+  hits: Search results
+  chapter: "Chapter {first}"
+  chapters: "Chapters {first}–{last}"
+  layer: "Layer {layer}"
+  outdated: Outdated
+  pending: Waiting for the model
+  source: The text
+  editAbout: Your words are kept through merges, rebuilds and forks, and never written over.
+  summary: Summary
+  regenerate: Regenerate
+  uncondense: Uncondense
+  revert: Revert Edit
+  revertTitle: Take back your edit?
+  revertText: "These words will be discarded, and what stood before them comes back:"
+  versions: Versions
+  version: "{model}, {time}"
+  useVersion: Use This Version
+  changedEdit: The text behind your edit has changed. Your words are still sent.
+  changedChapter: "This chapter has changed, so a draft is sent. Its old summary was:"
+  keepEdit: Keep My Edit
+  keepOld: Keep the Old Summary
+  corrections: Your edits, sent beside the timeline
+  window: "{place}, word for word"
+  uncondensed: "{place}: uncondensed by you, so left unmerged."
+  recondense: Let It Merge Again
+
+rejection:
+  empty: The model wrote nothing usable, so the draft stands.
+  refusal: The model refused, so the draft stands.
+  continuation: The model went on with the story, so the draft stands.
+  loop: The model repeated itself, so the draft stands.
+  language: The model wrote in another language, so the draft stands.
+  invented: The model used names or numbers that the story lacks, so the draft stands.
+  unrelated: The model wrote about something else, so the draft stands.
+
+condense:
+  action: Condense…
+  title: Condense a range
+  confirm: Condense
+  from: From
+  to: To
+  tokens: Token limit
+  prompt: Your own prompt, if you like
+  backwards: The range ends before it starts.
+
+continue:
+  action: Continue From…
+  title: Continue from another story
+  about: That story becomes this one’s past, with its summaries and your edits. It stays as it is in the library.
+  story: The earlier story
+  confirm: Continue
+  choose: Choose a story first.
+
+rolling:
+  title: Rolling summary
+  restore: Restore Previous
+  discard: Discard
+
+picture:
+  title: How the layers fill
+  after: "After {turns}"
+  slider: Turns played
+  each: "{count} × {turns}"
+  holds: "Full, they hold {turns} in about {tokens}."
+  overBudget: "That is more than the budget of {budget}, so summaries will be shortened to fit."
+  merges:
+    1: By now the top layer has merged within itself once.
+    n: By now the top layer has merged within itself $1 times.
+  drops:
+    1: By now the top layer has dropped one snippet.
+    n: By now the top layer has dropped $1 snippets.
+
+notes:
+  title: Pinned notes
+  about: Always sent, whatever the turn.
+  new: New note
+  note: Note
+  pin: Pin
+  editTitle: Edit this note
+  removeTitle: Remove this note?
+  points: Plot points
+  pointsAbout: Turning points, newest first. There is room for one in each slot, and a new one pushes out the oldest.
+  noPoints: None yet. A model finds them as it summarises, or you can mark your own.
+  newPoint: New plot point
+  atPassage: At passage
+  mark: Mark as Plot Point
+  found: Found by the model
+  yours: Marked by you
+
+cast:
+  about: Who is who. Only the names and aliases go to the summariser.
+  empty: No one yet. Names appear here as the story uses them.
+  add: Add Someone
+  name: Name
+  aliases: Aliases, with commas between
+  note: Note
+  also: "also {aliases}"
+  removeTitle: "Take {name} off the cast list?"
+  removeText: You can add the name again later.
+
+maintenance:
+  rebuild: Rebuild
+  rebuildAbout: Have the model write summaries again, after a backup. Your edits stay, and the old summaries are sent until the new are ready.
+  rebuildNeedsModel: Drafts are always current, so there is nothing to rebuild until a model writes the summaries.
+  rebuildOutdated: Rebuild Outdated…
+  rebuildAll: Rebuild All…
+  rebuildTitle: Rebuild this story’s memory?
+  preview:
+    reuse: Summaries reused
+    redo: Summaries written again
+    edits: Your edits, kept
+    tokens: Tokens to read, about
+  backups: Backups
+  noBackups: None yet. One is made before each rebuild or reset.
+  reason:
+    rebuild: Before a rebuild
+    reset: Before a reset
+    restore: Before a restore
+    import: Before an import
+  restore: Restore
+  restoreTitle: Restore this backup?
+  restoreText: The memory as it is now is backed up first.
+  reset: Reset tracking
+  resetAbout: Makes the present text the starting point. Flagged changes are accepted, and the memory of trimmed text is let go. A backup is made first.
+  resetAction: Reset Tracking…
+  resetConfirm: Reset
+  support: Support report
+  supportAbout: For a bug report. It holds no story text, titles or keys.
 
 settings:
+  changed: "{count} changed"
   noEffect: No effect on drafts
   reset: "Reset to {value}"
   resetNamed: "Reset {label}"

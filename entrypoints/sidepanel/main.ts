@@ -1,4 +1,4 @@
-import { mount } from '../../lib/ui/mount';
 import { Dashboard } from '../../lib/ui/dashboard/dashboard';
+import { mount } from '../../lib/ui/mount';
 
 mount(Dashboard);

@@ -6,7 +6,8 @@ export function dashboardUrl(story?: string, section = ''): string {
   return browser.runtime.getURL(`/sidepanel.html${query}${section && `#${section}`}`);
 }
 
-export const openInTab = (story?: string, section?: string) => browser.tabs.create({ url: dashboardUrl(story, section) });
+export const openInTab = (story?: string, section?: string) =>
+  browser.tabs.create({ url: dashboardUrl(story, section) });
 
 /** Both browsers allow this only straight from a click or a shortcut. */
 export function openSidePanel(windowId: number): Promise<void> {

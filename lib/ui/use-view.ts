@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { ask, onChange } from '../library/messages';
+import type { MarkAction } from '../memory/actions';
 import { causeOf } from './base/use-attempt';
 
 /** Why some view could not be had. The page shows it until that view comes, or is no longer wanted. */
@@ -20,6 +21,8 @@ export const tell = (async (...request: Parameters<typeof ask>) => {
   return answer;
 }) as typeof ask;
 
+export const act = (story: string, action: MarkAction) => tell('act', { story, action });
+
 /**
  * A view from the background worker, kept up to date: for changes to `story`, or to anything if none is named.
  * When `inputs` change, the old view stays until the new one arrives, so nothing flickers.
@@ -27,6 +30,7 @@ export const tell = (async (...request: Parameters<typeof ask>) => {
 export function useView<View>(get: () => Promise<View>, inputs: unknown[], story?: string): View | undefined {
   const [view, setView] = useState<View>();
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `inputs` stands for `get`, which is new on each render.
   useLayoutEffect(() => {
     let wanted = true;
     let last = Promise.resolve();

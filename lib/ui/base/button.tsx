@@ -13,11 +13,20 @@ export interface ButtonLook {
   /** The name for screen readers, where the text alone is missing or would not tell two buttons apart. */
   label?: string;
   disabled?: boolean;
+  expanded?: boolean;
   children?: ComponentChildren;
 }
 
 /** Without `onClick` it submits its form. If `onClick` fails, the cause appears beside it. */
-export function Button({ look, icon: Icon, label, disabled, children, onClick }: ButtonLook & { onClick?(): unknown }) {
+export function Button({
+  look,
+  icon: Icon,
+  label,
+  disabled,
+  expanded,
+  children,
+  onClick,
+}: ButtonLook & { onClick?(): unknown }) {
   const { busy, fault, attempt } = useAttempt();
   return (
     <>
@@ -27,6 +36,7 @@ export function Button({ look, icon: Icon, label, disabled, children, onClick }:
         data-look={look}
         aria-label={label}
         title={children ? undefined : label}
+        aria-expanded={expanded}
         disabled={disabled}
         // A button that is really disabled while it works would drop the keyboard's focus.
         aria-disabled={busy || undefined}

@@ -38,7 +38,14 @@ export function Dialog({ title, confirm, onConfirm, onClose, children }: Questio
 }
 
 /** A button that asks before it acts. */
-export function DialogButton({ text, look, icon, label, disabled, ...question }: ButtonLook & Question & { text?: string }) {
+export function DialogButton({
+  text,
+  look,
+  icon,
+  label,
+  disabled,
+  ...question
+}: ButtonLook & Question & { text?: string }) {
   const [open, setOpen] = useState(false);
   return (
     <>

@@ -1,7 +1,14 @@
+import { i18n } from '#i18n';
+
 const whole = new Intl.NumberFormat();
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export const formatNumber = (value: number): string => whole.format(Math.round(value));
+
+type Countable = 'passages' | 'turns' | 'tokens' | 'stories' | 'summaries' | 'edits' | 'mentions';
+
+export const formatCount = (what: Countable, count: number): string =>
+  i18n.t(`count.${what}`, count, [formatNumber(count)]);
 
 export const formatMoment = (at: number): string => moment.format(at);
 

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useCallback, useState } from 'preact/hooks';
 
 export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -8,7 +8,7 @@ export function useAttempt() {
   const [fault, setFault] = useState<string>();
 
   /** Calls `work` at once, as the browser grants permissions and panels only inside the click. */
-  async function attempt(work: () => unknown): Promise<void> {
+  const attempt = useCallback(async (work: () => unknown) => {
     setBusy(true);
     setFault(undefined);
     try {
@@ -18,7 +18,7 @@ export function useAttempt() {
     } finally {
       setBusy(false);
     }
-  }
+  }, []);
 
   return { busy, fault, attempt };
 }

@@ -50,7 +50,11 @@ export function ModelPicker({ view }: { view: ModelsView | undefined }) {
           <HubSearch choice={choice} />
         </Fold>
         <Fold title={i18n.t('models.file')} aside={i18n.t('models.fileAside')}>
-          <FileButton icon={FolderOpen} accept=".gguf" onFile={async (file) => choice.choose(await models.addFile(file))}>
+          <FileButton
+            icon={FolderOpen}
+            accept=".gguf"
+            onFile={async (file) => choice.choose(await models.addFile(file))}
+          >
             {i18n.t('models.chooseFile')}
           </FileButton>
         </Fold>

@@ -42,6 +42,7 @@ export function UseButton({ id, name, choice }: { id: string; name: string; choi
   );
 }
 
+/** For a model that is already here, this gives an engine that failed its self-check another chance. */
 export async function downloadAndChoose(id: string, choice: Choice): Promise<void> {
   await models.download(id);
   await choice.choose(id);
@@ -56,7 +57,15 @@ export function DownloadButton({ bytes, primary, onClick }: { bytes: number; pri
 }
 
 /** A model that runs in the browser, at any stage of its download. */
-export function LocalModelRow({ model, recommended, choice }: { model: LocalModel; recommended: boolean; choice: Choice }) {
+export function LocalModelRow({
+  model,
+  recommended,
+  choice,
+}: {
+  model: LocalModel;
+  recommended: boolean;
+  choice: Choice;
+}) {
   const { id, name, state, bytes, received } = model;
   const size = formatBytes(bytes);
   const partial = state === 'downloading' || state === 'paused';
@@ -78,7 +87,7 @@ export function LocalModelRow({ model, recommended, choice }: { model: LocalMode
       )}
       {state === 'downloading' && <Button onClick={() => models.cancel(id)}>{i18n.t('common.cancel')}</Button>}
       {state === 'paused' && <Button onClick={() => downloadAndChoose(id, choice)}>{i18n.t('common.resume')}</Button>}
-      {state === 'ready' && <UseButton id={id} name={name} choice={choice} />}
+      {state === 'ready' && <UseButton id={id} name={name} choice={{ ...choice, choose: () => downloadAndChoose(id, choice) }} />}
       {(state === 'paused' || state === 'ready') && (
         <DialogButton
           look="quiet"

@@ -28,7 +28,11 @@ export function ServerForm({ choice }: { choice: Choice }) {
   const host = remoteHost(address);
 
   async function connect(typed: Typed, form: HTMLFormElement) {
-    const server = await models.addServer({ url: address, key: typed('key') || undefined, consent: !!typed('consent') });
+    const server = await models.addServer({
+      url: address,
+      key: typed('key') || undefined,
+      consent: !!typed('consent'),
+    });
     form.reset();
     setAddress('');
     const [only, ...others] = server.models;

@@ -14,7 +14,7 @@ export function CopyOnOpen({ story }: { story: string }) {
       if (text) await navigator.clipboard.writeText(text);
       setOutcome(text ? i18n.t('popup.copied') : i18n.t('receipt.empty'));
     });
-  }, []);
+  }, [story, attempt]);
   if (!outcome) return <Fault cause={fault} />;
   return (
     <Notice>

@@ -8,8 +8,8 @@ import layout from '../base/layout.module.css';
 import { Wordmark } from '../base/wordmark';
 import { activeTab, openInTab, openSidePanel } from '../pages';
 import { ModelField } from '../settings/model-field';
-import { optionLabel } from '../settings/setting-words';
 import { SettingField } from '../settings/setting-field';
+import { optionLabel } from '../settings/setting-words';
 import { useScope } from '../settings/use-scope';
 import { MemorySwitch } from '../story/memory-switch';
 import { CoverageMeter } from '../story/meter';
@@ -21,7 +21,7 @@ import { StoryStatus } from '../story/story-status';
 import { useView } from '../use-view';
 import { CopyOnOpen } from './copy-on-open';
 import styles from './popup.module.css';
-import { NoStory, SiteControls, Unconfirmed } from './site-controls';
+import { Companion, NoStory, SiteControls, Unconfirmed } from './site-controls';
 
 async function load() {
   const { id, url = '', windowId } = (await activeTab()) ?? {};
@@ -56,10 +56,15 @@ export function Popup() {
                 <bdi>{titleOf(story)}</bdi>
               </p>
             )}
+            <Unconfirmed site={site} />
           </div>
           {story && <MemorySwitch story={story} large />}
         </div>
-        {story && site ? <OpenStory story={story} site={site} tab={tab} /> : <NoStory tab={tab} site={site} unreadable={unreadable} />}
+        {story && site ? (
+          <OpenStory story={story} site={site} tab={tab} />
+        ) : (
+          <NoStory tab={tab} site={site} unreadable={unreadable} />
+        )}
       </main>
     </div>
   );
@@ -73,7 +78,6 @@ function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab
       <StoryStatus story={story} tabId={tab.id} />
       {on && <StoryNotices story={story} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />}
       {on && <CoverageMeter coverage={story.coverage} />}
-      <Unconfirmed site={site} />
       <div class={styles.folds}>
         <Fold title={i18n.t('receipt.title')}>
           <LastSent story={story.id} />
@@ -82,6 +86,7 @@ function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab
         <Fold title={i18n.t('nav.settings')} aside={optionLabel(story.settings.method)}>
           <QuickSettings story={story} />
         </Fold>
+        <Companion site={site} />
         <SiteControls tab={tab} site={site} />
       </div>
     </>

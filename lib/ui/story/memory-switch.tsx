@@ -15,7 +15,12 @@ export function MemorySwitch({ story, large }: { story: StoryView; large?: boole
   }
   return (
     <>
-      <Switch large={large} label={i18n.t('story.switch')} on={busy ? wanted : story.settings.enabled} onChange={turn} />
+      <Switch
+        large={large}
+        label={i18n.t('story.switch')}
+        on={busy ? wanted : story.settings.enabled}
+        onChange={turn}
+      />
       <Fault cause={fault} />
     </>
   );

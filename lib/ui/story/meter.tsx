@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
 import type { Coverage, StoryView } from '../../library/views';
-import { formatNumber } from '../base/format';
+import { formatCount, formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
 import styles from './story.module.css';
 
@@ -44,14 +44,12 @@ function Meter({ title, aside, shares, total }: { title: string; aside: string; 
   );
 }
 
-export const passageCount = (count: number) => i18n.t('story.passages', count, { count: formatNumber(count) });
-
 export function CoverageMeter({ coverage }: { coverage: Coverage }) {
   const states = ['dropped', 'model', 'edited', 'draft', 'verbatim'] as const;
   return (
     <Meter
       title={i18n.t('story.coverage')}
-      aside={passageCount(coverage.passages)}
+      aside={formatCount('passages', coverage.passages)}
       shares={states.map((state) => [state, coverage[state]])}
       total={coverage.passages}
     />

@@ -1,11 +1,12 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
+import type { Line } from '../../summarize/task';
 import { Button } from '../base/button';
 import { Dialog } from '../base/dialog';
 import { formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
-import { useView } from '../use-view';
+import { act, useView } from '../use-view';
 import styles from './story.module.css';
 
 const PAGE = 30;
@@ -26,7 +27,7 @@ export function passageRange({ from, to }: Omit<Stretch, 'story'>): string {
 }
 
 /** The story's own text, a page at a time. */
-export function Passages({ story, from, to, marked }: Stretch & { marked?: number }) {
+export function Passages({ story, from, to }: Stretch) {
   const [shown, setShown] = useState(PAGE);
   const end = Math.min(to, from + shown);
   const passages = useView(() => ask('passages', { story, from, to: end }), [from, end], story);
@@ -40,7 +41,7 @@ export function Passages({ story, from, to, marked }: Stretch & { marked?: numbe
               <small>{formatNumber(index + 1)}</small>
               <p class={layout.prose} dir="auto">
                 {speaker && <b>{speaker}: </b>}
-                {index === marked ? <mark>{words}</mark> : words}
+                {words}
               </p>
             </li>
           );
@@ -52,7 +53,8 @@ export function Passages({ story, from, to, marked }: Stretch & { marked?: numbe
 }
 
 /** A footnote mark that opens the passage behind a sentence. */
-export function SourceMark({ story, passage, tabbable = true }: { story: string; passage: number; tabbable?: boolean }) {
+export function SourceMark({ story, line, tabbable = true }: { story: string; line: Line; tabbable?: boolean }) {
+  const { passage } = line;
   const [open, setOpen] = useState(false);
   const stretch = { from: passage, to: passage + 1 };
   return (
@@ -68,7 +70,15 @@ export function SourceMark({ story, passage, tabbable = true }: { story: string;
         {formatNumber(passage + 1)}
       </button>
       {open && (
-        <Dialog title={passageRange(stretch)} onClose={() => setOpen(false)}>
+        <Dialog
+          title={passageRange(stretch)}
+          confirm={i18n.t('notes.mark')}
+          onConfirm={() => act(story, { type: 'add-plot-point', passage, text: line.text })}
+          onClose={() => setOpen(false)}
+        >
+          <p class={layout.empty} dir="auto">
+            {line.text}
+          </p>
           <small>{i18n.t('story.support')}</small>
           <Passages story={story} {...stretch} />
         </Dialog>

@@ -3,24 +3,22 @@ import { ask } from '../../library/messages';
 import type { Receipt } from '../../library/views';
 import type { ReceiptItem } from '../../memory/memory';
 import { Fold } from '../base/fold';
-import { formatMoment, formatNumber } from '../base/format';
+import { formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { useView } from '../use-view';
 import { tokensOf } from './meter';
 import { passageRange } from './passages';
 
-export const tokenCount = (count: number) => i18n.t('story.tokens', count, { count: formatNumber(count) });
-
 /** Each piece of a memory, with where it came from. */
 export function ReceiptItems({ items }: { items: ReceiptItem[] }) {
   return (
     <ol class={layout.ruled}>
-      {items.map(({ part, kind, source, text, tokens }, index) => (
-        <li key={index} class={layout.tight}>
+      {items.map(({ part, kind, source, text, tokens }) => (
+        <li key={`${part} ${source?.from} ${text}`} class={layout.tight}>
           <div class={layout.row}>
             <span class={layout.eyebrow}>{i18n.t(`part.${part === 'plot-point' ? 'plotPoint' : part}`)}</span>
-            <small>{[source && passageRange(source), tokenCount(tokens)].filter(Boolean).join(' · ')}</small>
+            <small>{[source && passageRange(source), formatCount('tokens', tokens)].filter(Boolean).join(' · ')}</small>
             {kind && part === 'timeline' && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
           </div>
           <p class={layout.prose} dir="auto">

@@ -7,10 +7,10 @@ import { importFile } from '../../library/transfer';
 import type { StoryView } from '../../library/views';
 import { Button, FileButton } from '../base/button';
 import { DialogButton } from '../base/dialog';
+import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
 import { tell } from '../use-view';
-import { passageCount } from './meter';
 import { StoryPicker } from './story-picker';
 
 interface Props {
@@ -20,7 +20,7 @@ interface Props {
   onImportElsewhere?(): unknown;
 }
 
-const CAUTIONS: StoryNotice['code'][] = ['changed', 'dropped', 'partial'];
+const CAUTIONS: StoryNotice['code'][] = ['changed', 'dropped', 'partial', 'fell-back'];
 
 export function StoryNotices(props: Props) {
   return props.story.notices.map((notice) => (
@@ -36,7 +36,7 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
     case 'cut':
       return (
         <>
-          <p>{i18n.t(`notice.${notice.assumed}`, { passages: passageCount(notice.passages) })}</p>
+          <p>{i18n.t(`notice.${notice.assumed}`, { passages: formatCount('passages', notice.passages) })}</p>
           <Button onClick={() => tell('reverseCut', { story })}>{i18n.t(`notice.reverse.${notice.assumed}`)}</Button>
         </>
       );
@@ -93,23 +93,25 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
         </>
       );
     case 'local-server': {
-      const useServer = async () => {
+      const adopt = async () => {
         const { url } = await models.addServer({ url: notice.url });
         await tell('changeSettings', { story, set: { model: serverModelId(url) } });
       };
       return (
         <>
           <p>{i18n.t('notice.localServer', { url: notice.url })}</p>
-          <Button onClick={useServer}>{i18n.t('notice.useServer')}</Button>
+          <Button onClick={adopt}>{i18n.t('notice.useServer')}</Button>
         </>
       );
     }
     case 'dropped':
-      return <p>{i18n.t('notice.dropped', { passages: passageCount(notice.passages) })}</p>;
+      return <p>{i18n.t('notice.dropped', { passages: formatCount('passages', notice.passages) })}</p>;
     case 'changed':
       return <p>{i18n.t('notice.changed', notice.summaries)}</p>;
     case 'rejected':
       return <p>{i18n.t('notice.rejected', notice.summaries)}</p>;
+    case 'fell-back':
+      return <p>{notice.detail}</p>;
     case 'private':
       return <p>{i18n.t('notice.private')}</p>;
   }

@@ -139,7 +139,8 @@ function FailedTest(subject: { model: string; story: string }) {
 export function Work({ progress }: Pick<StoryView, 'progress'>) {
   const { done, total, paused, secondsLeft, since, tokensRead } = progress;
   const count = i18n.t('work.count', { done: formatNumber(done), total: formatNumber(total) });
-  const left = !paused && secondsLeft !== undefined && i18n.t('work.left', { time: formatDuration(secondsLeft * 1000) });
+  const left =
+    !paused && secondsLeft !== undefined && i18n.t('work.left', { time: formatDuration(secondsLeft * 1000) });
   return (
     <div class={layout.tight}>
       <progress value={done} max={total} aria-label={i18n.t('work.title')} />

@@ -3,9 +3,9 @@ import { Fragment } from 'preact';
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
 import { Button } from '../base/button';
+import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Fault } from '../base/notice';
-import { tokenCount } from '../story/receipt';
 import { NextTurn } from '../story/next-turn';
 import { Work } from '../story/story-status';
 import { useView } from '../use-view';
@@ -27,6 +27,7 @@ export function Sample() {
         </div>
         <div class={styles.leaf}>
           {paragraphs.map((text, index) => (
+// biome-ignore lint/suspicious/noArrayIndexKey: paragraphs are edited in place, and never move.
             <Fragment key={index}>
               {index === paragraphs.length - WINDOW_PARAGRAPHS && (
                 <p class={`${styles.edge} ${layout.eyebrow}`}>{i18n.t('welcome.window')}</p>
@@ -57,7 +58,7 @@ function SampleMemory({ story }: { story: string }) {
     <section class={layout.stack} aria-labelledby="sample-memory">
       <div class={layout.spread}>
         <h3 id="sample-memory">{i18n.t('welcome.memory')}</h3>
-        {view && <small>{i18n.t('welcome.from', { tokens: tokenCount(view.coverage.storyTokens) })}</small>}
+        {view && <small>{i18n.t('welcome.from', { tokens: formatCount('tokens', view.coverage.storyTokens) })}</small>}
       </div>
       {view?.status.code === 'summarising' && <Work progress={view.progress} />}
       <NextTurn story={story} example={i18n.t('welcome.exampleTurn')} />

@@ -24,7 +24,7 @@ export function useSample() {
     const send = async () => setStory(await tell('sample', { title: SAMPLE_STORY.title, passages, window }));
     const timer = setTimeout(() => attempt(send), typing.current ? TYPING_PAUSE_MS : 0);
     return () => clearTimeout(timer);
-  }, [paragraphs]);
+  }, [paragraphs, attempt]);
 
   return {
     story,

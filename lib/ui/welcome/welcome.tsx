@@ -45,7 +45,15 @@ export function Welcome() {
   );
 }
 
-function Step({ name, wide, children }: { name: 'try' | 'model' | 'write'; wide?: boolean; children: ComponentChildren }) {
+function Step({
+  name,
+  wide,
+  children,
+}: {
+  name: 'try' | 'model' | 'write';
+  wide?: boolean;
+  children: ComponentChildren;
+}) {
   return (
     <section class={styles.step} data-wide={wide} aria-labelledby={name}>
       <header class={layout.stack}>

@@ -1,0 +1,101 @@
+import { ExternalLink } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import browser from 'webextension-polyfill';
+import { i18n } from '#i18n';
+import { ask } from '../../library/messages';
+import type { TabView } from '../../library/views';
+import { Button } from '../base/button';
+import layout from '../base/layout.module.css';
+import { Wordmark } from '../base/wordmark';
+import { Benchmark } from '../models/benchmark';
+import { ModelPicker } from '../models/model-picker';
+import { useModels } from '../models/use-models';
+import { openInTab } from '../pages';
+import { SettingsForm } from '../settings/settings-form';
+import { useView } from '../use-view';
+import styles from './dashboard.module.css';
+import { Library } from './library';
+import { Links, PAGES } from './links';
+import { namedStory, useActiveTabId, useSection } from './place';
+import { StoryPage } from './story-page';
+
+async function findStory(tabId?: number): Promise<TabView | undefined> {
+  if (namedStory !== undefined) return { story: await ask('story', { story: namedStory }) };
+  return tabId === undefined ? undefined : ask('tab', { tabId });
+}
+
+export function Dashboard() {
+  const section = useSection();
+  const activeId = useActiveTabId();
+  const tabId = namedStory === undefined ? activeId : undefined;
+  const view = useView(() => findStory(tabId), [tabId], namedStory);
+  const inPanel = useView(async () => !(await browser.tabs.getCurrent()), []);
+  const page = PAGES.find((name) => name === section) ?? 'story';
+  const story = view?.story;
+
+  return (
+    <div class={styles.frame}>
+      <header class={styles.bar}>
+        <Wordmark />
+        <nav aria-label={i18n.t('dashboard.pages')}>
+          <Links names={['story', ...PAGES]} current={page} />
+        </nav>
+        {inPanel && (
+          <Button
+            look="quiet"
+            icon={ExternalLink}
+            label={i18n.t('dashboard.fullTab')}
+            onClick={() => openInTab(story?.id, section)}
+          />
+        )}
+      </header>
+      <main class={layout.stack}>
+        {page === 'story' && inPanel && namedStory !== undefined && (
+          <a href="/sidepanel.html">{i18n.t('dashboard.follow')}</a>
+        )}
+        {page === 'story' && story && <StoryPage key={story.id} story={story} section={section} tabId={tabId} />}
+        {page === 'story' && view && !story && (
+          <Page name="story">
+            <p class={layout.empty}>
+              {namedStory === undefined ? i18n.t('dashboard.noStory') : i18n.t('dashboard.forgotten')}
+            </p>
+            <a href="#library">{i18n.t('dashboard.openLibrary')}</a>
+          </Page>
+        )}
+        {page === 'library' && (
+          <Page name={page}>
+            <Library />
+          </Page>
+        )}
+        {page === 'models' && <Models />}
+        {page === 'defaults' && (
+          <Page name={page}>
+            <p>{i18n.t('dashboard.defaultsAbout')}</p>
+            <SettingsForm />
+          </Page>
+        )}
+      </main>
+    </div>
+  );
+}
+
+function Page({ name, children }: { name: 'story' | (typeof PAGES)[number]; children: ComponentChildren }) {
+  return (
+    <div class={`${styles.column} ${layout.stack}`}>
+      <h1>{i18n.t(`nav.${name}`)}</h1>
+      {children}
+    </div>
+  );
+}
+
+function Models() {
+  const view = useModels();
+  return (
+    <Page name="models">
+      <div class={layout.loose}>
+        <ModelPicker view={view} />
+        {view && <Benchmark view={view} />}
+      </div>
+    </Page>
+  );
+}

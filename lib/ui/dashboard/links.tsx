@@ -1,0 +1,21 @@
+import { i18n } from '#i18n';
+import styles from './dashboard.module.css';
+
+export const PAGES = ['library', 'models', 'defaults'] as const;
+export const SECTIONS = ['timeline', 'notes', 'cast', 'receipt', 'settings', 'maintenance'] as const;
+
+type Name = 'story' | (typeof PAGES)[number] | (typeof SECTIONS)[number];
+
+export function Links({ names, current }: { names: readonly Name[]; current: Name }) {
+  return (
+    <ul class={styles.links}>
+      {names.map((name) => (
+        <li key={name}>
+          <a href={`#${name}`} aria-current={name === current ? 'page' : undefined}>
+            {i18n.t(`nav.${name}`)}
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,115 @@
+import { Pencil, Pin, X } from 'lucide-preact';
+import { i18n } from '#i18n';
+import type { StoryView, TimelineView } from '../../library/views';
+import { Button } from '../base/button';
+import { DialogButton } from '../base/dialog';
+import { Form, Labelled } from '../base/form';
+import layout from '../base/layout.module.css';
+import { passageRange } from '../story/passages';
+import { act } from '../use-view';
+import styles from './dashboard.module.css';
+import { Part } from './part';
+
+export function Notes({ story, view }: { story: StoryView; view: TimelineView }) {
+  return (
+    <div class={layout.loose}>
+      <PinnedNotes story={story.id} notes={view.notes} />
+      <PlotPoints story={story.id} points={view.plotPoints} passages={story.coverage.passages} />
+    </div>
+  );
+}
+
+function PinnedNotes({ story, notes }: { story: string; notes: TimelineView['notes'] }) {
+  return (
+    <Part title={i18n.t('notes.title')} about={i18n.t('notes.about')}>
+      <ul class={layout.ruled} hidden={notes.length === 0}>
+        {notes.map(({ id, text }) => (
+          <li key={id} class={styles.entry}>
+            <p class={layout.prose} dir="auto">
+              {text}
+            </p>
+            <DialogButton
+              look="quiet"
+              icon={Pencil}
+              label={i18n.t('common.editNamed', { name: text })}
+              title={i18n.t('notes.editTitle')}
+              confirm={i18n.t('common.save')}
+              onConfirm={(typed) => act(story, { type: 'set-note', id, text: typed('text') })}
+            >
+              <textarea name="text" dir="auto" aria-label={i18n.t('notes.note')} defaultValue={text} />
+            </DialogButton>
+            <DialogButton
+              look="quiet"
+              icon={X}
+              label={i18n.t('common.removeNamed', { name: text })}
+              title={i18n.t('notes.removeTitle')}
+              confirm={i18n.t('common.remove')}
+              onConfirm={() => act(story, { type: 'remove-note', id })}
+            >
+              <p class={layout.prose}>{text}</p>
+            </DialogButton>
+          </li>
+        ))}
+      </ul>
+      <Form onSubmit={(typed, form) => act(story, { type: 'set-note', text: typed('text') }).then(() => form.reset())}>
+        <Labelled label={i18n.t('notes.new')}>
+          <textarea name="text" dir="auto" required />
+        </Labelled>
+        <Button icon={Pin}>{i18n.t('notes.pin')}</Button>
+      </Form>
+    </Part>
+  );
+}
+
+function PlotPoints({
+  story,
+  points,
+  passages,
+}: {
+  story: string;
+  points: TimelineView['plotPoints'];
+  passages: number;
+}) {
+  async function mark(text: string, number: string, form: HTMLFormElement) {
+    await act(story, { type: 'add-plot-point', text, passage: Number(number || passages) - 1 });
+    form.reset();
+  }
+
+  return (
+    <Part title={i18n.t('notes.points')} about={i18n.t('notes.pointsAbout')}>
+      {points.length === 0 && <p class={layout.empty}>{i18n.t('notes.noPoints')}</p>}
+      <ol class={layout.ruled} hidden={points.length === 0}>
+        {points.map(({ id, text, passage }) => (
+          <li key={id ?? text} class={styles.entry}>
+            <div>
+              <p class={layout.prose} dir="auto">
+                {text}
+              </p>
+              <small>
+                {passageRange({ from: passage, to: passage + 1 })} ·{' '}
+                {id ? i18n.t('notes.yours') : i18n.t('notes.found')}
+              </small>
+            </div>
+            <Button
+              look="quiet"
+              icon={X}
+              label={i18n.t('common.removeNamed', { name: text })}
+              onClick={() => act(story, { type: 'remove-plot-point', id, text })}
+            />
+          </li>
+        ))}
+      </ol>
+      <Form onSubmit={(typed, form) => mark(typed('text'), typed('passage'), form)}>
+        <div class={layout.inline}>
+          <Labelled label={i18n.t('notes.newPoint')}>
+            <input name="text" dir="auto" required autocomplete="off" />
+          </Labelled>
+          <Labelled label={i18n.t('notes.atPassage')}>
+            <input name="passage" type="number" min={1} max={passages} placeholder={String(passages)} />
+          </Labelled>
+        </div>
+        <Button>{i18n.t('notes.mark')}</Button>
+      </Form>
+    </Part>
+  );
+}

@@ -1,0 +1,59 @@
+import { i18n } from '#i18n';
+import { ask } from '../../library/messages';
+import type { SearchHit } from '../../library/views';
+import { Button } from '../base/button';
+import { DialogButton } from '../base/dialog';
+import layout from '../base/layout.module.css';
+import { Tag } from '../base/notice';
+import { Passages, passageRange } from '../story/passages';
+import { useView } from '../use-view';
+import { revealed } from './place';
+
+/** A rolling summary's tree is as deep as the story is long, and opening all of it would bury the hit. */
+const DEEPEST = 8;
+
+export function SearchHits({ story, query, onReveal }: { story: string; query: string; onReveal(): void }) {
+  const hits = useView(() => ask('search', { story, query }), [query], story);
+
+  function reveal(hit: SearchHit) {
+    revealed.value = { path: hit.path, toText: hit.in === 'passage' };
+    onReveal();
+  }
+
+  return (
+    <section aria-label={i18n.t('timeline.hits')}>
+      <p class={layout.empty} aria-live="polite">
+        {hits?.length === 0 && i18n.t('timeline.noHits')}
+      </p>
+      <ol class={layout.ruled}>
+        {hits?.map((hit) => {
+          const [start, end] = hit.match;
+          return (
+            <li key={`${hit.in} ${hit.from} ${hit.to}`} class={layout.tight}>
+              <div class={layout.row}>
+                <span class={layout.eyebrow}>{passageRange(hit)}</span>
+                {hit.in === 'summary' ? (
+                  <Tag>{i18n.t('timeline.inSummary')}</Tag>
+                ) : (
+                  <DialogButton look="quiet" text={i18n.t('timeline.read')} title={passageRange(hit)}>
+                    <Passages story={story} from={hit.from} to={hit.to} />
+                  </DialogButton>
+                )}
+                {hit.path.length > 0 && hit.path.length <= DEEPEST && (
+                  <Button look="quiet" onClick={() => reveal(hit)}>
+                    {i18n.t('timeline.show')}
+                  </Button>
+                )}
+              </div>
+              <p class={layout.prose} dir="auto">
+                {hit.excerpt.slice(0, start)}
+                <mark>{hit.excerpt.slice(start, end)}</mark>
+                {hit.excerpt.slice(end)}
+              </p>
+            </li>
+          );
+        })}
+      </ol>
+    </section>
+  );
+}
