@@ -44,7 +44,7 @@ export function StoryMap({ runs, passages }: { runs: MapRun[]; passages: number 
               aria-label={name}
               onClick={() => {
                 location.hash = 'timeline';
- revealed.value = { path: run.key ? [run.key] : [], toText: false };
+                revealed.value = { path: run.key ? [run.key] : [], toText: false };
               }}
             >
               {run.trimmed && <i class={paints.paint} data-paint="trimmed" />}

@@ -30,7 +30,7 @@ export function Benchmark({ view }: { view: ModelsView }) {
           </thead>
           <tbody>
             {benchmark.rows.map((row, index) => (
-// biome-ignore lint/suspicious/noArrayIndexKey: rows are only ever added at the end.
+              // biome-ignore lint/suspicious/noArrayIndexKey: rows are only ever added at the end.
               <Row key={index} row={row} />
             ))}
           </tbody>

@@ -87,7 +87,9 @@ export function LocalModelRow({
       )}
       {state === 'downloading' && <Button onClick={() => models.cancel(id)}>{i18n.t('common.cancel')}</Button>}
       {state === 'paused' && <Button onClick={() => downloadAndChoose(id, choice)}>{i18n.t('common.resume')}</Button>}
-      {state === 'ready' && <UseButton id={id} name={name} choice={{ ...choice, choose: () => downloadAndChoose(id, choice) }} />}
+      {state === 'ready' && (
+        <UseButton id={id} name={name} choice={{ ...choice, choose: () => downloadAndChoose(id, choice) }} />
+      )}
       {(state === 'paused' || state === 'ready') && (
         <DialogButton
           look="quiet"

@@ -82,7 +82,7 @@ function Shelf({ name, holds, count, places, fill }: ShelfProps) {
       <small>{name}</small>
       <span class={styles.shelf} style={{ '--fill': `var(${fill})` }}>
         {Array.from({ length: cells }, (_, cell) => (
-// biome-ignore lint/suspicious/noArrayIndexKey: a cell is its place on the shelf.
+          // biome-ignore lint/suspicious/noArrayIndexKey: a cell is its place on the shelf.
           <i key={cell} data-filled={cell < (count * cells) / places || undefined} />
         ))}
       </span>

@@ -27,7 +27,7 @@ export function Sample() {
         </div>
         <div class={styles.leaf}>
           {paragraphs.map((text, index) => (
-// biome-ignore lint/suspicious/noArrayIndexKey: paragraphs are edited in place, and never move.
+            // biome-ignore lint/suspicious/noArrayIndexKey: paragraphs are edited in place, and never move.
             <Fragment key={index}>
               {index === paragraphs.length - WINDOW_PARAGRAPHS && (
                 <p class={`${styles.edge} ${layout.eyebrow}`}>{i18n.t('welcome.window')}</p>
