@@ -52,7 +52,7 @@ export interface Brief {
 }
 
 const CAST_TOKENS = 20;
-const LENGTH_SHARE = { brief: 0.6, balanced: 0.95, full: 1.05 };
+const LENGTH_SHARE = { brief: 0.6, balanced: 1, full: 1.1 };
 
 const REMINDERS: Record<Rejection, string> = {
   empty: 'Write whole sentences.',

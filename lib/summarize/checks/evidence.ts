@@ -34,7 +34,10 @@ export class Evidence {
 
   /** How often the source has these very words, in this order. */
   copies(text: string): number {
-    return this.wording.split(wording(text).slice(0, -1)).length - 1;
+    const words = wording(text);
+    let count = 0;
+    for (let at = this.wording.indexOf(words); at >= 0; at = this.wording.indexOf(words, at + 1)) count++;
+    return count;
   }
 
   /** The share of the text's terms that the source has too. */

@@ -32,11 +32,7 @@ export function isRefusal(sentence: string, evidence: Evidence): boolean {
 
 /** Whether a reply says the same again and again, more than its source does. */
 export function isLoop(sentences: readonly string[], cutOff: boolean, evidence: Evidence): boolean {
-  const counts = new Map<string, number>();
-  for (const sentence of sentences.map(wording)) counts.set(sentence, (counts.get(sentence) ?? 0) + 1);
-  let repeats = 0;
-  for (const [sentence, count] of counts) repeats += Math.max(0, count - Math.max(1, evidence.copies(sentence)));
-  if (repeats >= 2) return true;
+  if (repeats(sentences, evidence) >= 2) return true;
 
   const own = sentences.filter((sentence) => !evidence.copies(sentence));
   const last = own.at(-1) ?? '';
@@ -46,7 +42,16 @@ export function isLoop(sentences: readonly string[], cutOff: boolean, evidence: 
   const words = own.flatMap(wordsOf);
   const length = evidence.language.script === 'Han' ? 8 : 4;
   const phrases = words.slice(length - 1).map((_, index) => words.slice(index, index + length).join(' '));
-  return phrases.length >= 12 && new Set(phrases).size < 0.8 * phrases.length;
+  return phrases.length >= 12 && repeats(phrases, evidence) > 0.2 * phrases.length;
+}
+
+function repeats(texts: readonly string[], evidence: Evidence): number {
+  const counts = new Map<string, number>();
+  for (const text of texts.map(wording)) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].reduce(
+    (sum, [text, count]) => sum + (count > 1 ? Math.max(0, count - (evidence.copies(text) || 1)) : 0),
+    0,
+  );
 }
 
 /** Whether a sentence is new story: speech that nobody spoke, or a character's voice where a third person was asked for. */

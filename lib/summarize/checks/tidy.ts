@@ -41,7 +41,8 @@ export function tidy(reply: string, cutOff: boolean): Sentence[] {
     .replace(WORD_COUNT, '')
     .trim()
     .replace(GREETING, '')
-    .replace(LEAD_IN, '');
+    .replace(LEAD_IN, '')
+    .replace(/^["“]([^"“”]+)["”]\s*\}?$/, '$1');
   const paragraphs = body
     .split('\n')
     .map((line) => line.replace(/^\s*(?:[-*•]|\d{1,2}[.)])\s+/, '').trim())
