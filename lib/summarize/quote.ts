@@ -6,8 +6,8 @@ export type Tag = 'story' | 'summary';
 /** One line of story text, with lookalikes in place of all that a chat template, a site or we could take for markup. */
 export function defuse(text: string): string {
   return text
-    .replace(/<(?=\S)|<(?=\s*\/?\s*(?:story|summary))/gi, '‹')
-    .replace(/(?<=\S)>/g, '›')
+    .replaceAll('<', '‹')
+    .replaceAll('>', '›')
     .replace(/\[(\/?(?:[A-Z_]{3,}|gMASK))\]/g, '($1)')
     .replace(/([{}])\1+/g, '$1')
     .replace(/#{2,}/g, '#')

@@ -35,7 +35,7 @@ export function isRight(reply: string, { passage, question, expected, other }: Q
 
 /** The answer to each of several numbered questions; empty where there is none. */
 export function splitAnswers(reply: string, count: number): string[] {
-  const numbered = [...reply.matchAll(/(\d+)\W+(\D*)/g)];
+  const numbered = [...reply.matchAll(/(\d+)\W+([^\d\n]*)/g)];
   const listed = reply.split(/[\n,;]+/).filter((answer) => /\p{L}/u.test(answer) && !answer.trim().endsWith(':'));
   return Array.from({ length: count }, (_, index) => {
     if (numbered.length === 0) return (listed.length === count && listed[index]?.trim()) || '';

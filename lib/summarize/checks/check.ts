@@ -4,7 +4,7 @@ import type { Rejection } from '../rejection';
 import type { Line } from '../task';
 import { wording, wordsOf } from '../words';
 import type { Evidence } from './evidence';
-import { goesOn, isLoop, isRefusal, speechIn } from './form';
+import { goesOn, isLoop, isRefusal, isSpoken } from './form';
 import { hasNewName } from './names';
 import { newNumberTest } from './numbers';
 import { type Sentence, tidy } from './tidy';
@@ -41,7 +41,8 @@ export function check({ text, cutOff }: Completion, evidence: Evidence, asked: A
   const uncut = tidy(text, false).map((sentence) => sentence.text);
   if (isLoop(uncut, cutOff, evidence)) return { rejected: 'loop' };
   // It acted the scene out until it had no room left.
-  if (cutOff && speechIn(whole, evidence).length >= 2) return { rejected: 'continuation' };
+  const spoken = uncut.filter((sentence) => isSpoken(sentence, evidence)).length;
+  if (cutOff && spoken >= 2) return { rejected: 'continuation' };
   if (wordsOf(whole).length < 3) return { rejected: 'empty' };
   if (differ(languageOf(whole), evidence.language) && evidence.overlap(whole) < 0.9) return { rejected: 'language' };
 
@@ -55,7 +56,7 @@ export function check({ text, cutOff }: Completion, evidence: Evidence, asked: A
   const kept = keep(sentences, faults);
 
   const continuing = faults.filter((fault) => fault === 'continuation').length;
-  if (continuing >= Math.min(2, texts.length / 2)) return { rejected: 'continuation' };
+  if (continuing >= Math.min(cutOff ? 1 : 2, texts.length / 2)) return { rejected: 'continuation' };
   const keptText = kept.map((sentence) => sentence.text).join(' ');
   if (keptText.length < whole.length / 2) return { rejected: faults.find(Boolean) ?? 'loop' };
   if (evidence.overlap(keptText) < MIN_OVERLAP.summary) return { rejected: 'unrelated' };

@@ -21,7 +21,7 @@ const REFUSAL = new RegExp(
 );
 const QUOTED = /["“«「]([^"“”«»「」]+)(?:["”»」]|$)/gu;
 /** Talk, and not the telling of it: after a dash, or wholly within asterisks or quotation marks. */
-const IN_CHARACTER = /^(?:[—–]\s|\*[^*]+\*?$|["“«「][^"”»」]*["”»」]?$)/u;
+const IN_CHARACTER = /^(?:[—–]\s|\*[^*]+\*?\.?$|["“«「][^"”»」]*["”»」]?$)/u;
 const SPEAKER = /^([^:：\n]{1,30})[:：]/u;
 const ADDRESS = /(?<![\p{L}-])(?:I|[Yy]ou|[Yy]our|[Mm]y|[Ww]e|[Jj]e|[Vv]ous|[Яя]|[Тт]ы|[Мм]ы)(?![\p{L}.-])/u;
 
@@ -39,10 +39,10 @@ export function isLoop(sentences: readonly string[], cutOff: boolean, evidence: 
   const comesRound = own.slice(0, -1).some((earlier) => wording(earlier).includes(wording(last)));
   if (cutOff && comesRound && wordsOf(last).length >= 5) return true;
 
-  const words = own.flatMap(wordsOf);
+  const words = [...new Set(own)].flatMap(wordsOf);
   const length = evidence.language.script === 'Han' ? 8 : 4;
   const phrases = words.slice(length - 1).map((_, index) => words.slice(index, index + length).join(' '));
-  return phrases.length >= 12 && repeats(phrases, evidence) > 0.2 * phrases.length;
+  return phrases.length >= 12 && repeats(phrases, evidence) > 0.15 * phrases.length;
 }
 
 function repeats(texts: readonly string[], evidence: Evidence): number {
@@ -59,15 +59,25 @@ export function goesOn(sentence: string, evidence: Evidence, thirdPerson: boolea
   if (evidence.copies(sentence)) return false;
   if (speechIn(sentence, evidence).some((words) => !evidence.copies(words))) return true;
 
-  const [label, speaker] = sentence.match(SPEAKER) ?? [];
-  const said = label ? evidence.text.split('\n').filter((line) => line.startsWith(`${speaker}: `)) : [];
-  if (said.length > 0) return !wording(said.join(' ')).includes(wording(sentence.slice(label?.length)));
+  const said = linesOfSpeaker(sentence, evidence);
+  if (said.length > 0) return !wording(said.join(' ')).includes(wording(sentence.replace(SPEAKER, '')));
   if (IN_CHARACTER.test(sentence)) return true;
   return thirdPerson && ADDRESS.test(sentence.replace(QUOTED, '')) && evidence.overlap(sentence) < 0.9;
 }
 
+/** Whether a sentence is a line of dialogue, the story's own or not. */
+export function isSpoken(sentence: string, evidence: Evidence): boolean {
+  return speechIn(sentence, evidence).length > 0 || linesOfSpeaker(sentence, evidence).length > 0;
+}
+
+/** All that the source has under the speaker's label that opens this sentence. */
+function linesOfSpeaker(sentence: string, evidence: Evidence): string[] {
+  const speaker = sentence.match(SPEAKER)?.[1];
+  return speaker ? evidence.text.split('\n').filter((line) => line.startsWith(`${speaker}: `)) : [];
+}
+
 /** What a text puts in quotation marks, less the single words and short titles. */
-export function speechIn(text: string, evidence: Evidence): string[] {
+function speechIn(text: string, evidence: Evidence): string[] {
   const long = evidence.language.script === 'Han' ? 8 : 3;
   return [...text.matchAll(QUOTED)].map(([, words = '']) => words).filter((words) => wordsOf(words).length >= long);
 }

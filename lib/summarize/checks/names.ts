@@ -25,7 +25,7 @@ const SUBJECTS = wordSet(`he she it they we you this that these those there here
   left sent found caught held given taken kept lost told made`);
 const ORDINARY_ENDING = /(?:ly|ing|ed|[^aeiu]s|[^l]es|tion|sion|ment|ity|ship|ance|ence|ure|ful|ive|able)$/;
 const VERB =
-  /^(?:['’]s)? (?:\p{Ll}+(?:ed|s)|had|did|said|told|took|gave|came|went|met|saw|found|left|fled|stole|made|kept|led|won|lost|hid|ran|fell|drew|slew|shot|brought|fought|sent|sold|broke|swore|wrote|rode|became|began|then|and \p{Lu}\p{L}+)\b/u;
+  /^(?:['’]s)? (?:\p{Ll}+ed|\p{Ll}+s (?:the|an?|his|her|to|that|\p{Lu}\p{L}+)|is|was|has|had|did|said|told|took|gave|came|went|met|saw|found|left|fled|stole|made|kept|led|won|lost|hid|ran|fell|drew|slew|shot|brought|fought|sent|sold|broke|swore|wrote|rode|became|began|then|and \p{Lu}\p{L}+)\b/u;
 
 /** Whether a sentence names someone or somewhere that the source does not. `reply` is all that it came with. */
 export function hasNewName(sentence: string, reply: readonly string[], evidence: Evidence): boolean {

@@ -25,7 +25,7 @@ const SPELLINGS: Record<string, RegExp[]> = {
 const KANJI = '〇一二三四五六七八九';
 const KANJI_UNITS: Record<string, number> = { 十: 10, 百: 100, 千: 1000, 万: 10_000 };
 const TOKEN = /\d+(?:[,. ]\d{3}(?!\d))*|[〇一二三四五六七八九十百千万]|[\p{sc=Latin}\p{sc=Cyrillic}]+|[^\s-]/gu;
-/** A summary may count people or things up to here for itself. */
+/** A summary may count people or things up to here for itself, unless the source gives another count of them. */
 const COUNTABLE = 5;
 
 interface Figure {
@@ -47,11 +47,12 @@ export function newNumberTest({ text, language }: Evidence): (sentence: string) 
 
   return (sentence) =>
     figuresIn(sentence, spellings).some(({ value, inDigits, of }) => {
-      if (known.has(value) || value <= Math.max(1, unreadable)) return false;
+      if (value <= Math.max(1, unreadable) || figures.some((figure) => figure.value === value)) return false;
+      if (value <= COUNTABLE) return /...s$/.test(of) && figures.some((figure) => figure.of === of && figure.value > 1);
       // A year that the story spells out: "nineteen eighty-four".
-      if (known.has(Math.floor(value / 100)) && known.has(value % 100) && value > 1000) return false;
-      if (value > COUNTABLE) return inDigits || language.script !== 'Han';
-      return of.length > 3 && figures.some((figure) => figure.of === of && figure.value > 1 && /s$/.test(of));
+      if (value > 1000 && known.has(Math.floor(value / 100)) && known.has(value % 100)) return false;
+      // Kanji numerals are also parts of ordinary words.
+      return !known.has(value) && (inDigits || language.script !== 'Han');
     });
 }
 

@@ -66,7 +66,7 @@ describe('what is rejected', () => {
     ['continuation', 'I crawl up the beach and look for the map. You watch me from the harbour wall.'],
     ['continuation', cut(`${HARBOUR[1]} She paid him twelve`)],
     ['unrelated', 'Mara trudged inland through wet heather, shivering, until a shepherd offered Mara soup and a bed.'],
-    ['unrelated', 'Photosynthesis is how green plants turn sunlight into sugar.'],
+    ['unrelated', 'Green plants turn sunlight into sugar.'],
     ['language', 'Mara a payé Odo pour la cacher, mais il est mort dans une tempête et elle est arrivée seule.'],
     ['language', '玛拉付钱给船夫，船夫在暴风雨中淹死了。'],
     ['invented', 'Mara paid Gandalf to hide her under the nets. The storm broke the mast near Rivendell.'],
