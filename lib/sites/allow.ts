@@ -25,6 +25,13 @@ export async function allowSite(tab: { id?: number; url: string }, site: SiteId)
   return granted;
 }
 
+/** As `allowSite`, after which the writer points at the story in that tab. */
+export async function pointAt(tab: { id?: number; url: string }): Promise<boolean> {
+  const allowed = allowSite(tab, 'any-page');
+  await browser.storage.session.set({ pointing: { tabId: tab.id, origin: new URL(tab.url).origin } });
+  return allowed;
+}
+
 export async function disallowSite(origin: string): Promise<void> {
   const { [origin]: _, ...sites } = await choices();
   await browser.storage.local.set({ sites });

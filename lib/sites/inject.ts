@@ -8,7 +8,7 @@ import { browser } from 'wxt/browser';
 import { allowedSites, patternOf } from './allow';
 import { LOCAL_HOSTS, namedHosts } from './list';
 import { BRIDGE, PAGE_SCRIPT, PROBE } from './manifest';
-import { START, WAKE } from './recognise';
+import { POINT, START, WAKE } from './recognise';
 
 /** A tab can close or move on at any moment, and most have no script of ours. */
 const ignore = () => undefined;
@@ -22,14 +22,14 @@ export async function wakePage(tabId: number): Promise<void> {
 export function serveSites(): void {
   let applying = Promise.resolve();
   const apply = () => {
-    applying = applying.then(applyChoices).catch(console.error);
+    applying = applying.then(applyChoices).then(startPointing).catch(console.error);
   };
 
   browser.runtime.onMessage.addListener((message, { tab, frameId = 0 }) => {
     if (message === START && tab?.id !== undefined) void inject(tab.id, frameId).catch(ignore);
   });
-  browser.storage.local.onChanged.addListener((changes) => {
-    if ('sites' in changes) apply();
+  browser.storage.onChanged.addListener(({ sites, pointing }) => {
+    if (sites || pointing?.newValue) apply();
   });
   browser.permissions.onAdded.addListener(apply);
   browser.permissions.onRemoved.addListener(async ({ origins = [] }) => {
@@ -48,6 +48,14 @@ async function inject(tabId: number, frameId: number): Promise<void> {
   const target = { tabId, frameIds: [frameId] };
   await browser.scripting.executeScript({ target, files: [PAGE_SCRIPT], world: 'MAIN', injectImmediately: true });
   await browser.scripting.executeScript({ target, files: [BRIDGE], injectImmediately: true });
+}
+
+async function startPointing(): Promise<void> {
+  const { pointing } = await browser.storage.session.get<{ pointing?: { tabId: number; origin: string } }>('pointing');
+  if (!pointing || (await allowedSites())[pointing.origin] !== 'any-page') return;
+  await browser.storage.session.remove('pointing');
+  await inject(pointing.tabId, 0);
+  await browser.tabs.sendMessage(pointing.tabId, POINT).catch(ignore);
 }
 
 /** Brings future pages and open ones into line with the sites that are allowed now. */

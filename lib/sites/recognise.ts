@@ -5,6 +5,8 @@ import { LOCAL_HOSTS, SITE_IDS, SITES, type SiteId } from './list';
 export const START = 'erstwhile:start';
 /** From the worker to a bridge: look again at which site this is, and connect. */
 export const WAKE = 'erstwhile:wake';
+/** As `WAKE`, and then let the writer point at the story. */
+export const POINT = 'erstwhile:point';
 
 export type Choices = Record<string, SiteId>;
 

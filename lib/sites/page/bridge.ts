@@ -1,7 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
 import { portName, type SiteId } from '../list';
 import type { ToPage } from '../protocol';
-import { hostedSite, siteHere, WAKE } from '../recognise';
+import { hostedSite, POINT, siteHere, WAKE } from '../recognise';
 import { liveBridge, type ToBridge, toBridge, toPage } from './channel';
 import { keep, kept } from './kept';
 
@@ -52,7 +52,11 @@ export async function runBridge(): Promise<void> {
   liveBridge.listen(alive);
   toBridge.listen(carry);
   browser.runtime.onMessage.addListener((message) => {
-    if (message === WAKE) void siteHere().then(open);
+    if (message !== WAKE && message !== POINT) return;
+    void siteHere().then((here) => {
+      open(here);
+      if (message === POINT) toPage.post({ type: 'command', name: 'point' });
+    });
   });
   // The browser closes the port of a page that it freezes for the Back button, and tells no one.
   window.addEventListener('pageshow', ({ persisted }) => {

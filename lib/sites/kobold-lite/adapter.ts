@@ -1,0 +1,98 @@
+import type { Room } from '../../memory/room';
+import { koboldPassages } from '../../story/files/kobold-text';
+import type { Adapter, Reading } from '../adapter';
+import { localServer } from '../local-server';
+import type { Handed } from '../protocol';
+import { openingWords, rereader, watchEditor } from '../request/editor';
+import { type Generation, promptTokensOf } from '../request/generation';
+import { rewriteProse, roomFor } from '../request/prose-request';
+import { servedContext } from '../request/served-context';
+import { watchFetch } from '../watch-fetch';
+
+interface Payload {
+  prompt: string;
+  params: Generation;
+}
+
+/** Lite's globals, as of version 339. It replaces the arrays, so they are looked up each time. */
+const lite = window as unknown as {
+  gametext_arr: string[];
+  localsettings: { max_context_length: number; max_length: number; last_known_filename?: string };
+  pending_response_id?: string;
+  custom_kobold_endpoint?: string;
+  custom_oai_endpoint?: string;
+  waiting_for_summarycall?: number;
+  on_searchsummary_done?: unknown;
+  dispatch_submit_generation?: (payload: Payload, ...rest: unknown[]) => unknown;
+};
+
+/** Pictures and sounds are kept in the text, and a model's thinking is no part of the story. */
+const NOT_STORY = /\[<\|(\w)\|.*?\|\1\|>\]|<think>[\s\S]*?<\/think>/g;
+
+const koboldLite: Adapter = (host) => {
+  const passagesIn = rereader((text) => koboldPassages(text.replace(NOT_STORY, '')));
+  let room: Room | undefined;
+  let onItsWay: Handed | undefined;
+
+  function read(): Omit<Reading, 'room'> | undefined {
+    const passages = passagesIn(lite.gametext_arr.join(''));
+    const file = lite.localsettings.last_known_filename?.replace(/^saved_story\.json$|\.\w+$/, '');
+    return passages.length > 0 ? { title: file || openingWords(passages), passages, delivery: 'ask' } : undefined;
+  }
+
+  /** Lite's setting can be more than the server holds, which then cuts the prompt without a word. */
+  function promptTokens({ max_context_length, max_length }: Generation): number {
+    const held = lite.custom_kobold_endpoint ? served(lite.custom_kobold_endpoint) : undefined;
+    return promptTokensOf(Math.min(Number(max_context_length), held ?? Infinity), Number(max_length));
+  }
+
+  async function withMemory(payload: Payload): Promise<Payload> {
+    const story = read();
+    if (!story) return payload;
+    const { prompt, params } = payload;
+    const done = await rewriteProse(host, { prompt, memory: params.memory }, story, promptTokens(params));
+    room = done?.room;
+    if (!done?.rewritten) return payload;
+    const { body, handed } = done.rewritten;
+    onItsWay = handed;
+    return { ...payload, prompt: body.prompt ?? prompt, params: { ...params, memory: body.memory } };
+  }
+
+  // Every back end's request is made from this one payload, after Lite has cut the story to size.
+  const dispatch = lite.dispatch_submit_generation;
+  if (dispatch) {
+    lite.dispatch_submit_generation = async (payload, ...rest) => {
+      // Lite's own summaries are saved with the story, so they are made without our memory.
+      if (host.signal.aborted || lite.waiting_for_summarycall || lite.on_searchsummary_done) {
+        return dispatch(payload, ...rest);
+      }
+      host.generating(true);
+      const filled = await withMemory(payload).catch(() => host.trouble('cannot-read', 'no-story-text'));
+      return dispatch(filled ?? payload, ...rest);
+    };
+  }
+
+  const direct = watchFetch(host.signal, (request) => {
+    const handed = onItsWay;
+    if (!handed || request.method !== 'POST') return undefined;
+    return request.json().then((body) => {
+      const ending = JSON.stringify(handed.memory.stable.slice(-40).trim()).slice(1, -1);
+      if (!JSON.stringify(body)?.includes(ending)) return undefined;
+      onItsWay = undefined;
+      return { answered: (response) => (response?.ok ? host.delivered(handed) : undefined) };
+    });
+  });
+  const served = servedContext(direct, host.signal);
+
+  watchEditor(host, () => {
+    host.generating(Boolean(lite.pending_response_id));
+    if (lite.pending_response_id) return;
+    const story = read();
+    host.show(story && { ...story, room: roomFor(promptTokens(lite.localsettings), room) });
+    host.tell({ server: localServer(lite.custom_kobold_endpoint || lite.custom_oai_endpoint) });
+    if (!dispatch) host.trouble('cannot-deliver', 'no-dispatch');
+  });
+  return {};
+};
+
+export default koboldLite;

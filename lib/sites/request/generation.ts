@@ -1,0 +1,65 @@
+import type { Host } from '../adapter';
+import { localServer } from '../local-server';
+import type { Handed } from '../protocol';
+import { watchFetch } from '../watch-fetch';
+import type { ChatMessage } from './chat-messages';
+
+/** The body of a call for text, in any of the OpenAI, Kobold, llama.cpp and Ollama forms. */
+export interface Generation {
+  prompt?: string;
+  /** KoboldCpp keeps this in front of the prompt, however much of that it has to cut. */
+  memory?: string;
+  messages?: ChatMessage[];
+  max_context_length?: number;
+  truncation_length?: number;
+  max_length?: number;
+  max_tokens?: number;
+  n_predict?: number;
+  options?: { num_ctx?: number };
+  params?: Generation;
+}
+
+const PATHS = /\/(completions?|generate(\/stream|\/text\/async)?|api\/chat)\/?$/;
+/** With no tokenizer to ask, we allow for one that makes this many tokens of each that we estimate. */
+const CAUTION = 1.15;
+
+/** The room for a prompt, in our own estimated tokens. A reply with no limit, or a vast one, gets an eighth. */
+export function promptTokensOf(context: number, reply = 0): number {
+  return Math.floor((context - (reply > 0 && reply <= context / 2 ? reply : context / 8)) / CAUTION);
+}
+
+export const contextOf = (body: Generation): number | undefined =>
+  body.max_context_length ?? body.truncation_length ?? body.options?.num_ctx;
+
+export const replyOf = (body: Generation): number | undefined => body.max_length ?? body.max_tokens ?? body.n_predict;
+
+export interface Rewritten {
+  body: Generation;
+  handed: Handed;
+}
+
+/**
+ * Shows `rewrite` each call for text that the page makes, and reports what becomes of it.
+ * The call goes out unchanged if `rewrite` returns nothing or fails. Returns a `fetch` that is not watched.
+ */
+export function watchGenerations(host: Host, rewrite: (body: Generation, url: URL) => Promise<Rewritten | undefined>) {
+  let running = 0;
+  return watchFetch(host.signal, (request) => {
+    if (request.method !== 'POST' || !PATHS.test(request.url.pathname)) return undefined;
+    return request.json().then(async (json) => {
+      const body = json as Generation | undefined;
+      if (typeof body?.prompt !== 'string' && !Array.isArray(body?.messages)) return undefined;
+      const rewritten = await rewrite(body, request.url).catch(() => host.trouble('cannot-deliver', 'odd-request'));
+      host.tell({ server: localServer(request.url) });
+      host.generating(++running > 0);
+      return {
+        body: rewritten?.body,
+        async answered(response) {
+          if (rewritten && response?.ok) host.delivered(rewritten.handed);
+          await response?.arrayBuffer().catch(() => undefined);
+          host.generating(--running > 0);
+        },
+      };
+    });
+  });
+}

@@ -1,0 +1,83 @@
+import type { Memory } from '../../memory/memory';
+import type { Room } from '../../memory/room';
+import { type Passage, withSpeaker } from '../../story/passage';
+import { countTokens } from '../../story/tokens';
+import { lateBlocks, tokensOf } from './blocks';
+import { type Located, locate } from './locate';
+
+/** In prose, recall goes where an author's note would: near the end, but not in the way of the last lines. */
+const PROSE_DEPTH = 3;
+
+/** A prompt that is one text, and what it takes to put a memory in it. */
+export class TextPrompt {
+  /** The tokens that the story's part of the prompt may hold. */
+  private readonly capacity: number;
+  private readonly start: number;
+
+  private constructor(
+    private readonly text: string,
+    private readonly passages: readonly Passage[],
+    private readonly located: Located,
+    private readonly promptTokens: number,
+  ) {
+    this.start = located.places[0]?.start ?? 0;
+    const free = promptTokens - countTokens(text.slice(0, this.start));
+    this.capacity = located.cut ? Math.min(free, countTokens(text.slice(this.start))) : free;
+  }
+
+  /** Nothing if the prompt does not end with this story. */
+  static of(text: string, passages: readonly Passage[], promptTokens: number): TextPrompt | undefined {
+    const located = locate(text, passages);
+    return located && new TextPrompt(text, passages, located, promptTokens);
+  }
+
+  room(): Room {
+    const { first, places } = this.located;
+    const surplus = places.map(({ end }, i) => {
+      const wrapped = this.text.slice(places[i - 1]?.end ?? this.start, end);
+      return countTokens(wrapped) - countTokens(withSpeaker(this.passages[first + i] ?? { text: '' }));
+    });
+    const passageOverhead = Math.max(1, surplus.toSorted((a, b) => a - b)[Math.floor(surplus.length * 0.75)] ?? 0);
+    const tail = countTokens(this.text.slice(places.at(-1)?.end));
+    const others = surplus.reduce((sum, tokens) => sum + Math.max(0, tokens - passageOverhead), tail);
+    return {
+      promptTokens: this.promptTokens,
+      // In steps, so that the timeline does not change with every few letters that the page cuts.
+      storyTokens: Math.floor((this.capacity - others - 16) / 64) * 64,
+      passageOverhead,
+      placesAtDepth: true,
+      omits: true,
+    };
+  }
+
+  /** As much goes from the story's old end as there is no room for. `stableElsewhere` leaves that part to the caller. */
+  withMemory(memory: Memory, stableElsewhere = false): string {
+    const { first, places } = this.located;
+    const added = tokensOf(memory);
+    const excess = Math.min(added, countTokens(this.text.slice(this.start)) + added - this.capacity);
+    let [from, kept, freed] = [this.start, 0, 0];
+    for (const { end } of places.slice(0, -1)) {
+      if (freed >= excess && first + kept >= memory.omit) break;
+      freed += countTokens(this.text.slice(from, end)) - 1;
+      [from, kept] = [end, kept + 1];
+    }
+    from = this.pastTokens(from, excess - freed);
+
+    const pieces = [this.text.slice(0, this.start)];
+    if (memory.stable && !stableElsewhere) pieces.push(memory.stable, '\n\n');
+    for (const { text, depth } of lateBlocks(memory, this.passages.at(-1)?.by ? 1 : PROSE_DEPTH)) {
+      const at = Math.max(from, places[Math.max(kept, places.length - Math.max(1, depth))]?.start ?? 0);
+      pieces.push(this.text.slice(from, at), text, '\n\n');
+      from = at;
+    }
+    return pieces.join('') + this.text.slice(from);
+  }
+
+  /** For a last passage so long that it fills the prompt alone. At least half of it stays. */
+  private pastTokens(from: number, tokens: number): number {
+    const limit = (from + (this.located.places.at(-1)?.end ?? from)) / 2;
+    let at = from;
+    for (let left = tokens; left > 0 && at + 40 < limit; at += 40) left -= countTokens(this.text.slice(at, at + 40));
+    return at === from ? from : at + Math.max(0, this.text.slice(at, at + 40).search(/[\s。]/) + 1);
+  }
+}
