@@ -1,11 +1,11 @@
 import { browser } from 'wxt/browser';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import { liveBridge } from '../lib/sites/page/channel';
-import { START, siteHere } from '../lib/sites/recognise';
+import { siteHere } from '../lib/sites/recognise';
 
 export default defineUnlistedScript({
   globalName: false,
   async main() {
-    if ((await siteHere()) && !liveBridge.post(null)) await browser.runtime.sendMessage(START).catch(() => undefined);
+    const site = await siteHere();
+    if (site) await browser.runtime.sendMessage(site).catch(() => undefined);
   },
 });

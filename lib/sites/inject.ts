@@ -6,9 +6,9 @@
  */
 import { browser } from 'wxt/browser';
 import { allowedSites, patternOf } from './allow';
-import { LOCAL_HOSTS, namedHosts } from './list';
-import { BRIDGE, PAGE_SCRIPT, PROBE } from './manifest';
-import { POINT, START, WAKE } from './recognise';
+import { LOCAL_HOSTS, namedHosts, SITE_IDS, type SiteId } from './list';
+import { BRIDGE, PROBE, pageScriptName } from './manifest';
+import { POINT, WAKE } from './recognise';
 
 /** A tab can close or move on at any moment, and most have no script of ours. */
 const ignore = () => undefined;
@@ -26,7 +26,8 @@ export function serveSites(): void {
   };
 
   browser.runtime.onMessage.addListener((message, { tab, frameId = 0 }) => {
-    if (message === START && tab?.id !== undefined) void inject(tab.id, frameId).catch(ignore);
+    // A probe's whole message is the site that it has found.
+    if (SITE_IDS.includes(message) && tab?.id !== undefined) void inject(message, tab.id, frameId).catch(ignore);
   });
   browser.storage.onChanged.addListener(({ sites, pointing }) => {
     if (sites || pointing?.newValue) apply();
@@ -44,9 +45,10 @@ export function serveSites(): void {
   });
 }
 
-async function inject(tabId: number, frameId: number): Promise<void> {
+async function inject(site: SiteId, tabId: number, frameId: number): Promise<void> {
   const target = { tabId, frameIds: [frameId] };
-  await browser.scripting.executeScript({ target, files: [PAGE_SCRIPT], world: 'MAIN', injectImmediately: true });
+  const page = `/${pageScriptName(site)}.js` as const;
+  await browser.scripting.executeScript({ target, files: [page], world: 'MAIN', injectImmediately: true });
   await browser.scripting.executeScript({ target, files: [BRIDGE], injectImmediately: true });
 }
 
@@ -54,7 +56,7 @@ async function startPointing(): Promise<void> {
   const { pointing } = await browser.storage.session.get<{ pointing?: { tabId: number; origin: string } }>('pointing');
   if (!pointing || (await allowedSites())[pointing.origin] !== 'any-page') return;
   await browser.storage.session.remove('pointing');
-  await inject(pointing.tabId, 0);
+  await inject('any-page', pointing.tabId, 0);
   await browser.tabs.sendMessage(pointing.tabId, POINT).catch(ignore);
 }
 

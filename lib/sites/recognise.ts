@@ -1,8 +1,6 @@
 import { browser } from 'wxt/browser';
 import { LOCAL_HOSTS, SITE_IDS, SITES, type SiteId } from './list';
 
-/** From the probe to the worker: put the scripts in my page. */
-export const START = 'erstwhile:start';
 /** From the worker to a bridge: look again at which site this is, and connect. */
 export const WAKE = 'erstwhile:wake';
 /** As `WAKE`, and then let the writer point at the story. */

@@ -34,5 +34,5 @@ function channel<Message>(name: string) {
 export const toBridge = channel<ToBridge>('erstwhile:to-bridge');
 export const toPage = channel<FromBridge>('erstwhile:to-page');
 /** Each script answers here while it works, so that there is never a second of it in a page. */
-export const livePageScript = channel<null>('erstwhile:live-page-script');
+export const livePageScript = channel<SiteId>('erstwhile:live-page-script');
 export const liveBridge = channel<null>('erstwhile:live-bridge');

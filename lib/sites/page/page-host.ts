@@ -21,7 +21,7 @@ export class PageHost implements Host {
     },
     () => this.trouble('cannot-deliver', 'too-late'),
   );
-  private hooks: Promise<Hooks> = Promise.resolve({});
+  private readonly hooks: Promise<Hooks>;
   private wantKept: ((values: Record<string, unknown>) => void)[] = [];
   private awake = false;
   private warmedAt = Number.NEGATIVE_INFINITY;
@@ -32,7 +32,7 @@ export class PageHost implements Host {
   private fault: Trouble | undefined;
   private sending = false;
 
-  start(adapter: Adapter): void {
+  constructor(adapter: Adapter) {
     this.hooks = (async () => adapter(this))().catch(() => {
       this.trouble('cannot-read', 'did-not-start');
       return {};
