@@ -1,5 +1,5 @@
-import { isProse } from './front-matter';
-import { breakMatcher, endsSentence, type Heading, readHeading } from './markers';
+import { couldBeTitle, isProse } from './front-matter';
+import { breakMatcher, type Heading, readHeading } from './markers';
 import type { Passage } from './passage';
 
 export interface Chapter {
@@ -67,10 +67,14 @@ export function isMarker(passage: Passage, { chapterBreak }: { chapterBreak: str
 
 function isTitlePage(passages: readonly Passage[], { offset }: Cut): boolean {
   const [first] = passages;
-  return first !== undefined && offset < SLIGHT && !first.speaker && !endsSentence(first.text);
+  return first !== undefined && offset < SLIGHT && !first.speaker && couldBeTitle(first.text);
 }
 
-function findCuts(passages: readonly Passage[], shapeOf: (passage: Passage) => Shape) {
+function findCuts(
+  passages: readonly Passage[],
+  shapeOf: (passage: Passage) => Shape,
+  lenient = false,
+): { cuts: Cut[]; total: number } {
   const cuts: Cut[] = [];
   let offset = 0;
   const cut = (from: number, marker: Heading | 'break') =>
@@ -89,9 +93,11 @@ function findCuts(passages: readonly Passage[], shapeOf: (passage: Passage) => S
       continue;
     }
     if (first) cut(index, first);
-    offset += prose;
+    offset += lenient && !bare ? passage.text.length : prose;
     if (last) cut(index + 1, last);
   }
+  // With no sentence anywhere, short lines are the story and not a title page.
+  if (offset === 0 && !lenient) return findCuts(passages, shapeOf, true);
   return { cuts, total: offset };
 }
 

@@ -15,7 +15,16 @@ export function isImprint(text: string): boolean {
   if (credit === undefined || text.length > 100 || /[!?"”,]$/.test(text)) return false;
   const rest = text.slice(credit.length).replace(/\*+$/, '');
   const words = rest.trim().split(' ');
-  return endsSentence(rest) ? words.every((word) => !/^\p{Ll}{4}/u.test(word)) && words.length < 6 : words.length < 9;
+  if (!endsSentence(rest)) return words.length < 9;
+  // With a full stop, "By Ann Other." is a credit but "By God." is not.
+  const shortest = /^\W*(?:by|par)$/i.test(credit) ? 2 : 1;
+  const isName = words.length === 1 || words.every((word) => /^\P{Ll}/u.test(word));
+  return isName && words.length >= shortest && words.length < 6;
+}
+
+/** A story's first line could be its title, unless it reads as all or part of a sentence. */
+export function couldBeTitle(text: string): boolean {
+  return isImprint(text) || !(/^\p{Ll}/u.test(text) || /[,;:、]$/.test(text) || endsSentence(text.replace(/\*+$/, '')));
 }
 
 /** Tells the story itself from the lines of a title page or a table of contents. */

@@ -20,7 +20,7 @@ const DIVISION_AFTER_NUMBER = /^\s+(?:chapter|book|part|epilogue|partie|chapitre
 const UNNUMBERED =
   /^(?:prologue|[eé]pilogue|interlude|пролог|эпилог|プロローグ|エピローグ|序章|終章|最終章|(?:chapter (?:the )?|chapitre |глава )(?:last|dernier|последняя))(?!\p{L})/iu;
 const JAPANESE = /^第\s*([^\s章話部幕回巻]{1,6})\s*[章話部幕回巻](?:$|[\s:.「『【(―—-])/u;
-const SENTENCE_END = /[.!?…。！？][\p{Pe}\p{Pf}\p{Pi}"'*_\s]{0,6}$|["”»」』*]$/u;
+const SENTENCE_END = /[.!?…。！？؟।][\p{Pe}\p{Pf}\p{Pi}"'*_\s]{0,6}$|["”»」』*]$/u;
 
 export function endsSentence(text: string): boolean {
   return SENTENCE_END.test(text.slice(-8));

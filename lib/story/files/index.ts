@@ -4,6 +4,7 @@ import type { Story } from '../passage';
 import { readAiDungeonBackup } from './ai-dungeon';
 import { STORY_EXTENSIONS } from './extensions';
 import { readJsonSave } from './json-save';
+import { readNovelAiDocument } from './novelai';
 import { readPlainText } from './plain-text';
 import { decodeText, parseJson, type Saved } from './saved';
 import { readTavernLines } from './tavern';
@@ -13,7 +14,9 @@ const JSON_NAME = /\.(?:jsonl?|story|scenario|lorebook)$/i;
 const JSON_START = /^\s*(?:\[\s*)?\{\s*"[^"\n]{1,100}"\s*:/;
 /** A whole object on the first line, with more to come. */
 const JSON_LINES = /^\s*\{[^\n\r]*\}[ \t]*[\n\r]\s*\S/;
-const DOCUMENT_START = /^\s*(?:%PDF-|\{\\rtf|<!doctype html|<html|<\?xml)/i;
+const FORMATTED = /^\s*(?:%PDF-|\{\\rtf|<!doctype html|<html|<\?xml)/i;
+/** Base64 for the MessagePack tag that every NovelAI document opens with. */
+const NOVELAI_DOCUMENT = /^\s*1BQA[\w+/]{12}/;
 const READABLE = `Erstwhile reads ${STORY_EXTENSIONS.join(', ')}.`;
 
 /** Reads any story file that we import. Throws an InputError that names the cause. */
@@ -37,9 +40,9 @@ function isZip(bytes: Uint8Array): boolean {
 function readText(name: string, text: string): Saved {
   if (text.trim() === '') throw new InputError('The file is empty.');
   if (text.includes('\0')) throw new InputError(`The file is binary, or is not UTF-8 text. ${READABLE}`);
-  if (DOCUMENT_START.test(text))
-    throw new InputError('This is a formatted document. Save it as plain text (.txt) first.');
+  if (FORMATTED.test(text)) throw new InputError('This is a formatted document. Save it as plain text (.txt) first.');
   if (/\.zip$/i.test(name)) throw new InputError('The file is named .zip but is not a zip.');
+  if (NOVELAI_DOCUMENT.test(text)) return readNovelAiDocument(text);
   if (!JSON_NAME.test(name) && !JSON_START.test(text)) return readPlainText(text);
   const oneValue = /^\s*(?:\[|\{\s*[\n\r])/.test(text) || !/[\n\r]/.test(text.trim());
   const byLine = JSON_LINES.test(text) || (/\.jsonl$/i.test(name) && !oneValue);

@@ -3,7 +3,7 @@ import { textToPassages } from './prose';
 import { expectShape, parseJson, type Saved } from './saved';
 
 const WHAT = 'The mikupad session';
-const exportSchema = v.object({ name: v.optional(v.string()), prompt: v.string() });
+const exportSchema = v.object({ name: v.nullish(v.string()), prompt: v.string() });
 const promptSchema = v.array(v.object({ content: v.string() }));
 
 /** A mikupad export, in which each value is itself JSON. */

@@ -28,3 +28,8 @@ export function readNovelAiScenario(file: unknown): Saved {
   const { title, prompt } = expectShape(scenarioSchema, file, 'The NovelAI scenario');
   return { title, passages: textToPassages(prompt) };
 }
+
+/** The `document` field of a .story, saved on its own. */
+export function readNovelAiDocument(base64: string): Saved {
+  return { passages: textToPassages(documentParagraphs(base64).join('\n')) };
+}

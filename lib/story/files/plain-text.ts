@@ -1,3 +1,4 @@
+import { checkCount, LIMITS } from '../limits';
 import { endsSentence } from '../markers';
 import { paragraphsToPassages, splitLines } from './prose';
 import type { Saved } from './saved';
@@ -8,7 +9,9 @@ import { unwrap } from './unwrap';
 /** A .txt or .md file. */
 export function readPlainText(text: string): Saved {
   const { title: declared, lines } = splitProperties(withoutLicence(splitLines(text)));
-  const { title, body } = splitTitlePage(unwrap(withHashHeadings(lines)).map(tidyParagraph));
+  const paragraphs = unwrap(withHashHeadings(lines));
+  checkCount(paragraphs.length, LIMITS.passages, 'passages');
+  const { title, body } = splitTitlePage(paragraphs.map(tidyParagraph));
   return { title: declared ?? title, passages: paragraphsToPassages(body) };
 }
 

@@ -5,7 +5,11 @@ import type { Passage } from '../passage';
 import { expectShape, parseJson, type Saved } from './saved';
 import { messageToPassage } from './tavern-message';
 
-const headerSchema = v.union([v.object({ chat_metadata: v.unknown() }), v.object({ user_name: v.string() })]);
+const headerSchema = v.union(
+  ['chat_metadata', 'user_name', 'character_name', 'character_names'].map((field) =>
+    v.object({ [field]: v.unknown() }),
+  ),
+);
 const messageSchema = v.looseObject({ mes: v.string() });
 
 export function isTavernRow(row: unknown): boolean {

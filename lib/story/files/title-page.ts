@@ -1,5 +1,5 @@
 import { findChapters } from '../chapters';
-import { isImprint, isProse } from '../front-matter';
+import { couldBeTitle, isImprint } from '../front-matter';
 import { endsSentence, isSymbolRow, looksLikeTitle, readHeading } from '../markers';
 import { spokenLine } from './prose';
 
@@ -22,8 +22,8 @@ function isName(text: string): boolean {
 
 /** Where the first chapter's heading stands, if nothing of substance comes before it. */
 function firstChapter(opening: readonly string[]): number | undefined {
-  const [first = ''] = opening;
-  if ((isProse(first) && endsSentence(first)) || (spokenLine(first) && !isImprint(first))) return undefined;
+  const [first = '', byline = ''] = opening;
+  if (!isImprint(first) && !isImprint(byline) && (!couldBeTitle(first) || spokenLine(first))) return undefined;
   const passages = opening.map((text) => ({ text }));
   const [chapter, second] = findChapters(passages, { chapterBreak: '***', sceneBreaks: false });
   const headings = opening.slice(0, second?.from).map(readHeading);
@@ -40,7 +40,8 @@ function firstProse(opening: readonly string[], all: readonly string[]): number 
     if (isImprint(text) || isSymbolRow(text)) return true;
     if (text.length > 100 || spokenLine(text)) return false;
     if (index === 0 && text.startsWith('# ')) return !all.some((other, at) => at > 0 && other.startsWith('# '));
-    if (readHeading(text) || endsSentence(text) || /[,;:]$/.test(text)) return false;
+    if (readHeading(text)) return false;
+    if (!couldBeTitle(text)) return index === 0 && /^by /i.test(opening[1] ?? '') && isImprint(opening[1] ?? '');
     const shortTitle = index === 0 && /^\p{Lu}\S*(?: \S+){0,4}(?<=\p{L})$/u.test(text);
     return shortTitle || looksLikeTitle(text) || isImprint(opening[index + 1] ?? '');
   };

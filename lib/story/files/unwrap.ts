@@ -26,11 +26,11 @@ export function unwrap(raw: readonly string[]): string[] {
   const lines = measure(raw);
   const wrapping = findWrapping(lines);
   if (!wrapping) return lines.map((line) => line.text);
-  const inBlocks = usesBlankLines(lines, wrapping);
+  const joinsNext = joiningRule(lines, wrapping);
   const joins = (line: Line, next: Line, opening: boolean) => {
     if (line.width > wrapping.width * 1.5) return false;
     if (line.gap > wrapping.gap) return isCutShort(line, next, wrapping);
-    return inBlocks ? joinsInBlock(line, next, wrapping, opening) : joinsByWidth(line, next, wrapping);
+    return joinsNext(line, next, wrapping, opening);
   };
   const paragraphs: string[] = [];
   let paragraph = '';
@@ -96,16 +96,18 @@ function isCutShort(line: Line, next: Line, { width }: Wrapping): boolean {
   return /[\p{Ll},]$/u.test(line.text.slice(-1)) && /^\p{Ll}/u.test(next.text) && isFull(line, next, width, 0);
 }
 
-function usesBlankLines(lines: readonly Line[], { width, gap }: Wrapping): boolean {
-  let withBlank = 0;
-  let without = 0;
+/** Paragraphs are set apart by blank lines, by an indent, or by nothing. Their plain endings show which. */
+function joiningRule(lines: readonly Line[], { width, gap }: Wrapping): typeof joinsInBlock {
+  const endings = { blank: 0, indent: 0, nothing: 0 };
   lines.forEach((line, index) => {
     const next = lines[index + 1];
     if (!next || !endsSentence(line.text)) return;
-    if (line.gap > gap) withBlank++;
-    else if (!isFull(line, next, width) || line.width > width * 1.5) without++;
+    if (line.gap > gap) endings.blank++;
+    else if (!isFull(line, next, width) || line.width > width * 1.5) endings[next.indent > 0 ? 'indent' : 'nothing']++;
   });
-  return withBlank >= without;
+  if (endings.blank >= endings.indent + endings.nothing) return joinsInBlock;
+  const marginless = lines.some((line, index) => line.indent === 0 && runsOn(line, lines[index + 1]));
+  return marginless && endings.indent > endings.nothing * 4 ? joinsByIndent : joinsByWidth;
 }
 
 function standsAlone({ text }: Line): boolean {
@@ -122,15 +124,20 @@ function joinsInBlock(line: Line, next: Line, { width }: Wrapping, opening: bool
   return !standsAlone(next) || (full && !isSymbolRow(next.text) && !next.text.startsWith('#'));
 }
 
-/** With no blank lines, a paragraph ends where a line stops short or the next one plainly starts another. */
+function joinsByIndent(line: Line, next: Line, wrapping: Wrapping): boolean {
+  return next.indent === 0 && isFull(line, next, wrapping.width) && joinsInBlock(line, next, wrapping, false);
+}
+
+/** With neither, a paragraph ends where a line stops short or the next one plainly starts another. */
 function joinsByWidth(line: Line, next: Line, { width }: Wrapping): boolean {
   if (isSymbolRow(line.text) && standsAlone(line)) return false;
+  if (spokenLine(next.text) && !/[\p{L},]$/u.test(line.text.slice(-1))) return false;
   if (!endsSentence(line.text)) return isFull(line, next, width) && !(standsAlone(next) && !/[.!?]$/.test(next.text));
-  const starts = next.indent > line.indent || /^[—–「]/.test(next.text) || standsAlone(next) || spokenLine(next.text);
+  const starts = next.indent > line.indent || /^(?:[—–「“«]|--)/.test(next.text) || standsAlone(next);
   return !starts && isFull(line, next, width, 0);
 }
 
 function isUnspacedJoin(line: Line, next: Line): boolean {
   const brokenAtHyphen = /\p{L}-$/u.test(line.text.slice(-2)) && /^\p{L}/u.test(next.text);
-  return brokenAtHyphen || UNSPACED.test(line.text.slice(-1)) || UNSPACED.test(next.text.charAt(0));
+  return brokenAtHyphen || (UNSPACED.test(line.text) && line.text.split(' ').length < 4);
 }
