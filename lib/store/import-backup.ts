@@ -1,0 +1,56 @@
+import { follow } from '../memory/follow';
+import { resolveSettings } from '../memory/settings';
+import type { BackupFile } from './backup-file';
+import { mergeMarks } from './merge-marks';
+import type { Store } from './store';
+import { readPassages, writeStory } from './stories';
+import { share } from './summaries';
+
+/** Adds a backup file to the store, whole or not at all. Nothing that the store holds is lost to it. */
+export function importBackup(store: Store, file: BackupFile): Promise<void> {
+  return store.atomically(async () => {
+    const ids = new Map<string, string>();
+    for (const story of file.stories) ids.set(story.id, await importStory(store, story));
+
+    const summaries = file.summaries.map((summary) => ({
+      ...summary,
+      stories: summary.stories.flatMap((id) => ids.get(id) ?? []),
+    }));
+    await share(
+      store,
+      summaries.filter(({ stories }) => stories.length > 0),
+    );
+
+    const tested = await store.readings.bulkGet(file.readings.map(({ result }) => [result.address, result.model]));
+    await store.readings.bulkPut(file.readings.filter((_, index) => !tested[index]));
+    await store.changePreferences(({ settings }) => ({ settings: { ...file.settings, ...settings } }));
+  });
+}
+
+/** Returns the id that the story has here, which differs if its chat was opened before the file came. */
+async function importStory(store: Store, story: BackupFile['stories'][number]): Promise<string> {
+  const { passages, backups, ...facts } = story;
+  const { origin, source } = facts;
+  const here = (await store.stories.get(facts.id)) ?? (source && (await store.stories.get({ origin, source })));
+  const id = here ? here.id : facts.id;
+
+  if (here) {
+    const saved = await readPassages(store, id);
+    const ours = { ...here, passages: saved };
+    const theirs = { ...facts, passages };
+    const [older, newer] = here.updatedAt >= facts.updatedAt && saved.length > 0 ? [theirs, ours] : [ours, theirs];
+    const settings = { ...older.settings, ...newer.settings };
+    const marks = mergeMarks(older.marks, newer.marks);
+    // The older copy may hold a start that the site had trimmed before the newer one was first read.
+    const joined = follow(older, newer.passages.slice(newer.trimmed), resolveSettings(settings));
+    const { trimmed, cut, passages: whole } = joined.trimmed > newer.trimmed ? joined : newer;
+    const { title, updatedAt } = newer;
+    await writeStory(store, { ...here, title, updatedAt, trimmed, cut, settings, marks }, whole, saved);
+  } else {
+    await writeStory(store, facts, passages);
+  }
+
+  const taken = new Set((await store.backups.where({ story: id }).toArray()).map(({ at }) => at));
+  await store.backups.bulkAdd(backups.filter(({ at }) => !taken.has(at)).map((backup) => ({ ...backup, story: id })));
+  return id;
+}

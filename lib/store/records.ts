@@ -1,0 +1,115 @@
+import * as v from 'valibot';
+import { cutSchema, passageSchema } from '../memory/follow';
+import { marksSchema } from '../memory/marks';
+import type { ReceiptItem } from '../memory/memory';
+import type { Room } from '../memory/room';
+import { overridesSchema, type Settings } from '../memory/settings';
+import { summarySchema } from '../memory/summary';
+import type { KeyedPassage } from '../story/passage';
+import { readingResultSchema } from '../summarize/reading-test';
+
+/** Of the database and the backup file alike. Raising it needs a migration and a new frozen sample in the tests. */
+export const FORMAT_VERSION = 1;
+
+/** The origins of stories that come from no site. */
+export const FILE_ORIGIN = 'file';
+export const SAMPLE_ORIGIN = 'sample';
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const name = v.pipe(v.string(), v.nonEmpty());
+
+export const storySchema = v.object({
+  id: name,
+  origin: name,
+  /** A hash of the site's id for it, or of its file's name. Empty where the site has no ids. */
+  source: v.string(),
+  title: v.string(),
+  updatedAt: v.number(),
+  trimmed: count,
+  cut: v.optional(cutSchema),
+  settings: overridesSchema,
+  marks: marksSchema,
+});
+
+/** A story without its text, which is in chunks. */
+export interface StoryRecord extends v.InferOutput<typeof storySchema> {
+  length: number;
+  textBytes: number;
+  /** A few of its passages' hashes, to find it by content without loading it. */
+  sketch: string[];
+  /** What the site last had room for, so that the story is planned alike with its tab closed. */
+  room?: Room;
+}
+
+export interface ChunkRecord {
+  story: string;
+  index: number;
+  passages: KeyedPassage[];
+}
+
+export const sharedSummarySchema = v.object({
+  ...summarySchema.entries,
+  origin: name,
+  /** The stories that use it, or once did. It goes with the last of them. */
+  stories: v.array(name),
+});
+
+export interface SummaryRecord extends v.InferOutput<typeof sharedSummarySchema> {
+  /** Its first part, by which a story finds what other stories have had summarised. */
+  first: string;
+}
+
+/** A story's memory as it stood before a rebuild, a reset or a restore. */
+export const backupSchema = v.object({
+  at: v.number(),
+  reason: v.picklist(['rebuild', 'reset', 'restore']),
+  marks: marksSchema,
+  /** By key, the version that was in use. */
+  versions: v.record(v.string(), v.number()),
+  /** The trimmed text that a reset let go. */
+  past: v.array(passageSchema),
+});
+
+export interface BackupRecord extends v.InferOutput<typeof backupSchema> {
+  id?: number;
+  story: string;
+}
+
+export const readingSchema = v.object({
+  result: readingResultSchema,
+  usedAnyway: v.boolean(),
+  /** The name of the lane that last led to it, and when. */
+  id: v.string(),
+  at: v.number(),
+});
+
+export type ReadingRecord = v.InferOutput<typeof readingSchema>;
+
+/** A memory that was handed to a page. */
+export interface ReceiptRecord {
+  serial: number;
+  text: string;
+  items: ReceiptItem[];
+  tokens: number;
+  budget: number;
+  /** Absent while the page only holds it ready. */
+  sentAt?: number;
+  delivered: boolean;
+}
+
+/** What is known of one story apart from its record, because it changes at other times. */
+export interface LedgerRecord {
+  story: string;
+  receipts?: ReceiptRecord[];
+  /** By key, since when the story has had no use for one of its summaries. */
+  abandoned?: Record<string, number>;
+}
+
+export interface Preferences {
+  settings: Partial<Settings>;
+  paused: boolean;
+  /** What the writer has agreed to. It never goes into a backup file, so no file can agree for them. */
+  consents: string[];
+  /** The stories with jobs left, to take up again after a restart. */
+  unfinished: string[];
+}

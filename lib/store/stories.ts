@@ -1,0 +1,95 @@
+import type { KeyedPassage } from '../story/passage';
+import type { StoryRecord } from './records';
+import type { Store } from './store';
+import { release, summariesOf } from './summaries';
+
+/** Passages are saved with their keys, this many to a row, so that a new turn writes one small row. */
+const CHUNK = 100;
+const SKETCH_ENDS = 8;
+const SKETCH_SPREAD = 48;
+
+/** A story's record, less the parts that are worked out from its text. */
+export type StoryFacts = Omit<StoryRecord, 'length' | 'textBytes' | 'sketch'>;
+
+export async function readPassages(store: Store, story: string): Promise<KeyedPassage[]> {
+  const chunks = await store.chunks.where({ story }).toArray();
+  return chunks.flatMap((chunk) => chunk.passages);
+}
+
+export function loadStory(store: Store, id: string) {
+  return store.transaction('r', store.tables, async () => {
+    const [record, passages, summaries, ledger] = await Promise.all([
+      store.stories.get(id),
+      readPassages(store, id),
+      summariesOf(store, id),
+      store.ledgers.get(id),
+    ]);
+    if (!record) return undefined;
+    const { length, textBytes, sketch, ...facts } = record;
+    return { state: { ...facts, passages }, summaries, receipts: ledger?.receipts ?? [] };
+  });
+}
+
+/** `saved` is what the store already holds of it, if that is known. Only the chunks that differ are written. */
+export function writeStory(
+  store: Store,
+  facts: StoryFacts,
+  passages: readonly KeyedPassage[],
+  saved: readonly KeyedPassage[] = [],
+): Promise<void> {
+  const story = facts.id;
+  const chunks = Array.from({ length: Math.ceil(passages.length / CHUNK) }, (_, index) => index);
+  const chunkOf = (all: readonly KeyedPassage[], index: number) => all.slice(index * CHUNK, (index + 1) * CHUNK);
+  const changed = chunks
+    .filter((index) => !samePassages(chunkOf(passages, index), chunkOf(saved, index)))
+    .map((index) => ({ story, index, passages: chunkOf(passages, index) }));
+  // A token is about four bytes in any script, and a passage's keys take about fifty.
+  const textBytes = passages.reduce((sum, { tokens }) => sum + 4 * tokens + 50, 0);
+
+  return store.transaction('rw', store.stories, store.chunks, async () => {
+    await store.chunks.bulkPut(changed);
+    await store.chunks.where('[story+index]').between([story, chunks.length], [story, Infinity]).delete();
+    await store.stories.put({
+      ...facts,
+      length: passages.length,
+      textBytes,
+      sketch: sketchOf(passages, facts.trimmed),
+    });
+  });
+}
+
+export function samePassages(a: readonly KeyedPassage[], b: readonly KeyedPassage[]): boolean {
+  return a.length === b.length && a.every(({ hash, by }, index) => hash === b[index]?.hash && by === b[index].by);
+}
+
+/** A fork shares the start of a story and a trimmed copy its end, so both ends are in it. */
+function sketchOf(passages: readonly KeyedPassage[], trimmed: number): string[] {
+  const step = Math.ceil(passages.length / SKETCH_SPREAD);
+  const sample = [
+    ...passages.slice(trimmed, trimmed + SKETCH_ENDS),
+    ...passages.slice(-SKETCH_ENDS),
+    ...passages.filter((_, index) => index % step === 0),
+  ];
+  return [...new Set(sample.map(({ hash }) => hash))];
+}
+
+/** Removes all of a story's text, and every summary that no other story uses. */
+export function deleteStory(store: Store, story: string): Promise<void> {
+  return store.atomically(async () => {
+    await release(store, story, await summariesOf(store, story));
+    await store.chunks.where({ story }).delete();
+    await store.backups.where({ story }).delete();
+    await store.ledgers.delete(story);
+    await store.stories.delete(story);
+  });
+}
+
+/** About what a story takes on disk. A summary that forks share is counted for each. */
+export async function bytesOf(store: Store, record: StoryRecord): Promise<number> {
+  const rest = await Promise.all([
+    summariesOf(store, record.id),
+    store.backups.where({ story: record.id }).toArray(),
+    store.ledgers.get(record.id),
+  ]);
+  return record.textBytes + new Blob([JSON.stringify([record, rest])]).size;
+}
