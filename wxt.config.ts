@@ -13,7 +13,7 @@ export default defineConfig({
       'open-dashboard': { suggested_key: { default: 'Alt+Shift+E' }, description: '__MSG_command_dashboard__' },
       'copy-memory': { suggested_key: { default: 'Alt+Shift+M' }, description: '__MSG_command_copyMemory__' },
     },
-    permissions: ['storage', 'unlimitedStorage', 'scripting', 'activeTab', 'clipboardWrite'],
+    permissions: ['storage', 'unlimitedStorage', 'alarms', 'scripting', 'activeTab', 'clipboardWrite'],
     ...siteManifest(),
     ...(browser === 'firefox' && {
       browser_specific_settings: {

@@ -1,3 +1,18 @@
+import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
+import { startModels } from '../lib/engines/manager';
+import { serveLibrary } from '../lib/library/worker';
+import { serveSites } from '../lib/sites/inject';
+import { listenForCommands } from '../lib/ui/commands';
 
-export default defineBackground({ type: 'module', main() {} });
+export default defineBackground({
+  type: 'module',
+  main() {
+    serveSites();
+    serveLibrary(startModels());
+    listenForCommands();
+    browser.runtime.onInstalled.addListener(({ reason }) => {
+      if (reason === 'install') void browser.tabs.create({ url: browser.runtime.getURL('/welcome.html') });
+    });
+  },
+});

@@ -1,4 +1,4 @@
-import { defineExtensionMessaging } from '@webext-core/messaging';
+import { browser } from 'wxt/browser';
 import type { MarkAction } from '../memory/actions';
 import type { Character } from '../memory/cast';
 import type { SettingName, Settings } from '../memory/settings';
@@ -68,6 +68,8 @@ export interface Requests {
   /** Pages call `importFile` in transfer.ts, which makes the address. */
   importFile(data: { name: string; url: string; olderPartOf?: string }): ImportResult;
   exportMemory(data: Of & { format: ExportFormat }): ExportedFile;
+  /** For `exportBackup` in transfer.ts. Saves all that is waiting; a story that is not on disk comes back as text. */
+  prepareBackup(data: Partial<Of>): string | undefined;
 
   /** A site's model needs the `story` whose page reaches it. */
   readingTest(data: Partial<Of> & { model: string }): ReadingView;
@@ -86,7 +88,18 @@ export interface Requests {
   sample(data: { title: string; passages: Passage[]; window: number }): string;
 }
 
-export const { sendMessage: ask, onMessage: onRequest } = defineExtensionMessaging<Requests>();
+export interface Reply {
+  res?: unknown;
+  err?: { name: string; message: string };
+}
+
+export async function ask<Type extends keyof Requests>(
+  ...[type, data]: [Type, ...Parameters<Requests[Type]>]
+): Promise<ReturnType<Requests[Type]>> {
+  const { res, err }: Reply = await browser.runtime.sendMessage({ type, data });
+  if (err) throw Object.assign(new Error(), err);
+  return res as ReturnType<Requests[Type]>;
+}
 
 /** What may have changed: these stories, or anything at all. */
 export interface Change {

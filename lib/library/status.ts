@@ -46,5 +46,7 @@ export type Notice =
   | { code: 'rejected'; summaries: number }
   /** The page talks to a local server, which could write the summaries too. */
   | { code: 'local-server'; url: string }
+  /** The model runs on another engine or device than the first choice. */
+  | { code: 'fell-back'; detail: string }
   /** In a private window: nothing is kept once it closes. */
   | { code: 'private' };

@@ -1,3 +1,5 @@
+import { writeBackupFile } from '../store/backup-file';
+import { Store } from '../store/store';
 import { ask } from './messages';
 import type { ImportResult } from './views';
 
@@ -15,6 +17,16 @@ export async function importFile(file: File, olderPartOf?: string): Promise<Impo
 
 /** The backup file of one story, or of the whole library. */
 export async function exportBackup(story?: string): Promise<File> {
-  const { text } = await ask('exportMemory', { story: story ?? '', format: 'markdown' });
-  return new File([text], 'erstwhile-backup.json', { type: 'application/json' });
+  const text = (await ask('prepareBackup', { story })) ?? (await fromDisk(story));
+  const day = new Date().toISOString().slice(0, 10);
+  return new File([text], `erstwhile-backup-${day}.json`, { type: 'application/json' });
+}
+
+async function fromDisk(story?: string): Promise<string> {
+  const store = new Store();
+  try {
+    return await writeBackupFile(store, story);
+  } finally {
+    store.close();
+  }
 }

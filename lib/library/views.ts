@@ -119,6 +119,8 @@ export interface NodeView {
   previous?: string;
   /** The id of the edit or range that it comes from. */
   mark?: string;
+  /** The writer uncondensed the summary above it. */
+  opened?: boolean;
   /** A model is yet to write it, or to write it again. */
   pending: boolean;
   /** All that models have written for it, oldest first. */
@@ -132,6 +134,8 @@ export interface TimelineView {
   plotPoints: PlotPoint[];
   notes: Marks['notes'];
   map: MapRun[];
+  /** The stretches that the writer uncondensed. */
+  opened: { from: number; to: number }[];
 }
 
 export interface PassageView extends Passage {
@@ -161,7 +165,7 @@ export interface RebuildPreview {
 export interface BackupView {
   id: number;
   at: number;
-  reason: 'rebuild' | 'reset' | 'restore' | 'import';
+  reason: 'rebuild' | 'reset' | 'restore';
   summaries: number;
   edits: number;
 }
@@ -197,7 +201,7 @@ export interface SiteModelView {
 
 export type ImportResult = { kind: 'story'; story: string } | { kind: 'backup'; stories: number; summaries: number };
 
-export type ExportFormat = 'markdown' | 'lorebook' | 'world-info' | 'story-cards';
+export type { ExportFormat } from '../store/export';
 
 export interface ExportedFile {
   name: string;

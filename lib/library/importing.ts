@@ -1,0 +1,62 @@
+import { follow } from '../memory/follow';
+import type { Settings } from '../memory/settings';
+import type { BackupFile } from '../store/backup-file';
+import { importBackup } from '../store/import-backup';
+import { mergeMarks } from '../store/merge-marks';
+import { FILE_ORIGIN } from '../store/records';
+import { isDiskFull } from '../store/store';
+import { loadStory } from '../store/stories';
+import { InputError } from '../story/input-error';
+import { keyPassage, type Story } from '../story/passage';
+import { gather } from './gathering';
+import type { Library } from './library';
+import { meet, visible } from './meeting';
+import type { OpenStory } from './open-story';
+
+/** Opens the story that a file holds, as a new one or as the latest text of one that is known. */
+export async function addStoryFile(
+  library: Library,
+  name: string,
+  file: Story,
+  settings: Partial<Settings> = {},
+): Promise<OpenStory> {
+  const passages = file.passages.map(keyPassage);
+  const { story } = await meet(library, {
+    store: library.store,
+    origin: FILE_ORIGIN,
+    id: name,
+    passages: () => passages,
+  });
+  story.attendedAt = Date.now();
+  story.inDashboard = true;
+  story.reload({ ...story.state, settings: { ...story.state.settings, ...settings } }, []);
+  story.see(passages, { title: file.title });
+  await Promise.all([gather(story), story.saver.save({ withText: true })]);
+  return story;
+}
+
+export async function addBackupFile(library: Library, file: BackupFile): Promise<void> {
+  const { store } = library;
+  await library.flush();
+  await library.inTurn(async () => {
+    await importBackup(store, file).catch((error) => {
+      throw isDiskFull(error) ? new InputError('The disk is too full for this backup. Nothing was imported.') : error;
+    });
+    for (const story of library.stories) if (story.store === store) await catchUp(story);
+  });
+  await library.changePreferences(() => ({}));
+  await Promise.all(library.stories.map(gather));
+}
+
+/** Takes in what the import has added to an open story, keeping whatever happened to it meanwhile. */
+async function catchUp(story: OpenStory): Promise<void> {
+  const stored = await loadStory(story.store, story.id);
+  if (!stored) return;
+  const { state, summaries } = stored;
+  const now = story.state;
+  const text = story.pages.size > 0 ? { cut: undefined, ...follow(state, visible(story), story.settings) } : {};
+  const settings = { ...now.settings, ...state.settings };
+  story.saver.holds(state);
+  story.reload({ ...state, ...text, room: now.room, settings, marks: mergeMarks(now.marks, state.marks) }, summaries);
+  story.saver.saveSoon();
+}

@@ -1,0 +1,70 @@
+import { type Character, findCast } from '../memory/cast';
+import type { Recall } from '../memory/compose';
+import type { CastEdit } from '../memory/marks';
+import { RecallIndex } from '../memory/recall';
+import type { KeyedPassage } from '../story/passage';
+
+const SLICE = 100;
+/** How long the index may keep the worker from its messages, or a send from its answer. */
+const SPELL_MS = 10;
+const SEND_MS = 40;
+
+interface Text {
+  passages: readonly KeyedPassage[];
+  edits: readonly CastEdit[];
+}
+
+/**
+ * One story's recall index and cast list. Building them for a long story takes longer than a send can wait, so they
+ * are built in spells, and a send that comes first searches the part that is ready.
+ */
+export class Recaller {
+  readonly #index = new RecallIndex();
+  #indexed = 0;
+  #cast?: Text & { characters: Character[] };
+  #warming?: Promise<void>;
+
+  constructor(private readonly text: () => Text) {}
+
+  get isWarm(): boolean {
+    return this.#indexed === this.text().passages.length;
+  }
+
+  cast(): Character[] {
+    const { passages, edits } = this.text();
+    if (this.#cast?.passages !== passages || this.#cast.edits !== edits) {
+      this.#cast = { passages, edits, characters: findCast(passages, edits) };
+    }
+    return this.#cast.characters;
+  }
+
+  /** Aliases only widen the search, so those of a turn ago will do. */
+  for(query: string): Recall {
+    const started = performance.now();
+    const isWhole = this.#build(SEND_MS);
+    const hasTime = isWhole && performance.now() - started < SEND_MS / 2;
+    const characters = this.#cast?.characters ?? (hasTime ? this.cast() : []);
+    return { index: this.#index, query, aliases: characters.map(({ name, aliases }) => [name, ...aliases]) };
+  }
+
+  warm(): Promise<void> {
+    this.#warming ??= (async () => {
+      do await new Promise((resolve) => setTimeout(resolve));
+      while (!this.#build(SPELL_MS));
+      this.#warming = undefined;
+      this.cast();
+    })();
+    return this.#warming;
+  }
+
+  /** The index only ever holds a start of the story as it reads now, so it cannot recall text that is gone. */
+  #build(ms: number): boolean {
+    const { passages } = this.text();
+    const until = performance.now() + ms;
+    do {
+      this.#indexed = Math.min(passages.length, this.#indexed + SLICE);
+      this.#index.update(this.#indexed === passages.length ? passages : passages.slice(0, this.#indexed));
+    } while (this.#indexed < passages.length && performance.now() < until);
+    return this.#indexed === passages.length;
+  }
+}

@@ -1,0 +1,63 @@
+import { browser } from 'wxt/browser';
+import { parseBackupFile, writeBackupFile } from '../../store/backup-file';
+import { importBackup } from '../../store/import-backup';
+import { storeInMemory } from '../../store/in-memory';
+import type { Store } from '../../store/store';
+import type { Hub } from './hub';
+
+const KEY = 'privateWindows';
+const KEEP_AFTER_MS = 2000;
+
+interface Kept {
+  file: string;
+  consents: string[];
+}
+
+/**
+ * The stories of private windows. They are in a store of their own, in memory, and outlast the worker's sleep in
+ * session storage, which is never written to disk. All of it goes when the last private window closes.
+ */
+export class PrivateWindows {
+  #store?: Promise<Store>;
+  #keeping?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly hub: Hub) {
+    hub.library.onChange((story) => {
+      const store = hub.library.privateStore;
+      if (store && (!story || story.store === store))
+        this.#keeping ??= setTimeout(() => void this.#keep(store), KEEP_AFTER_MS);
+    });
+  }
+
+  store(): Promise<Store> {
+    this.#store ??= this.#open();
+    return this.#store;
+  }
+
+  async forgetIfClosed(): Promise<void> {
+    if ((await browser.windows.getAll()).some(({ incognito }) => incognito)) return;
+    const { library, consents } = this.hub;
+    for (const story of library.stories) if (story.store !== library.store) library.drop(story);
+    library.privateStore = undefined;
+    consents.inPrivate = [];
+    this.#store = undefined;
+    await browser.storage.session.remove(KEY);
+    library.changed();
+  }
+
+  async #open(): Promise<Store> {
+    const store = storeInMemory();
+    const kept = (await browser.storage.session.get(KEY))[KEY] as Kept | undefined;
+    if (kept) await importBackup(store, parseBackupFile(KEY, kept.file));
+    this.hub.consents.inPrivate = kept?.consents ?? [];
+    this.hub.library.privateStore = store;
+    return store;
+  }
+
+  async #keep(store: Store): Promise<void> {
+    this.#keeping = undefined;
+    const kept: Kept = { file: await writeBackupFile(store), consents: this.hub.consents.inPrivate };
+    // Session storage is small. A story too long for it is read from its page again.
+    if (this.hub.library.privateStore === store) await browser.storage.session.set({ [KEY]: kept }).catch(() => {});
+  }
+}

@@ -1,0 +1,35 @@
+import { resolveSettings, SETTING_NAMES, SETTINGS } from '../../memory/settings';
+import type { Hub } from './hub';
+import type { Page } from './page';
+import { tabView } from './page-views';
+
+/** Built from codes and numbers alone, so no text of the story, the page, the writer or a server can get in. */
+export function supportReport(hub: Hub, about: { version: string; browser: string }, page?: Page): string {
+  const { site, story } = tabView(hub, page);
+  const { heading } = page?.binding ?? {};
+  const settings = story?.settings ?? resolveSettings(hub.library.globalSettings);
+  const changed = SETTING_NAMES.filter((name) => String(settings[name]) !== String(SETTINGS[name].default));
+  const lane = hub.library.lane(settings.model, page?.story);
+  const { passed, right, asked } = lane?.reading?.result ?? {};
+  const report = {
+    ...about,
+    site: site?.id,
+    trouble: page?.trouble && `${page.trouble.kind}: ${page.trouble.cause}`,
+    page: heading && {
+      delivery: heading.delivery,
+      hasId: heading.id !== undefined,
+      partial: heading.partial,
+      room: heading.room,
+    },
+    status: story?.status.code,
+    notices: story?.notices.map(({ code }) => code),
+    coverage: story?.coverage,
+    progress: story?.progress,
+    tokens: story?.tokens,
+    engine: lane && { kind: /^[a-z]+(?=:)/.exec(settings.model)?.[0], fault: lane.fault?.fault, passed, right, asked },
+    settings: Object.fromEntries(
+      changed.map((name) => [name, SETTINGS[name].control.type === 'text' ? '(changed)' : settings[name]]),
+    ),
+  };
+  return JSON.stringify(report, null, 2);
+}

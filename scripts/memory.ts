@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import { tidyUp } from '../lib/library/gathering';
+import { addStoryFile } from '../lib/library/importing';
+import { Library } from '../lib/library/library';
+import { storeInMemory } from '../lib/store/in-memory';
+import { readStory } from '../lib/story/files';
+import { InputError } from '../lib/story/input-error';
+import { checkStorySize } from '../lib/story/limits';
+import { readArguments, USAGE } from './memory/arguments';
+import { readBytes } from './memory/read-bytes';
+import { callsMade, connect, summarise } from './memory/server-run';
+import { StoreFile } from './memory/store-file';
+import { printable, say } from './memory/terminal';
+
+async function main(): Promise<string> {
+  const options = readArguments(process.argv.slice(2));
+  if (!options) return USAGE;
+  const name = basename(options.file);
+  const file = readStory(name, readBytes(options.file, checkStorySize));
+
+  const store = storeInMemory();
+  const storeFile = options.store === undefined ? undefined : await StoreFile.open(options.store, store);
+  const server = options.server && (await connect(options.server));
+  const library = await Library.start(store, {
+    openModel: async () => server?.engine ?? Promise.reject(new Error('There is no server.')),
+    tests: options.readingTest,
+    // A model that the extension chose, and that its backup file names, is not this run's to call.
+    overrule: { model: server?.id ?? '' },
+  });
+
+  library.scheduler.pause(true);
+  const story = await addStoryFile(library, name, file, options.settings);
+  if (!story.settings.enabled) say('Memory is switched off for this story. Pass --set enabled=true to switch it on.');
+  if (server) await summarise(library, story, storeFile);
+  library.scheduler.stop();
+  if (storeFile) {
+    await tidyUp(story);
+    await storeFile.save();
+  }
+
+  await story.warm();
+  const memories = options.queries.map((query) => story.compose(query).memory.text);
+  if (!options.json) return printable(memories.join('\n\n----\n\n'));
+  const timeline = (story.settings.enabled ? story.plan.timeline : []).map(({ from, to, layer, kind, text }) => ({
+    from: from + 1,
+    to,
+    layer,
+    kind,
+    text,
+  }));
+  return JSON.stringify({ memories, passages: story.state.passages.length, timeline, calls: callsMade() });
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit(0));
+
+try {
+  const output = await main();
+  // Calls that were given up on must not keep the process waiting.
+  process.stdout.write(`${output}\n`, () => process.exit(0));
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  say(error.message);
+  process.exit(2);
+}

@@ -1,0 +1,112 @@
+import { subscribe } from 'node:diagnostics_channel';
+import { type Engine, EngineError, type EngineFault } from '../../lib/engines/engine';
+import { serverModelId } from '../../lib/engines/model-id';
+import { serverEngine } from '../../lib/engines/server';
+import type { Library } from '../../lib/library/library';
+import type { OpenStory } from '../../lib/library/open-story';
+import { descendants } from '../../lib/memory/tree';
+import type { Fault } from '../../lib/scheduler/lane';
+import { PASS_MARK, type ReadingResult } from '../../lib/summarize/reading-test';
+import type { StoreFile } from './store-file';
+import { say } from './terminal';
+
+/** Faults that may pass, and how many times in a row each is put up with. */
+const TRIES: Partial<Record<EngineFault, number>> = {
+  'rate-limited': 5,
+  'server-error': 3,
+  unreachable: 3,
+  'too-long': 3,
+};
+const LONGEST_WAIT_MS = 60_000;
+const REPORT_EVERY_MS = 2000;
+const DRAFTS_STAND = 'Drafts stand in for what is not summarised.';
+
+let calls = 0;
+// Counted as they go out, since one call to an engine can be several requests.
+subscribe('undici:client:sendHeaders', (message) => {
+  if ((message as { request: { method: string } }).request.method === 'POST') calls++;
+});
+
+export const callsMade = () => calls;
+
+/** The server's engine, or nothing if it cannot be had, in which case memory is made from drafts. */
+export async function connect(
+  server: Parameters<typeof serverEngine>[0],
+): Promise<{ id: string; engine: Engine } | undefined> {
+  try {
+    const engine = await serverEngine(server);
+    return { id: serverModelId(server.url, engine.model), engine };
+  } catch (error) {
+    if (!(error instanceof EngineError)) throw error;
+    say(`${adviceOn({ fault: error.fault, detail: error.message })} ${DRAFTS_STAND}`);
+    return undefined;
+  }
+}
+
+/** Lets the scheduler run until the story is summarised, or its model is barred or given up on. */
+export async function summarise(library: Library, story: OpenStory, storeFile?: StoreFile): Promise<void> {
+  const { scheduler } = library;
+  const lane = library.lane(story.settings.model);
+  if (!lane) return;
+  for (const [signal, status] of [
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+  ] as const) {
+    process.once(signal, () => void Promise.resolve(storeFile?.save()).finally(() => process.exit(status)));
+  }
+
+  let saved = { summaries: story.input.summaries, reading: lane.reading };
+  let reportAt = 0;
+  let told: Fault | undefined;
+  let changed = () => {};
+  library.onChange(() => changed());
+  lane.request({ again: false });
+  scheduler.pause(false);
+
+  for (;;) {
+    const { fault, testing, reading } = lane;
+    if (story.input.summaries !== saved.summaries || reading !== saved.reading) {
+      saved = { summaries: story.input.summaries, reading };
+      // No call starts meanwhile, so a crash loses only the jobs that were running.
+      scheduler.rest(true);
+      await storeFile?.saveIfDue();
+      scheduler.rest(false);
+    }
+    if (fault && fault !== told) {
+      const isLast = fault.tries >= (TRIES[fault.fault] ?? 1) || fault.retryAt - Date.now() > LONGEST_WAIT_MS;
+      say(`${adviceOn(fault)} ${isLast ? DRAFTS_STAND : 'Trying again.'}`);
+      if (isLast) return;
+      told = fault;
+    }
+    if (!scheduler.working && !lane.requested) {
+      if (lane.barred && lane.reading) return say(failure(lane.reading.result));
+      if (story.jobs().length === 0) break;
+    }
+    if (Date.now() >= reportAt && (testing?.asked || scheduler.progressOf(story).running > 0)) {
+      reportAt = Date.now() + REPORT_EVERY_MS;
+      say(testing ? `Reading test: ${testing.asked} of ${testing.total}` : progressLine(library, story));
+    }
+    await new Promise<void>((resolve) => {
+      changed = resolve;
+    });
+  }
+
+  const rejected = descendants(story.plan.timeline).filter((node) => node.failure).length;
+  say(progressLine(library, story) + (rejected > 0 ? `; the checks rejected ${rejected}, whose drafts stand` : ''));
+}
+
+function progressLine({ scheduler }: Library, story: OpenStory): string {
+  const { done, total } = story.plan.progress;
+  const seconds = scheduler.progressOf(story).pace?.secondsFor(total - done);
+  return `Summarised ${done} of ${total}${seconds ? `, about ${seconds} s left` : ''}`;
+}
+
+function adviceOn({ fault, detail }: Pick<Fault, 'fault' | 'detail'>): string {
+  return fault === 'unauthorised' ? `${detail} The key is read from ERSTWHILE_API_KEY.` : detail;
+}
+
+function failure({ model, right, asked, mistake }: ReadingResult): string {
+  const score = `${right} right of ${asked} asked, and the pass mark is ${PASS_MARK * 100}%`;
+  const example = mistake ? ` Asked "${mistake.question}", it said "${mistake.answer}" for ${mistake.expected}.` : '';
+  return `${model} failed the reading test (${score}), so it writes no summaries.${example} Choose a stronger model, or pass --set readingTest=false to use it anyway.`;
+}

@@ -1,0 +1,80 @@
+import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { checkBackupSize, parseBackupFile, writeBackupFile } from '../../lib/store/backup-file';
+import { importBackup } from '../../lib/store/import-backup';
+import type { Store } from '../../lib/store/store';
+import { decodeText } from '../../lib/story/files/saved';
+import { explained, readBytes } from './read-bytes';
+
+/** A save that takes longer than this is not repeated after every job. */
+const QUICK_MS = 100;
+
+/** The backup file behind `--store`. It is only ever replaced whole, so a crash leaves the last save. */
+export class StoreFile {
+  #stamp?: string;
+  #saving = Promise.resolve();
+  #dueAt = 0;
+
+  static async open(path: string, store: Store): Promise<StoreFile> {
+    const file = new StoreFile(existsSync(path) ? realpathSync(path) : path, store);
+    await file.#readIfChanged();
+    explained(`write ${path}`, () => {
+      accessSync(dirname(file.path), constants.W_OK);
+      if (existsSync(file.path)) accessSync(file.path, constants.W_OK);
+    });
+    return file;
+  }
+
+  private constructor(
+    private readonly path: string,
+    private readonly store: Store,
+  ) {}
+
+  save(): Promise<void> {
+    this.#saving = this.#saving.then(() => this.#write());
+    return this.#saving;
+  }
+
+  /** Saves now, unless saving would then take more than a fifth of the time. */
+  async saveIfDue(): Promise<void> {
+    if (performance.now() >= this.#dueAt) await this.save();
+  }
+
+  #stampNow(): string | undefined {
+    const facts = explained(`read ${this.path}`, () => statSync(this.path, { throwIfNoEntry: false }));
+    return facts && `${facts.ino} ${facts.size} ${facts.mtimeMs}`;
+  }
+
+  /** Also takes in what another run has saved meanwhile, so that neither loses the other's work. */
+  async #readIfChanged(): Promise<void> {
+    const stamp = this.#stampNow();
+    if (stamp === undefined || stamp === this.#stamp) return;
+    const text = decodeText(readBytes(this.path, checkBackupSize), this.path);
+    // An empty file, as mktemp makes, holds nothing to lose.
+    if (text !== '') await importBackup(this.store, parseBackupFile(this.path, text));
+    this.#stamp = stamp;
+  }
+
+  async #write(): Promise<void> {
+    const started = performance.now();
+    let text: string;
+    do {
+      await this.#readIfChanged();
+      text = await writeBackupFile(this.store);
+    } while ((this.#stampNow() ?? this.#stamp) !== this.#stamp);
+
+    const beside = `${this.path}.${process.pid}.tmp`;
+    explained(`write ${this.path}`, () => {
+      try {
+        const mode = statSync(this.path, { throwIfNoEntry: false })?.mode ?? 0o600;
+        writeFileSync(beside, text, { mode, flush: true });
+        renameSync(beside, this.path);
+      } finally {
+        rmSync(beside, { force: true });
+      }
+    });
+    this.#stamp = this.#stampNow();
+    const took = performance.now() - started;
+    this.#dueAt = took < QUICK_MS ? 0 : performance.now() + 4 * took;
+  }
+}
