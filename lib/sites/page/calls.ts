@@ -1,5 +1,5 @@
+import { inert } from '../../story/inert';
 import { CallError, type Hooks } from '../adapter';
-import { inert } from '../inert';
 import type { FromPage, ToPage } from '../protocol';
 
 /** The calls under way to the site's own model. */

@@ -1,4 +1,4 @@
-import { inert } from '../../sites/inert';
+import { inert } from '../../story/inert';
 import type { Entry, Exportable } from './exportable';
 
 /** The timeline and then the pinned notes, with nothing in them that a site would run. */

@@ -73,8 +73,9 @@ function findWrapping(lines: readonly Line[]): Wrapping | undefined {
   const evidence = cut.filter(atWidth).length;
   const size = lines.reduce((sum, line) => sum + line.width, 0);
   if (width < 20 || evidence < lines.filter(atWidth).length * 0.3 || evidence * width < size * 0.02) return undefined;
-  // Unpunctuated paragraphs look like a double-spaced file, but for the wider gaps between its paragraphs.
-  return gap === 0 || percentile(lines.slice(0, -1), 'gap', 0.95) > gap ? { width, gap } : undefined;
+  // Short paragraphs typed with no full stops look like a double-spaced file, but never end a sentence.
+  const punctuated = lines.filter(({ text }) => endsSentence(text)).length > lines.length * 0.1;
+  return gap === 0 || punctuated ? { width, gap } : undefined;
 }
 
 function percentile(lines: readonly Line[], field: 'width' | 'gap', share: number): number {
@@ -133,7 +134,8 @@ function joinsByWidth(line: Line, next: Line, { width }: Wrapping): boolean {
   if (isSymbolRow(line.text) && standsAlone(line)) return false;
   if (spokenLine(next.text) && !/[\p{L},]$/u.test(line.text.slice(-1))) return false;
   if (!endsSentence(line.text)) return isFull(line, next, width) && !(standsAlone(next) && !/[.!?]$/.test(next.text));
-  const starts = next.indent > line.indent || /^(?:[—–「“«]|--)/.test(next.text) || standsAlone(next);
+  const answers = /["'’]$/.test(line.text) && /^["'‘]/.test(next.text);
+  const starts = answers || next.indent > line.indent || /^(?:[—–「“«]|--)/.test(next.text) || standsAlone(next);
   return !starts && isFull(line, next, width, 0);
 }
 

@@ -39,6 +39,7 @@ describe('a text file gives the same passages', () => {
       'hard-wrapped': WRAPPED,
       'hard-wrapped and double-spaced': WRAPPED.replaceAll('\n', '\n\n'),
       'hard-wrapped with no blank lines': WRAPPED.replaceAll('\n\n', '\n'),
+      'with one blank line after every line': WRAPPED.replace(/\n+/g, '\n\n'),
       'hard-wrapped with indents': STORY.map((paragraph) => wrap(`\t${paragraph}`, 60)).join('\n'),
       'hard-wrapped in part': STORY.map((paragraph, index) => wrap(paragraph, index < 5 ? 60 : 999)).join('\n\n'),
       'with markers typed against the text': WRAPPED.replace('\n\n***\n\n', '\n***\n').replace('2\n\n', '2\n'),
@@ -70,6 +71,11 @@ describe('a text file gives the same passages', () => {
     const wrapped = story.map((text) => text.match(/.{1,35}/g).join('\n'));
     expect(texts(wrapped.join('\n\n'))).toEqual(story);
     expect(texts(story.join('\n\u3000'))).toEqual(story);
+  });
+
+  it('with no full stops at all', () => {
+    const story = Array.from({ length: 20 }, (_, day) => `and on day ${day} we went down to the river`);
+    expect(texts(story.join('\n\n'))).toEqual(story);
   });
 
   it('as an editor that holds the same text', () => {
