@@ -10,7 +10,7 @@ import { patch } from './patch';
 // as base64, which they count as obfuscation. Here all of them become packaged files.
 
 /** Libraries link only with the WebLLM release that this folder is named for. */
-const PINNED = 'https://raw.githubusercontent.com/mlc-ai/binary-mlc-llm-libs/main/web-llm-models/v0_2_86/base';
+export const PINNED = 'https://raw.githubusercontent.com/mlc-ai/binary-mlc-llm-libs/main/web-llm-models/v0_2_86/base';
 const INLINED = /wasmBinaryFile="data:application\/octet-stream;base64,([^"]+)"(.*?)getBinarySync\(binaryFile\)/g;
 
 const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');

@@ -12,7 +12,12 @@ export const chromiumPath = () =>
 export const newProfile = () => mkdtempSync(join(tmpdir(), 'erstwhile-profile-'));
 
 /** Chromium with the built extension. Pass the same `profile` again to restart it. */
-export async function launch({ profile = newProfile(), extension = '.output/chrome-mv3', args = [], ...options } = {}) {
+export async function launch({
+  profile = newProfile(),
+  extension = '.output/chrome-mv3',
+  args = [] as string[],
+  ...options
+} = {}) {
   const folder = resolve(extension);
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: chromiumPath(),
@@ -23,7 +28,7 @@ export async function launch({ profile = newProfile(), extension = '.output/chro
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   const origin = `chrome-extension://${new URL(worker.url()).host}`;
   /** Opens one of the extension's own pages. */
-  async function open(path) {
+  async function open(path: string) {
     const page = await context.newPage();
     await page.goto(`${origin}/${path}`);
     return page;

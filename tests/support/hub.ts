@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { serve } from './loopback';
 
 export interface Faults {
   /** Sends no byte past this offset: it drops the connection there, or with `stall` leaves it open. */
@@ -27,7 +25,7 @@ export async function startHub(files: Record<string, string | Buffer>) {
   });
   const state = { faults: {} as Faults, requests: [] as { path: string; from: number }[] };
 
-  const server = createServer((request, response) => {
+  const server = await serve((request, response) => {
     const { faults } = state;
     const path = decodeURIComponent(new URL(request.url ?? '', 'http://hub').pathname);
     const asked = Number(/bytes=(\d+)-/.exec(request.headers.range ?? '')?.[1] ?? 0);
@@ -50,17 +48,13 @@ export async function startHub(files: Record<string, string | Buffer>) {
     if (faults.stopAt === undefined) return void response.end(bytes.subarray(from));
     response.write(bytes.subarray(from, faults.stopAt));
     if (!faults.stall) response.socket?.end();
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  });
 
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = server.origin;
   return Object.assign(state, {
     url,
     /** The model id of one of `files`. */
     idOf: (name: string) => `hub:${url}/${name.replace(/^[^/]+\/[^/]+/, '$&/resolve/main')}`,
-    close() {
-      server.closeAllConnections();
-      server.close();
-    },
+    close: server.close,
   });
 }

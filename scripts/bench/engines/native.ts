@@ -1,0 +1,29 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { CompletionRequest } from '../../../lib/engines/engine';
+import { timeAll } from './spans';
+
+export const NO_NATIVE = 'not run: set NODE_LLAMA_CPP to a folder where that package is installed';
+
+/** Seconds that native llama.cpp takes over these, one at a time. Its binaries are too large to be a dependency. */
+export async function timeNative(
+  modelPath: string,
+  requests: CompletionRequest[],
+  on: 'gpu' | 'cpu',
+): Promise<number | undefined> {
+  const folder = process.env.NODE_LLAMA_CPP;
+  if (!folder) return undefined;
+  const entry = createRequire(join(folder, 'package.json')).resolve('node-llama-cpp');
+  const { getLlama, LlamaChatSession } = await import(pathToFileURL(entry).href);
+  const llama = await getLlama({ gpu: on === 'gpu' && 'auto', build: 'never' });
+  if (on === 'gpu' && !llama.gpu) throw new Error('node-llama-cpp found no GPU.');
+  const context = await (await llama.loadModel({ modelPath })).createContext({ contextSize: 4096 });
+  const contextSequence = context.getSequence();
+  const ask = (content = '', maxTokens = 4) =>
+    new LlamaChatSession({ contextSequence, autoDisposeSequence: false }).prompt(content, { maxTokens });
+  await ask('Warm up. '.repeat(50));
+  const seconds = await timeAll(requests, 1, ({ messages, maxTokens }) => ask(messages[0]?.content, maxTokens));
+  await llama.dispose();
+  return seconds;
+}
