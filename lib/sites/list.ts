@@ -20,6 +20,15 @@ const LIST = {
   'kobold-lite': { name: 'KoboldAI Lite', confirmed: true, selector: '#gamescreen #gametext' },
   mikupad: { name: 'mikupad', confirmed: true, title: 'mikupad' },
   'chat-page': { name: 'Chat page', confirmed: true },
+  novelai: { name: 'NovelAI', confirmed: false, hosts: ['https://novelai.net/*'] },
+  'ai-dungeon': {
+    name: 'AI Dungeon',
+    confirmed: false,
+    hosts: ['https://play.aidungeon.com/*', 'https://beta.aidungeon.com/*', 'https://alpha.aidungeon.com/*'],
+  },
+  janitor: { name: 'JanitorAI', confirmed: false, hosts: ['https://janitorai.com/*'] },
+  perchance: { name: 'Perchance', confirmed: false, hosts: ['https://*.perchance.org/*'], frames: true },
+  'any-page': { name: 'This page', confirmed: false },
 } satisfies Record<string, Site>;
 
 export type SiteId = keyof typeof LIST;

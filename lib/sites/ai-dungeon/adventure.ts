@@ -1,0 +1,180 @@
+import { countTokens } from '../../story/tokens';
+import type { Host, Reading } from '../adapter';
+import { withoutBlock } from '../field/block';
+import { BlockKeeper } from '../field/block-keeper';
+import type { Handed } from '../protocol';
+import { type Action, Actions, actionsIn, fetchActions } from './actions';
+import type { Api } from './api';
+import { PLOT_ESSENTIALS, type Plot, PlotField, STORY_SUMMARY } from './plot-field';
+import type { Context } from './room';
+import type { Frame } from './socket';
+
+/** The site's summariser runs every few actions. One that has fallen further behind than this is switched off. */
+const SUMMARISER_LAG = 100;
+
+type Parts = [
+  { memory?: string; authorsNote?: string },
+  { state?: { storySummary?: string; instructions?: unknown } },
+  { state?: { lastSummarizedActionId?: string } },
+];
+
+/** The open adventure: its actions, and our block in one of its two plot fields. */
+export class Adventure {
+  private readonly fields;
+  private actions: Actions | undefined;
+  /** Frames that came while the actions were being fetched. */
+  private meanwhile: Action[] | undefined;
+  private loads = 0;
+  private closed = false;
+  private id: string | undefined;
+  private title = '';
+  private target = PLOT_ESSENTIALS;
+  private otherTokens = 0;
+  private summarised: { id: string; moved: boolean } | undefined;
+
+  constructor(
+    readonly shortId: string,
+    private readonly host: Host,
+    private readonly api: Api,
+    private readonly context: Context,
+  ) {
+    this.fields = [STORY_SUMMARY, PLOT_ESSENTIALS].map((kind) => {
+      const field = new PlotField(kind, api, shortId);
+      return { kind, field, keeper: new BlockKeeper(host, field) };
+    });
+  }
+
+  get unread(): boolean {
+    return !this.actions && !this.meanwhile;
+  }
+
+  async load(): Promise<void> {
+    const load = ++this.loads;
+    const wanted = () => load === this.loads && !this.closed;
+    const meanwhile: Action[] = [];
+    this.meanwhile = meanwhile;
+    try {
+      const [[heading], rows] = await Promise.all([
+        this.api.adventure<[{ id: string; title?: string; actionCount?: number }]>(
+          this.shortId,
+          'id title actionCount',
+        ),
+        fetchActions(this.api, this.shortId, wanted),
+      ]);
+      if (!heading || (rows.length === 0 && heading.actionCount)) throw new Error('The adventure cannot be read.');
+      if (!wanted()) return;
+      this.id = String(heading.id);
+      this.title = heading.title ?? '';
+      const actions = new Actions();
+      actions.merge(rows);
+      await this.readPlot(actions);
+      if (!wanted()) return;
+      actions.merge(meanwhile.filter((action) => this.owns(action)));
+      this.actions = actions;
+      this.show();
+    } catch {
+      if (!wanted()) return;
+      this.actions = undefined;
+      this.host.trouble('cannot-read', 'adventure-changed');
+    } finally {
+      if (wanted()) this.meanwhile = undefined;
+    }
+  }
+
+  hear({ actionUpdates, contextUpdate }: Frame): void {
+    if (contextUpdate && this.actions) {
+      const sections = contextUpdate.contextSections?.map(({ text }) => text ?? '') ?? [];
+      const storyTokens = this.actions.passages().reduce((sum, { text }) => sum + text.length / 4, 0);
+      if (this.context.measure(sections, storyTokens)) this.show();
+    }
+    if (!actionUpdates || !this.owns(actionUpdates)) return;
+    const changed = actionsIn(actionUpdates.actions)?.filter((action) => this.owns(action));
+    if (!changed) return void this.load();
+    this.meanwhile?.push(...changed);
+    this.actions?.merge(changed);
+    this.show();
+  }
+
+  /** The writer's own fields, or the site's summariser, may have changed with the last turn. */
+  async refresh(): Promise<void> {
+    if (this.actions) await this.readPlot(this.actions).catch(() => undefined);
+    this.show();
+  }
+
+  async receive(handed: Handed | undefined): Promise<void> {
+    await Promise.all(this.fields.map(({ kind, keeper }) => keeper.set(kind === this.target ? handed : undefined)));
+  }
+
+  resume(): void {
+    for (const { keeper } of this.fields) void keeper.resume();
+  }
+
+  /** Resolves when the server holds the memory for the story as it reads now. As a rule it already does. */
+  async beforeTurn(): Promise<void> {
+    const reading = this.reading();
+    const handed = reading && (await this.host.ask(reading));
+    const keeper = this.fields.find(({ kind }) => kind === this.target)?.keeper;
+    if (!handed || !keeper) return;
+    const written = keeper.text === handed.memory.text && keeper.resume();
+    const set = this.receive(handed);
+    await (written || set);
+  }
+
+  /** The page's editor never hears of our writes, so what it saves holds an old block, or none. */
+  async mend(input: Plot): Promise<Plot> {
+    let mended = input;
+    for (const { kind, field, keeper } of this.fields) {
+      const value = kind.get(input);
+      if (input.shortId !== this.shortId || typeof value !== 'string') continue;
+      await field.pageSaves();
+      mended = kind.put(mended, keeper.merge(value));
+    }
+    return mended;
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const { keeper } of this.fields) keeper.close();
+  }
+
+  private owns({ adventureId }: { adventureId?: string }): boolean {
+    return !adventureId || !this.id || String(adventureId) === this.id;
+  }
+
+  private async readPlot(actions: Actions): Promise<void> {
+    const [plot, parts, summariser] = await this.api.adventure<Parts>(
+      this.shortId,
+      'memory authorsNote',
+      'state { storySummary instructions }',
+      'state { lastSummarizedActionId }',
+    );
+    const summary = withoutBlock(parts?.state?.storySummary ?? '');
+    const others = [withoutBlock(plot?.memory ?? ''), plot?.authorsNote, summary, parts?.state?.instructions];
+    this.otherTokens = Math.ceil(countTokens(JSON.stringify(others)) / 100) * 100;
+
+    // No known field says whether Auto Summarization is on, so it is known by its tracks.
+    const id = summariser?.state?.lastSummarizedActionId ?? '';
+    const moved = this.summarised !== undefined && (this.summarised.moved || this.summarised.id !== id);
+    this.summarised = { id, moved };
+    const upTo = id ? actions.passages(Number(id)).length : 0;
+    const on = id !== '' && (moved || actions.passages().length - upTo < SUMMARISER_LAG);
+    this.target = parts && summariser && !on ? STORY_SUMMARY : PLOT_ESSENTIALS;
+  }
+
+  private reading(): Reading | undefined {
+    if (!this.actions || this.closed) return undefined;
+    return {
+      id: this.shortId,
+      title: this.title,
+      passages: this.actions.passages(),
+      room: this.context.room(this.otherTokens),
+      delivery: 'field',
+      field: this.target.name,
+    };
+  }
+
+  private show(): void {
+    const reading = this.reading();
+    if (reading) this.host.show(reading);
+  }
+}

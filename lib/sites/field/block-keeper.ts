@@ -1,0 +1,137 @@
+import type { Host } from '../adapter';
+import type { Handed } from '../protocol';
+import { sameText, withBlock, withoutBlock } from './block';
+
+/** A field that a site saves with one story. */
+export interface Field {
+  /** Nothing while the field is not to be had. */
+  read(): Promise<string | undefined> | string | undefined;
+  /** Returns false, having written nothing, if the field no longer holds `earlier`. */
+  write(value: string, earlier: string): Promise<boolean> | boolean;
+  /** The writer is typing in it. */
+  inUse(): boolean;
+}
+
+/** A page can take a moment to refuse a value, and a server's first answer after a write can be the old one. */
+const READ_BACK_AFTER_MS = [30, 400, 1500];
+
+type Stage = 'unknown' | 'due' | 'written' | 'done' | 'failed';
+
+/**
+ * Keeps our block in one story's field. Consent is the worker's to ask: until it is given, no memory arrives here.
+ * Nothing is touched before the first `set`.
+ */
+export class BlockKeeper {
+  private readonly ours = new Set<string>();
+  private handed: Handed | undefined;
+  private stage: Stage = 'unknown';
+  /** Counts what has been asked for, so that slow work can tell that it is no longer wanted. */
+  private round = 0;
+  private queue = Promise.resolve();
+  private unconfirmed = false;
+  private missing = false;
+
+  constructor(
+    private readonly host: Pick<Host, 'delivered' | 'trouble'>,
+    private readonly field: Field,
+  ) {}
+
+  get text(): string {
+    return this.handed?.memory.text ?? '';
+  }
+
+  /** Resolves once the field has been written, or cannot be yet. It is read back afterwards. */
+  set(handed: Handed | undefined): Promise<void> {
+    if (!handed && !this.handed && this.stage === 'done') return this.queue;
+    this.handed = handed;
+    this.round++;
+    this.stage = 'due';
+    return this.resume();
+  }
+
+  /** Does what had to wait for the writer, or for the field to appear. */
+  resume(): Promise<void> {
+    this.queue = this.queue.then(() => (this.stage === 'due' ? this.attempt(() => this.write()) : undefined));
+    return this.queue;
+  }
+
+  /** As `resume`, and puts back a block that has been overwritten. For fields that cost nothing to read. */
+  check(value: string | undefined): void {
+    const changed = value !== undefined && !sameText(value, this.merge(value));
+    if (this.stage === 'done' && changed) this.stage = 'due';
+    void this.resume();
+  }
+
+  /** `value` with the block as it should be now. */
+  merge(value: string): string {
+    if (this.stage === 'unknown') return value;
+    withoutBlock(withBlock('', this.text), this.ours);
+    return withBlock(withoutBlock(value, this.ours), this.text);
+  }
+
+  /** The story is no longer open. Its block stays, for the next time. */
+  close(): void {
+    this.round++;
+    this.stage = 'unknown';
+  }
+
+  private async attempt(work: () => Promise<void>): Promise<void> {
+    const { round } = this;
+    try {
+      await work();
+    } catch {
+      if (round === this.round) this.fail('field-refused');
+    }
+  }
+
+  private async write(): Promise<void> {
+    const { round, field } = this;
+    if (field.inUse()) return;
+    const earlier = await field.read();
+    if (round !== this.round || field.inUse()) return;
+    if (earlier === undefined) {
+      if (this.text && !this.missing) this.host.trouble('cannot-deliver', 'no-memory-field');
+      this.missing = Boolean(this.text);
+      return;
+    }
+    this.missing = false;
+    const value = this.merge(earlier);
+    // After a write that has not been seen yet, what was just read may be older than that write.
+    if (sameText(value, earlier) && !this.unconfirmed) return this.succeed();
+    this.unconfirmed = true;
+    if (!(await field.write(value, earlier)) || round !== this.round) return;
+    this.stage = 'written';
+    void this.attempt(() => this.readBack(value));
+  }
+
+  private async readBack(value: string): Promise<void> {
+    const { round, field } = this;
+    let now: string | undefined;
+    for (const delay of READ_BACK_AFTER_MS) {
+      await new Promise((resolve) => setTimeout(resolve, delay));
+      if (round !== this.round) return;
+      now = await field.read();
+      if (round !== this.round) return;
+      if (now === undefined) this.stage = 'due';
+      else if (sameText(now, this.merge(now))) this.succeed();
+      if (this.stage !== 'written') return;
+    }
+    // A field with a limit has cut the value, perhaps into the writer's text. That goes back as it was.
+    const own = withoutBlock(value);
+    if (!now || now === own || !value.includes(now) || field.inUse()) return this.fail('not-read-back');
+    await field.write(own, now);
+    this.fail('field-too-small');
+  }
+
+  private succeed(): void {
+    this.stage = 'done';
+    this.unconfirmed = false;
+    if (this.handed) this.host.delivered(this.handed);
+  }
+
+  /** It is tried again with the next memory, and no sooner, so as not to fight the site. */
+  private fail(cause: string): void {
+    this.stage = 'failed';
+    this.host.trouble('cannot-deliver', cause);
+  }
+}

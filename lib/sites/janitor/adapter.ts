@@ -1,0 +1,152 @@
+import { countTokens } from '../../story/tokens';
+import type { Adapter, Reading } from '../adapter';
+import { type Interest, type Outgoing, watchFetch } from '../watch-fetch';
+import { Patience, watchPage } from '../watch-page';
+import { Chat, messagesIn } from './chat';
+
+const CHAT_CALL = /^\/hampter\/chats\/(\d+)(\/messages)?(?:\/(\d+))?\/?$/;
+const LOADING_MS = 5000;
+
+/** What the site's own model is taken to hold, and the share of it that the character's definition may take. */
+const CONTEXT_TOKENS = 4096;
+const DEFINITION_TOKENS = 1500;
+
+interface Loaded {
+  character?: { chat_name?: string; name?: string };
+  chatMessages?: unknown;
+}
+
+interface Generation {
+  generateMode?: string;
+  chat?: { id?: unknown; summary?: string | null };
+  chatMessages?: unknown;
+  userConfig?: { generation_settings?: { context_length?: number } };
+}
+
+const openChat = () => /^\/chats\/(\d+)/.exec(location.pathname)?.[1];
+const isTheSite = ({ protocol, hostname }: URL) => protocol === 'https:' && /(^|\.)janitorai\.com$/.test(hostname);
+
+/** Reads the page's own calls, and adds memory to the copy of Chat Memory that each send carries. Nothing is saved. */
+const janitor: Adapter = (host) => {
+  /** A chat's own call can come just before its address does. */
+  const chats = new Map<string, Chat>();
+  const patience = new Patience(LOADING_MS);
+  let session: { origin: string; headers: Headers } | undefined;
+  let id: string | undefined;
+  let asked = false;
+  let context = CONTEXT_TOKENS;
+  let ownTokens = 0;
+
+  function reading(chat: Chat, passages = chat.passages()): Reading {
+    const storyTokens = Math.max(context / 4, context * 0.9 - DEFINITION_TOKENS - ownTokens);
+    const room = { promptTokens: context, storyTokens, passageOverhead: 4 };
+    return { id, title: chat.character || 'JanitorAI', passages, room, delivery: 'ask' };
+  }
+
+  function show(changed: string): void {
+    const chat = chats.get(changed);
+    if (chat && changed === id) host.show(reading(chat));
+  }
+
+  async function load(chatId: string, response: Response): Promise<void> {
+    const loaded: Loaded | undefined = response.ok ? await response.json().catch(() => undefined) : undefined;
+    const messages = messagesIn(loaded?.chatMessages);
+    if (messages) {
+      chats.set(chatId, new Chat(loaded?.character?.chat_name || loaded?.character?.name || '', messages));
+      show(chatId);
+    } else {
+      chats.delete(chatId);
+      if (chatId === id) host.trouble('cannot-read', 'chat-changed');
+    }
+  }
+
+  /** For a chat that the page showed from its own cache, or changed in a way that we do not know. */
+  function reload(chatId: string): void {
+    if (!session) return;
+    asked = true;
+    direct(`${session.origin}/hampter/chats/${chatId}`, { headers: session.headers, redirect: 'error' })
+      .then((response) => load(chatId, response))
+      .catch(() => host.trouble('cannot-read', 'chat-unreachable'));
+  }
+
+  async function follow(request: Outgoing, chatId: string, messageId?: string): Promise<Interest> {
+    const sent = (await request.json()) as { message_ids?: unknown } | undefined;
+    return {
+      async answered(response) {
+        if (!response?.ok) return;
+        const chat = chats.get(chatId);
+        const added = request.method === 'POST' && messagesIn([await response.json().catch(() => null)].flat());
+        if (chat && added) chat.put(added);
+        else if (chat && Array.isArray(sent?.message_ids)) chat.remove(sent.message_ids);
+        else if (request.method !== 'PATCH' || !chat?.change(Number(messageId), sent)) return reload(chatId);
+        show(chatId);
+      },
+    };
+  }
+
+  async function deliver(request: Outgoing): Promise<Interest | undefined> {
+    const body = (await request.json()) as Generation | undefined;
+    look();
+    const chat = id && chats.get(id);
+    // The site's own summary would be saved with ours inside it.
+    if (!chat || body?.generateMode?.startsWith('SUMMARY')) return undefined;
+    const sent = messagesIn(body?.chatMessages);
+    if (!body?.chat || String(body.chat.id) !== id || !sent) {
+      host.trouble('cannot-deliver', 'request-changed');
+      return undefined;
+    }
+    const own = body.chat.summary ?? '';
+    context = body.userConfig?.generation_settings?.context_length || CONTEXT_TOKENS;
+    ownTokens = countTokens(own);
+    const handed = await host.ask(reading(chat, chat.passages(sent)));
+    const memory = handed?.memory.text;
+    host.generating(true);
+    return {
+      body: memory ? { ...body, chat: { ...body.chat, summary: own ? `${own}\n\n${memory}` : memory } } : undefined,
+      async answered(response) {
+        // With the writer's own proxy, the answer is the prompt itself, which shows whether the server used our copy.
+        const prompt = response?.headers.get('content-type')?.includes('json');
+        if (handed && response?.ok && !prompt) host.delivered(handed);
+        const answer = await response?.text().catch(() => '');
+        host.generating(false);
+        if (!handed || !response?.ok || !prompt) return;
+        const words = (memory?.match(/[a-z]{4,}( [a-z]+){3}/gi) ?? []).slice(0, 5);
+        if (words.every((phrase) => answer?.includes(phrase))) host.delivered(handed);
+        else host.trouble('cannot-deliver', 'server-ignored-it');
+      },
+    };
+  }
+
+  const direct = watchFetch(host.signal, (request) => {
+    const { url, method, headers } = request;
+    if (!isTheSite(url)) return undefined;
+    if (url.pathname.endsWith('/generateAlpha') && method === 'POST') return deliver(request);
+    if (url.pathname.startsWith('/hampter/') && headers.has('authorization')) session = { origin: url.origin, headers };
+    const [, chatId, messages, messageId] = CHAT_CALL.exec(url.pathname) ?? [];
+    if (!chatId) return undefined;
+    if (messages) return method === 'GET' ? undefined : follow(request, chatId, messageId);
+    if (method !== 'GET') return undefined;
+    asked = true;
+    return { answered: (response) => response && load(chatId, response) };
+  });
+
+  function look(): void {
+    const now = openChat();
+    if (now !== id) {
+      if (id) chats.delete(id);
+      id = now;
+      asked = false;
+      patience.reset();
+      host.show(undefined);
+      if (id) show(id);
+    } else if (id && !chats.has(id)) {
+      if (!asked) reload(id);
+      if (patience.runsOut()) host.trouble('cannot-read', 'no-chat');
+    }
+  }
+
+  watchPage(host.signal, look);
+  return {};
+};
+
+export default janitor;

@@ -1,0 +1,59 @@
+import { countTokens } from '../../../story/tokens';
+import { withoutBlock } from '../../field/block';
+import type { Reply, Request } from './exchange';
+import type { ContextChanges, ContextParts, ScriptApi } from './script-api';
+import { scan } from './story';
+
+type Memory = NonNullable<Request['memory']>;
+
+/** The block that the extension keeps in Memory when it has no companion, known by its checksum. */
+const blockIn = (memory: string) => /\[End of Erstwhile \w+\]/.exec(memory)?.[0];
+
+/** Puts memory into each prompt as it is built, and saves nothing. It never waits for the extension. */
+export class Delivery {
+  otherTokens = 0;
+  turn: Reply['turn'];
+  private held: { memory: Memory; story: string; source: string[]; block?: string } | undefined;
+  private added: Memory | undefined;
+
+  constructor(private readonly api: ScriptApi) {}
+
+  async hold(memory: Memory | null, paragraphs: string[]): Promise<void> {
+    const [story, field] = await Promise.all([this.api.story.id(), this.api.memory.get()]);
+    this.held = memory
+      ? { memory, story, source: paragraphs.slice(0, memory.reach), block: blockIn(field) }
+      : undefined;
+  }
+
+  async add(parts: ContextParts): Promise<ContextChanges | undefined> {
+    const field = parts.memory.active ? parts.memory.content : '';
+    const own = withoutBlock(field);
+    const others = [parts.systemPrompt, parts.authorsNote, ...parts.lorebookEntries.map(([, entry]) => entry)];
+    this.otherTokens = countTokens(own + others.map(({ active, content }) => (active ? content : '')).join(''));
+    this.added = undefined;
+
+    const { held } = this;
+    // A new block means that the panel was closed, and the extension has gone back to writing Memory.
+    if (!held || (blockIn(field) && blockIn(field) !== held.block)) return undefined;
+    const [story, paragraphs] = await Promise.all([this.api.story.id(), scan(this.api)]);
+    if (story !== held.story || held.source.some((text, index) => text !== paragraphs[index])) {
+      return { memory: { active: parts.memory.active, content: own } };
+    }
+
+    const { stable, recalled } = held.memory;
+    this.added = held.memory;
+    return {
+      memory: { active: true, content: [own, stable].filter(Boolean).join('\n\n') },
+      // Lore goes near the end of the prompt, which spares the site's cache of the rest.
+      temporaryLorebookEntries: recalled ? [{ name: 'Erstwhile', content: recalled, active: true }] : [],
+    };
+  }
+
+  /** Another script may have taken it out again, or the site cut it. */
+  check(prompt: string): void {
+    if (!this.added) return;
+    const { serial, stable, recalled } = this.added;
+    const lines = `${stable}\n${recalled}`.split('\n');
+    this.turn = { serial, arrived: lines.every((line) => prompt.includes(line.trim())) };
+  }
+}

@@ -1,0 +1,143 @@
+import { paragraphsToPassages } from '../../story/files/prose';
+import { countTokens } from '../../story/tokens';
+import type { Host, Reading } from '../adapter';
+import { withoutBlock } from '../field/block';
+import { BlockKeeper } from '../field/block-keeper';
+import { boxField } from '../field/text-box';
+import type { Handed } from '../protocol';
+import { Patience } from '../watch-page';
+import { LENT_MODEL } from './companion/exchange';
+import { roomIn } from './context';
+import { Link } from './link';
+import { type EditorDocument, editorDocument, editorElement, loadedIn, memoryBox, openStory, storyTitle } from './page';
+import { Paragraphs } from './paragraphs';
+
+/** How long the editor takes to load more paragraphs, and a story to open. */
+const SETTLE_MS = 900;
+const LOADING_MS = 8000;
+const REDRAW_MS = 1500;
+
+/** The share of the prompt left for lore that we cannot see, and with the companion, for error in counting. */
+const UNSEEN_SHARE = 0.35;
+const ERROR_SHARE = 0.15;
+
+/** The story that the editor showed before this one. Its address changes before its text does. */
+export interface Former {
+  doc: EditorDocument;
+  title: string;
+}
+
+/** One story, read through the companion while that answers, and from the editor otherwise. */
+export class OpenStory {
+  readonly link: Link;
+  private readonly keeper: BlockKeeper;
+  private readonly paragraphs = new Paragraphs();
+  private patience = new Patience(LOADING_MS);
+  private doc: EditorDocument | undefined;
+  /** The document when the companion was last asked. */
+  private linked: EditorDocument | undefined;
+  /** Fast scrolling loads paragraphs and unloads them again between two looks. */
+  private readonly loading = new MutationObserver(() => this.read());
+  private title = '';
+  private changedAt = performance.now();
+  /** The editor's paragraphs, once they are known to be this story's. */
+  private texts: string[] | undefined;
+  private ownTokens = 0;
+  private shown: { texts: string[]; heading: string; reading: Reading } | undefined;
+
+  constructor(
+    readonly id: string,
+    private readonly host: Host,
+    private readonly contextTokens: () => number,
+    private former: Former | undefined,
+  ) {
+    this.link = new Link(id, host, () => this.show());
+    this.keeper = new BlockKeeper(
+      host,
+      boxField(() => this.box()),
+    );
+  }
+
+  look(): void {
+    const readable = this.read();
+    if (this.former) return;
+    this.link.look(this.doc !== this.linked);
+    this.linked = this.doc;
+    if (readable) this.patience = new Patience(REDRAW_MS);
+    else if (this.link.state === 'absent' && this.patience.runsOut()) {
+      this.texts = undefined;
+      this.shown = undefined;
+      this.host.trouble('cannot-read', this.doc ? 'no-paragraph-ids' : 'no-editor');
+    }
+    const memory = this.box()?.value;
+    if (memory !== undefined) this.ownTokens = countTokens(withoutBlock(memory));
+    this.show();
+    this.keeper.check(memory);
+  }
+
+  receive(handed: Handed | undefined): Promise<void> {
+    const pushed = this.shown?.reading.delivery === 'push';
+    // With its panel closed the companion goes on with what it has, unless memory has been switched off.
+    if (pushed || this.link.state === 'joined') this.link.hand(pushed ? handed : undefined);
+    return this.keeper.set(pushed ? undefined : handed);
+  }
+
+  close(): Former | undefined {
+    this.loading.disconnect();
+    this.link.close();
+    this.keeper.close();
+    return this.former ?? (this.doc && { doc: this.doc, title: this.title });
+  }
+
+  private box(): HTMLTextAreaElement | undefined {
+    return this.shown && openStory() === this.id ? memoryBox() : undefined;
+  }
+
+  /** Takes in the paragraphs that are loaded. False if the editor is not as we know it. */
+  private read(): boolean {
+    if (openStory() !== this.id || this.host.signal.aborted) return true;
+    const doc = editorDocument();
+    if (doc !== this.doc) this.changedAt = performance.now();
+    this.doc = doc;
+    const settled = performance.now() - this.changedAt > SETTLE_MS;
+    if (doc !== this.former?.doc || (settled && storyTitle() !== this.former?.title)) this.former = undefined;
+    if (this.former) return true;
+
+    const [editor, loaded] = [editorElement(), doc && loadedIn(doc)];
+    if (!editor || !loaded?.paragraphs.some(({ id, text }) => id !== undefined || !text)) return false;
+    this.loading.observe(editor, { childList: true });
+    if (this.paragraphs.see(loaded, settled)) {
+      const { texts } = this.paragraphs;
+      const same = texts.length === this.texts?.length && texts.every((text, at) => text === this.texts?.[at]);
+      if (!same) this.texts = texts;
+    }
+    return true;
+  }
+
+  private show(): void {
+    const { state, reply, paragraphs } = this.link;
+    const joined = state === 'joined' ? reply : undefined;
+    const texts = joined ? paragraphs : this.texts;
+    if (state === 'joining' || !texts || openStory() !== this.id) return;
+    this.title = storyTitle();
+    const heading: Omit<Reading, 'passages'> = {
+      id: this.id,
+      title: this.title,
+      partial: !joined && !this.paragraphs.whole,
+      ...(joined?.delivers
+        ? { delivery: 'push', room: roomIn(joined.promptTokens, joined.otherTokens, ERROR_SHARE) }
+        : {
+            delivery: 'field',
+            field: 'Memory',
+            room: roomIn(joined?.promptTokens ?? this.contextTokens(), this.ownTokens, UNSEEN_SHARE),
+          }),
+    };
+    const said = JSON.stringify(heading);
+    if (texts === this.shown?.texts && said === this.shown.heading) return;
+    const passages = texts === this.shown?.texts ? this.shown.reading.passages : paragraphsToPassages(texts);
+    this.shown = { texts, heading: said, reading: { ...heading, passages } };
+    this.host.show(this.shown.reading);
+    const profile = { id: 'companion', name: 'NovelAI', provider: 'NovelAI', model: LENT_MODEL };
+    this.host.tell({ profiles: joined && [{ ...profile, contextTokens: joined.lentTokens }] });
+  }
+}
