@@ -15,7 +15,7 @@ import type { Scope } from './use-scope';
 /** Chooses among the models that are ready, and shows how the chosen one did in the reading test. */
 export function ModelField({ scope }: { scope: Scope }) {
   const id = useId();
-  const { fault, attempt } = useAttempt();
+  const { busy, fault, attempt } = useAttempt();
   const view = useModels();
   const { model } = scope.resolved;
   const nameOf = (other: string) => (other ? modelName(other) : i18n.t('models.draftsOnly'));
@@ -24,7 +24,7 @@ export function ModelField({ scope }: { scope: Scope }) {
   const choices = new Set(['', ...[...ready, ...served].map((choice) => choice.id), model]);
 
   return (
-    <div class={styles.field}>
+    <div class={styles.field} aria-busy={busy}>
       <label for={id}>{i18n.t('setting.model.label')}</label>
       <select
         id={id}

@@ -23,10 +23,10 @@ export function SettingField({ name, scope }: { name: SettingName; scope: Scope 
 
   async function save(text: string) {
     setTyped(text);
+    setFault(undefined);
     try {
       await scope.set(parseSetting(name, text === builtInPrompt(name) ? '' : text));
       setTyped((now) => (now === text ? undefined : now));
-      setFault(undefined);
     } catch (error) {
       setFault(causeOf(error).replace(name, label));
     }
@@ -52,7 +52,7 @@ export function SettingField({ name, scope }: { name: SettingName; scope: Scope 
   const changed = name in scope.own || fault !== undefined;
 
   return (
-    <div class={styles.field}>
+    <div class={styles.field} aria-busy={typed !== undefined && !fault}>
       <label for={id}>{label}</label>
       {control.type === 'toggle' && (
         <Switch id={id} describedBy={describedBy} on={value === 'true'} onChange={(on) => save(String(on))} />

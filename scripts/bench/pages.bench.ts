@@ -1,0 +1,83 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { textToPassages } from '../../lib/story/files/prose';
+import { launch } from '../../tests/support/chromium';
+import { serve } from '../../tests/support/loopback';
+import { fillSettings, goTo, scriptedSite } from '../../tests/support/pages';
+import type { Row } from './index';
+
+const TURNS = 10_000;
+const RUNS = 7;
+
+/** Milliseconds from the start of navigation to the frame after the element appears, as the page's own clock has it. */
+const timeTo = (selector: string) => `
+  window.painted = new Promise((resolve) => {
+    const watcher = new MutationObserver(() => {
+      if (!document.querySelector(${JSON.stringify(selector)})) return;
+      watcher.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+    });
+    watcher.observe(document, { childList: true, subtree: true });
+  });`;
+
+async function median(time: (run: number) => Promise<number>): Promise<string> {
+  const times: number[] = [];
+  for (let run = 0; run < RUNS; run++) times.push(await time(run));
+  return `${Math.round(times.sort((a, b) => a - b)[RUNS >> 1] ?? 0)} ms`;
+}
+
+async function timeAction(act: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await act();
+  return performance.now() - start;
+}
+
+/** The popup and the dashboard, on the first 10,000 paragraphs of the novels, with the story open in a tab. */
+export default async function pages({ data }: { data: string }): Promise<Row[]> {
+  const novels = readdirSync(join(data, 'novels'), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.txt'));
+  const texts = novels.flatMap((name) => textToPassages(readFileSync(join(data, 'novels', name), 'utf8')).map(({ text }) => text));
+  if (texts.length < TURNS) throw new Error(`The novels have only ${texts.length} paragraphs.`);
+
+  const [extension, server] = await Promise.all([launch(), serve((_, response) => response.end())]);
+  try {
+    const helper = await extension.open('sidepanel.html#library');
+    const site = await scriptedSite(extension, helper, server.origin, 'sillytavern');
+    await site.show(texts.slice(0, TURNS), { room: { promptTokens: 8000, storyTokens: 7000 } });
+    await site.turn('What happened next?');
+
+    async function open(path: string, selector: string): Promise<number> {
+      const page: Page = await extension.context.newPage();
+      await page.addInitScript(timeTo(selector));
+      await page.goto(`${extension.origin}/${path}?tab=${site.tabId}`, { waitUntil: 'commit' });
+      const time: number = await page.evaluate('window.painted');
+      await page.close();
+      return time;
+    }
+    const dashboard = () => median(() => open('sidepanel.html', 'ol[aria-label=Timeline] > li'));
+
+    const rows: Row[] = [
+      { what: 'Popup painted with data, 10,000 turns', figure: await median(() => open('popup.html', '[role=status]')), target: '100 ms' },
+      { what: 'Dashboard painted with its timeline, 10,000 turns', figure: await dashboard(), target: '300 ms' },
+    ];
+
+    const page = await extension.open(`sidepanel.html?tab=${site.tabId}`);
+    const words = ['letter', 'morning', 'carriage', 'window', 'father', 'silence', 'horse'];
+    const search = (word = '') =>
+      timeAction(async () => {
+        await page.getByRole('searchbox').fill(word);
+        await page.locator('mark', { hasText: word }).first().waitFor();
+      });
+    rows.push({ what: 'Search of 10,000 turns, typed to shown', figure: await median((run) => search(words[run])) });
+
+    await goTo(page, 'Settings');
+    for (const method of ['Chapters', 'Layers', 'Rolling']) {
+      await page.bringToFront();
+      const switched = await timeAction(() => fillSettings(page, { Method: method }));
+      rows.push({ what: `Switching to ${method}; then the dashboard`, figure: `${Math.round(switched)} ms; ${await dashboard()}` });
+    }
+    return rows;
+  } finally {
+    await Promise.all([extension.close(), server.close()]);
+  }
+}
