@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { textToPassages } from '../../lib/story/files/prose';
@@ -33,11 +33,11 @@ async function timeAction(act: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-/** The popup and the dashboard, on the first 10,000 paragraphs of the novels, with the story open in a tab. */
+/** The popup and the dashboard, on the first 10,000 paragraphs of War and Peace, with the story open in a tab. */
 export default async function pages({ data }: { data: string }): Promise<Row[]> {
-  const novels = readdirSync(join(data, 'novels'), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.txt'));
-  const texts = novels.flatMap((name) => textToPassages(readFileSync(join(data, 'novels', name), 'utf8')).map(({ text }) => text));
-  if (texts.length < TURNS) throw new Error(`The novels have only ${texts.length} paragraphs.`);
+  const novel = readFileSync(join(data, 'novels/stories/war-and-peace.txt'), 'utf8');
+  const texts = textToPassages(novel).map(({ text }) => text);
+  if (texts.length < TURNS) throw new Error(`The novel has only ${texts.length} paragraphs.`);
 
   const [extension, server] = await Promise.all([launch(), serve((_, response) => response.end())]);
   try {

@@ -5,7 +5,9 @@ import { serve } from '../../tests/support/loopback';
 import { mockModel } from '../../tests/support/mock-model';
 import { button, confirm, connectServer, fillSettings, goTo, scriptedSite } from '../../tests/support/pages';
 
-const STORY = readFileSync(new URL('the-tide-clock.txt', import.meta.url), 'utf8').trim().split('\n\n');
+const STORY = readFileSync(new URL('the-tide-clock.txt', import.meta.url), 'utf8')
+  .trim()
+  .split('\n\n');
 
 async function shoot(page: Page, name: string, of?: string): Promise<void> {
   await page.mouse.move(0, 0);

@@ -42,7 +42,12 @@ export function settingsPage(): string {
   const words: Words = parse(readFileSync('locales/en.yml', 'utf8'));
   const tables = Object.entries(words.settings.group).map(([group, title]) => {
     const rows = SETTING_NAMES.filter((name) => SETTINGS[name].group === group).map((name) => row(name, words));
-    return [`\n## ${title}\n`, '| Setting | Name | Default | Values | What it does |', '|---|---|---|---|---|', ...rows].join('\n');
+    return [
+      `\n## ${title}\n`,
+      '| Setting | Name | Default | Values | What it does |',
+      '|---|---|---|---|---|',
+      ...rows,
+    ].join('\n');
   });
   return readFileSync(SETTINGS_PAGE, 'utf8').replace(TABLES, () => `${tables.join('\n')}\n\n`);
 }

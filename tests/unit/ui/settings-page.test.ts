@@ -11,7 +11,9 @@ it('is current: if not, run `npm run docs -- settings`', () => {
 });
 
 it('sends writers from other tools only to settings that exist', () => {
-  const here = [...page.slice(page.indexOf('## From other tools')).matchAll(/^\|.*\| (.*) \|$/gm)].map(([, cell]) => cell);
+  const here = [...page.slice(page.indexOf('## From other tools')).matchAll(/^\|.*\| (.*) \|$/gm)].map(
+    ([, cell]) => cell,
+  );
   const named = here.flatMap((cell) => cell.match(/(?<=`)\w+(?=`)/g) ?? []);
   expect(named.length).toBeGreaterThan(25);
   expect(SETTING_NAMES).toEqual(expect.arrayContaining(named));
