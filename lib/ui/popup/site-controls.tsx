@@ -3,7 +3,7 @@ import { useId } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { i18n } from '#i18n';
 import type { SiteView } from '../../library/views';
-import { allowedSites, allowSite, canAllow, disallowSite } from '../../sites/allow';
+import { allowedSites, allowSite, canAllow, disallowSite, pointAt } from '../../sites/allow';
 import { Button } from '../base/button';
 import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';
@@ -67,7 +67,7 @@ export function NoStory({ tab, site, unreadable }: Props & { unreadable?: string
 
 function Point({ tab }: Props) {
   async function point() {
-    await allowSite(tab, 'any-page');
+    await pointAt(tab);
     window.close();
   }
   return (
