@@ -471,7 +471,6 @@ maintenance:
     rebuild: Before a rebuild
     reset: Before a reset
     restore: Before a restore
-    import: Before an import
   restore: Restore
   restoreTitle: Restore this backup?
   restoreText: The memory as it is now is backed up first.

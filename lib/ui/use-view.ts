@@ -15,11 +15,11 @@ export async function refresh(): Promise<void> {
 }
 
 /** As `ask`, for a request that changes something. It resolves once the page has the result to show. */
-export const tell = (async (...request: Parameters<typeof ask>) => {
+export const tell: typeof ask = async (...request) => {
   const answer = await ask(...request);
   await refresh();
   return answer;
-}) as typeof ask;
+};
 
 export const act = (story: string, action: MarkAction) => tell('act', { story, action });
 

@@ -25,7 +25,7 @@ export async function takeScreenshots(): Promise<void> {
     await shoot(page, 'welcome');
     await connectServer(page, model.url);
 
-    const site = await scriptedSite(extension, page, server.origin, 'sillytavern');
+    const site = await scriptedSite(extension, await extension.open('sidepanel.html#library'), server.origin, 'sillytavern');
     await site.show(STORY, { title: 'The Tide Clock', room: { promptTokens: 2000, storyTokens: 1200 } });
     await page.goto(`${extension.origin}/sidepanel.html?tab=${site.tabId}#notes`);
     await page.bringToFront();

@@ -1,11 +1,23 @@
 import { describe, expect, it } from 'vitest';
-import { change, newBook, nextMemory, openBook, places, settled, summary, textOf, timeline, useExtension } from '../support/dashboard';
+import {
+  change,
+  newBook,
+  nextMemory,
+  openBook,
+  places,
+  settled,
+  summary,
+  textOf,
+  timeline,
+  withExtension,
+} from '../support/dashboard';
 import { sentencesFrom } from '../support/mock-model';
 import { button, confirm, connectServer, goTo, importStory } from '../support/pages';
 
-const world = useExtension();
+const world = withExtension();
 const CHAPTERS = { Method: 'Chapters', 'Recent story buffer': 0 };
-const chapters = (first: number, last: number) => Array.from({ length: last - first + 1 }, (_, n) => `Chapter ${first + n}`);
+const chapters = (first: number, last: number) =>
+  Array.from({ length: last - first + 1 }, (_, n) => `Chapter ${first + n}`);
 const map = () => world.page.locator('figure', { hasText: 'Story map' });
 
 async function edit(place: string, text: string) {
@@ -83,7 +95,9 @@ describe('with a model', () => {
     const { page, model } = world;
     await goTo(page, 'Models');
     await connectServer(page, model.url);
-    await button(page, 'Use mock-model').or(page.getByRole('region', { name: 'Reading test' })).waitFor();
+    await button(page, 'Use mock-model')
+      .or(page.getByRole('region', { name: 'Reading test' }))
+      .waitFor();
     await openBook(page, 2, CHAPTERS);
     await settled(page);
     await textOf(map()).toContain('Layer 1 10');

@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { DEFAULT_PROMPTS } from '../../lib/summarize/prompts';
-import { change, nextMemory, openBook, places, settled, textOf, timeline, useExtension } from '../support/dashboard';
+import { change, nextMemory, openBook, places, settled, textOf, timeline, withExtension } from '../support/dashboard';
 import { sentencesFrom } from '../support/mock-model';
 import { button, confirm, connectServer, fillSettings, goTo, importStory, unfold } from '../support/pages';
 import { newStory } from '../support/test-story';
 
-const world = useExtension();
+const world = withExtension();
 const MODEL = { Model: 'mock-model' };
 const field = (label: string) => world.page.getByLabel(label, { exact: true });
 
@@ -64,7 +64,11 @@ describe('Layers', () => {
     const points = page.getByRole('region', { name: 'Plot points' }).getByRole('listitem');
     await textOf(points).toContain('Found by the model');
 
-    for (const [passage, text] of [[4, 'The mill burns.'], [5, 'Odo turns traitor.'], [6, 'The fleet sails.']]) {
+    for (const [passage, text] of [
+      [4, 'The mill burns.'],
+      [5, 'Odo turns traitor.'],
+      [6, 'The fleet sails.'],
+    ]) {
       await page.getByLabel('New plot point').fill(text);
       await page.getByLabel('At passage').fill(String(passage));
       await button(page, 'Mark as Plot Point').click();
@@ -138,7 +142,7 @@ describe('Rolling', () => {
 describe('every method', () => {
   it('works with drafts alone, and says which settings then have no effect', async () => {
     const { page } = world;
-    await openBook(page, 12, { 'Recall': false });
+    await openBook(page, 12, { Recall: false });
     for (const Method of ['Chapters', 'Layers', 'Rolling', 'Auto']) {
       await change(page, { Method });
       await textOf(timeline(page).first()).toContain('Draft');
@@ -150,7 +154,9 @@ describe('every method', () => {
     await textOf(field('Budget').locator('..')).not.toContain('No effect on drafts');
 
     await fillSettings(page, MODEL);
-    await textOf(page.getByRole('region', { name: 'Reading test' })).toMatch(/passed the reading test, with (\d+) of \1/);
+    await textOf(page.getByRole('region', { name: 'Reading test' })).toMatch(
+      /passed the reading test, with (\d+) of \1/,
+    );
     await textOf(field('Narration').locator('..')).not.toContain('No effect on drafts');
   });
 
@@ -158,7 +164,13 @@ describe('every method', () => {
     const { page, model } = world;
     const style = { Narration: 'Second person', Protagonist: 'Tamsin', 'Editing pass': true };
     const before = model.summaryCalls.length;
-    await openBook(page, 2, { Method: 'Chapters', 'Recent story buffer': 0, ...style, 'Span prompt': 'List the chores.', ...MODEL });
+    await openBook(page, 2, {
+      Method: 'Chapters',
+      'Recent story buffer': 0,
+      ...style,
+      'Span prompt': 'List the chores.',
+      ...MODEL,
+    });
     await settled(page);
     const prompts = model.summaryCalls.slice(before).map(({ prompt }) => prompt);
     expect(prompts).toHaveLength(4);
@@ -183,7 +195,9 @@ describe('every method', () => {
     await goTo(page, 'Settings');
     await fillSettings(page, { Budget: 700 });
     await fillSettings(page, { Budget: 'lots', Window: 40 });
-    await textOf(field('Budget').locator('..').getByRole('alert')).toBe('Budget must be a whole number from 50 to 100000.');
+    await textOf(field('Budget').locator('..').getByRole('alert')).toBe(
+      'Budget must be a whole number from 50 to 100000.',
+    );
     expect(await field('Budget').inputValue()).toBe('lots');
     await textOf(meter).toContain('of 700 tokens');
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { expectAccessible, openBook, summary, textOf, timeline, useExtension } from '../support/dashboard';
+import { expectAccessible, openBook, summary, textOf, timeline, withExtension } from '../support/dashboard';
 import { button, chooseFile, confirm, fillSettings, goTo, scriptedSite, unfold } from '../support/pages';
 import { newStory, QUESTION } from '../support/test-story';
 
-const world = useExtension();
+const world = withExtension();
 const CONDENSED = { Method: 'Chapters', 'Recent story buffer': 1, Budget: 900, 'Chapter summary length': 100 };
 
 async function download(page, act) {
@@ -20,7 +20,9 @@ it('opens a summary to its children, their text, and the passage behind a senten
   await button(chapter, 'The text').click();
   await textOf(chapter).toContain(book.passages[5]);
 
-  await button(chapter, /^Passage \d+$/).first().click();
+  await button(chapter, /^Passage \d+$/)
+    .first()
+    .click();
   const dialog = page.getByRole('dialog');
   const sentence = await dialog.locator('p').first().innerText();
   await textOf(dialog.getByRole('listitem')).toContain(sentence.replace(/^[…\s]+|[…\s.]+$/g, ''));
@@ -38,7 +40,10 @@ it('searches the story, and shows a hit in the timeline', async () => {
   await page.getByRole('searchbox').fill('no such words');
   await page.getByText('Nothing matches.').waitFor();
   await page.getByRole('searchbox').fill('Day 13 of');
-  const hit = page.getByRole('region', { name: 'Search results' }).getByRole('listitem').filter({ has: button(page, 'Read') });
+  const hit = page
+    .getByRole('region', { name: 'Search results' })
+    .getByRole('listitem')
+    .filter({ has: button(page, 'Read') });
   await textOf(hit.locator('mark')).toBe('day 13 of');
   await button(hit, 'Show in Timeline').click();
   await textOf(summary(page, 'Chapter 4')).toContain(book.passages[13]);
@@ -123,7 +128,10 @@ it('shows markup in a story, its title and its speakers as text', async () => {
   const { page, extension } = world;
   const markup = '<b id=alive>$1 {title}</b><img src=x>';
   const site = await scriptedSite(extension, page, `${world.site.origin}/markup`, 'sillytavern');
-  await site.show(newStory(90).passages.map((text) => `Odo wrote ${markup} on the wall. ${text}`), { title: markup });
+  await site.show(
+    newStory(90).passages.map((text) => `Odo wrote ${markup} on the wall. ${text}`),
+    { title: markup },
+  );
   await site.turn(QUESTION);
   const popup = await site.popup();
   await unfold(popup, 'Last sent');
@@ -200,13 +208,22 @@ it('passes axe in both themes, and fits a narrow panel', async () => {
     await expectAccessible(page);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
   }
-  await button(page, /summaries$/).first().click();
+  await button(page, /summaries$/)
+    .first()
+    .click();
   await check(button(page, 'The text'));
   await button(page, 'Condense…').click();
   await check(page.getByRole('dialog'));
   await page.keyboard.press('Escape');
 
-  const ready = { Notes: 'Pinned notes', Cast: 'mentions', Receipt: 'The exact text', Maintenance: 'None yet', Library: 'on disk', Models: 'Engine benchmark' };
+  const ready = {
+    Notes: 'Pinned notes',
+    Cast: 'mentions',
+    Receipt: 'The exact text',
+    Maintenance: 'None yet',
+    Library: 'on disk',
+    Models: 'Engine benchmark',
+  };
   for (const [section, text] of Object.entries(ready)) {
     await goTo(page, section);
     await check(page.getByText(text));

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { expectAccessible, textOf, useExtension } from '../support/dashboard';
+import { expectAccessible, textOf, withExtension } from '../support/dashboard';
 import { mockModel } from '../support/mock-model';
 import { button, chooseFile, confirm, fillSettings, scriptedSite, unfold } from '../support/pages';
 import { newStory, QUESTION } from '../support/test-story';
 
-const world = useExtension();
+const world = withExtension();
 
 /** A story open on a site, with the popup over it. */
 async function visit(name = 'sillytavern', heading = {}, facts = {}) {
@@ -102,7 +102,9 @@ describe('a model', () => {
     const called = async () => (await site.send()).some(({ type }) => type === 'call');
     await unfold(popup, 'Settings');
     await button(popup, 'Use…').click();
-    await textOf(popup.getByRole('dialog')).toMatch(/Send this story to Example AI\?.*about [\d,]+ tokens.*about [\d,]+/s);
+    await textOf(popup.getByRole('dialog')).toMatch(
+      /Send this story to Example AI\?.*about [\d,]+ tokens.*about [\d,]+/s,
+    );
     expect(await called()).toBe(false);
     await confirm(popup, 'Agree');
     await expect.poll(called).toBe(true);
@@ -134,7 +136,10 @@ it('takes the older part of a partly loaded story from its file', async () => {
   const site = await scriptedSite(extension, page, `${world.site.origin}/partial`, 'novelai');
   await site.show(story.passages.slice(100), { partial: true });
   const popup = await site.popup();
-  const [tab] = await Promise.all([extension.context.waitForEvent('page'), button(popup, 'Import the Story File').click()]);
+  const [tab] = await Promise.all([
+    extension.context.waitForEvent('page'),
+    button(popup, 'Import the Story File').click(),
+  ]);
   await chooseFile(tab, 'whole.txt', story.passages.join('\n\n'), 'Import the Story File');
   await textOf(popup.getByRole('figure')).toContain('120 passages');
   await Promise.all([tab.close(), popup.close(), site.page.close()]);

@@ -1,13 +1,14 @@
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { expectAccessible, textOf, useExtension } from '../support/dashboard';
+import { expectAccessible, textOf, withExtension } from '../support/dashboard';
 import { startHub } from '../support/hub';
 import { button, confirm, connectServer, unfold } from '../support/pages';
 import { randomModel } from '../support/random-model';
 
-const world = useExtension();
+const world = withExtension();
 const memory = () => textOf(world.page.getByRole('region', { name: 'Its memory' }));
 const readingTest = () => textOf(world.page.getByRole('region', { name: 'Reading test' }));
-const row = (name: string) => world.page.getByRole('list', { name: 'Models' }).getByRole('listitem').filter({ hasText: name });
+const row = (name: string) =>
+  world.page.getByRole('list', { name: 'Models' }).getByRole('listitem').filter({ hasText: name });
 
 beforeAll(async () => {
   const { context, origin } = world.extension;
@@ -92,5 +93,7 @@ it('takes a model from a file, which the dashboard can then time', async () => {
 
   await page.goto(`${world.extension.origin}/sidepanel.html#models`);
   await button(page, 'Run Benchmark').click();
-  await expect.poll(() => page.getByRole('row').last().allInnerTexts(), { timeout: 60_000 }).toEqual([expect.stringMatching(/wllama on the CPU\s+[\d,]+\s+[\d,]+/)]);
+  await expect
+    .poll(() => page.getByRole('row').last().allInnerTexts(), { timeout: 60_000 })
+    .toEqual([expect.stringMatching(/wllama on the CPU\s+[\d,]+\s+[\d,]+/)]);
 });

@@ -20,7 +20,7 @@ export function newBook(chapters: number) {
 }
 
 /** One browser, mock model and blank site for a file of tests. An error on any page fails the test. */
-export function useExtension() {
+export function withExtension() {
   const world = { extension: undefined, page: undefined, model: undefined, site: undefined };
   const errors = [];
   beforeAll(async () => {

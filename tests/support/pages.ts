@@ -62,13 +62,15 @@ declare const site: { port: chrome.runtime.Port; heard: ToPage[] };
 export async function scriptedSite(extension: Extension, helper: Page, url: string, name: string) {
   const page = await extension.context.newPage();
   await page.goto(url);
+  // Under tsx, the functions below are wrapped in a call that records their names.
+  await helper.evaluate('globalThis.__name = (named) => named');
   const tabId = await helper.evaluate(
     async ([url, name]) => {
       const tabId = (await chrome.tabs.query({})).findLast((tab) => tab.url === url)?.id ?? -1;
       await chrome.scripting.executeScript({
         target: { tabId },
         args: [name],
-        func(name) {
+        func: (name) => {
           Object.assign(globalThis, { site: { port: chrome.runtime.connect({ name }), heard: [] } });
           site.port.onMessage.addListener((message) => site.heard.push(message));
         },
@@ -85,7 +87,7 @@ export async function scriptedSite(extension: Extension, helper: Page, url: stri
         const [frame] = await chrome.scripting.executeScript({
           target: { tabId },
           args: [messages],
-          func(messages) {
+          func: (messages) => {
             for (const message of messages) site.port.postMessage(message);
             return site.heard;
           },

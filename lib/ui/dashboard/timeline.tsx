@@ -18,7 +18,7 @@ import { Nodes, placeOf } from './summary-node';
 import { Condense, ContinueFrom } from './timeline-tools';
 
 export function Timeline({ story, view }: { story: StoryView; view: TimelineView }) {
-  const { nodes, corrections, opened = [] } = view;
+  const { nodes, corrections, opened } = view;
   const [query, setQuery] = useState('');
   // Held here, so that what is being typed outlives a merge of the summary beneath it.
   const [editing, setEditing] = useState<NodeView>();
