@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { ask } from '../../library/messages';
 import { countTokens } from '../../story/tokens';
 import { useAttempt } from '../base/use-attempt';
 import { tell } from '../use-view';
@@ -6,6 +7,8 @@ import { SAMPLE_STORY } from './sample-story';
 
 /** How many of the last paragraphs stand for what a site would still send. */
 export const WINDOW_PARAGRAPHS = 2;
+/** The usual budget would hold so short a story whole. */
+const SETTINGS = { method: 'auto', budget: 260 } as const;
 const TYPING_PAUSE_MS = 300;
 
 const ORIGINAL = SAMPLE_STORY.passages.map(({ text }) => text);
@@ -21,7 +24,11 @@ export function useSample() {
   useEffect(() => {
     const passages = paragraphs.filter((text) => text.trim()).map((text) => ({ text }));
     const window = countTokens(paragraphs.slice(-WINDOW_PARAGRAPHS).join('\n\n')) + WINDOW_PARAGRAPHS;
-    const send = async () => setStory(await tell('sample', { title: SAMPLE_STORY.title, passages, window }));
+    async function send() {
+      const id = await ask('sample', { title: SAMPLE_STORY.title, passages, window });
+      await tell('changeSettings', { story: id, set: SETTINGS });
+      setStory(id);
+    }
     const timer = setTimeout(() => attempt(send), typing.current ? TYPING_PAUSE_MS : 0);
     return () => clearTimeout(timer);
   }, [paragraphs, attempt]);
