@@ -106,6 +106,8 @@ export class BlockKeeper {
 
   private async readBack(value: string): Promise<void> {
     const { round, field } = this;
+    const own = withoutBlock(value);
+    const isCut = (now: string) => now !== '' && now !== own && value.includes(now) && !sameText(now, value);
     let now: string | undefined;
     for (const delay of READ_BACK_AFTER_MS) {
       await new Promise((resolve) => setTimeout(resolve, delay));
@@ -113,12 +115,11 @@ export class BlockKeeper {
       now = await field.read();
       if (round !== this.round) return;
       if (now === undefined) this.stage = 'due';
-      else if (sameText(now, this.merge(now))) this.succeed();
+      else if (sameText(now, this.merge(now)) && !isCut(now)) this.succeed();
       if (this.stage !== 'written') return;
     }
     // A field with a limit has cut the value, perhaps into the writer's text. That goes back as it was.
-    const own = withoutBlock(value);
-    if (!now || now === own || !value.includes(now) || field.inUse()) return this.fail('not-read-back');
+    if (!now || !isCut(now) || field.inUse()) return this.fail('not-read-back');
     await field.write(own, now);
     this.fail('field-too-small');
   }
