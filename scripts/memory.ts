@@ -54,6 +54,9 @@ async function main(): Promise<string> {
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit(0));
 
+// npm runs its scripts in the project's folder, and the paths were typed in another.
+if (process.env.npm_lifecycle_event === 'memory') process.chdir(process.env.INIT_CWD ?? '.');
+
 try {
   const output = await main();
   // Calls that were given up on must not keep the process waiting.

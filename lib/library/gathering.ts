@@ -41,6 +41,8 @@ export async function tidyUp(story: OpenStory, now = Date.now()): Promise<void> 
   }
   await story.saver.flush();
   if (story.saver.diskFull) return;
-  const cleared = await story.home.inTurn(() => tidy(story.store, story.id, inUse, now));
-  if (cleared.length > 0) story.take([], cleared);
+  await story.home.inTurn(async () => {
+    const { thinned, cleared } = await tidy(story.store, story.id, inUse, now);
+    if (thinned.length + cleared.length > 0) story.take(thinned, cleared);
+  });
 }

@@ -7,6 +7,7 @@ import type { Preferences } from '../store/records';
 import type { Store } from '../store/store';
 import { deleteStory, loadStory } from '../store/stories';
 import { InputError } from '../story/input-error';
+import { KeptDrafts } from './kept-drafts';
 import { type Home, OpenStory, type StoryState } from './open-story';
 
 /** How many stories stay in memory, and go on being summarised, with no page showing them. */
@@ -123,7 +124,9 @@ export class Library implements Home {
     for (const store of [this.store, this.privateStore]) {
       const stored = store && (await loadStory(store, id));
       if (!stored) continue;
-      const story = this.#add(new OpenStory(store, stored.state, stored.summaries, this));
+      const story = this.#add(
+        new OpenStory(store, stored.state, stored.summaries, this, new KeptDrafts(stored.drafts)),
+      );
       story.receipts = stored.receipts;
       story.saver.holds(stored.state);
       return story;
@@ -165,7 +168,7 @@ export class Library implements Home {
     const { state, attendedAt } = story;
     await story.saver.flush();
     const isUntouched = story.state === state && story.attendedAt === attendedAt && story.pages.size === 0;
-    if (isUntouched && !story.saver.diskFull && this.#open.get(story.id) === story) this.#open.delete(story.id);
+    if (isUntouched && !story.saver.diskFull && this.#open.get(story.id) === story) this.drop(story);
   }
 
   #tell(story?: OpenStory): void {

@@ -5,6 +5,7 @@ import { mergeMarks } from '../store/merge-marks';
 import type { BackupRecord } from '../store/records';
 import { InputError } from '../story/input-error';
 import type { KeyedPassage } from '../story/passage';
+import { tidyUp } from './gathering';
 import { likeness } from './matching';
 import type { OpenStory } from './open-story';
 import type { BackupView, RebuildPreview } from './views';
@@ -13,7 +14,7 @@ const marksAfter = (story: OpenStory, action: MarkAction) => applyAction(action,
 
 /** Does what the writer asked. Whatever undoes much at once is backed up first. */
 export async function act(story: OpenStory, action: MarkAction): Promise<void> {
-  if (action.type === 'rebuild') await backUp(story, 'rebuild');
+  if (action.type === 'rebuild') await backUp(story, 'rebuild').then(() => tidyUp(story));
   if (action.type !== 'reset-tracking') return story.change({ marks: marksAfter(story, action) });
 
   await backUp(story, 'reset', story.state.passages.slice(0, story.state.trimmed));

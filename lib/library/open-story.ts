@@ -2,7 +2,7 @@ import { modelName } from '../engines/model-id';
 import { compose, latestTurn } from '../memory/compose';
 import { type Followed, follow } from '../memory/follow';
 import type { Composed } from '../memory/memory';
-import { Memo, plan } from '../memory/plan';
+import { plan } from '../memory/plan';
 import type { Room } from '../memory/room';
 import { resolveSettings, type Settings } from '../memory/settings';
 import type { Summary } from '../memory/summary';
@@ -15,6 +15,7 @@ import { findShared } from '../store/summaries';
 import type { KeyedPassage } from '../story/passage';
 import { styleOf } from '../summarize/prompts';
 import type { Outcome } from '../summarize/task';
+import { KeptDrafts } from './kept-drafts';
 import { Recaller } from './recaller';
 import { Saver } from './saver';
 
@@ -52,7 +53,6 @@ export class OpenStory implements Work {
 
   #state: StoryState;
   #summaries: ReadonlyMap<string, Summary>;
-  readonly #memo = new Memo();
   #input?: PlanInput & { global: Partial<Settings> };
   #planned?: { input: PlanInput; plan: Plan };
 
@@ -61,6 +61,7 @@ export class OpenStory implements Work {
     state: StoryState,
     summaries: readonly Summary[],
     readonly home: Home,
+    readonly memo = new KeptDrafts(),
   ) {
     this.#state = state;
     this.#summaries = new Map(summaries.map((summary) => [summary.key, summary]));
@@ -104,13 +105,16 @@ export class OpenStory implements Work {
 
   get plan(): Plan {
     const { input } = this;
-    if (this.#planned?.input !== input) this.#planned = { input, plan: plan(input, this.#memo) };
+    if (this.#planned?.input !== input) {
+      this.#planned = { input, plan: plan(input, this.memo) };
+      if (this.memo.hasNew) this.saver.saveDraftsSoon();
+    }
     return this.#planned.plan;
   }
 
   /** The plan that it would have, were these things otherwise. */
   planWith(otherwise: Partial<PlanInput>): Plan {
-    return plan({ ...this.input, ...otherwise }, this.#memo);
+    return plan({ ...this.input, ...otherwise }, this.memo);
   }
 
   compose(query?: string): Composed {

@@ -7,7 +7,9 @@ import type { KeyedPassage } from '../story/passage';
 const SLICE = 100;
 /** How long the index may keep the worker from its messages, or a send from its answer. */
 const SPELL_MS = 10;
-const SEND_MS = 40;
+const SEND_MS = 80;
+/** Aliases only widen the search of old text, so those of this many passages ago will do. */
+const CAST_LAG = 20;
 
 interface Text {
   passages: readonly KeyedPassage[];
@@ -38,7 +40,6 @@ export class Recaller {
     return this.#cast.characters;
   }
 
-  /** Aliases only widen the search, so those of a turn ago will do. */
   for(query: string): Recall {
     const started = performance.now();
     const isWhole = this.#build(SEND_MS);
@@ -52,7 +53,9 @@ export class Recaller {
       do await new Promise((resolve) => setTimeout(resolve));
       while (!this.#build(SPELL_MS));
       this.#warming = undefined;
-      this.cast();
+      const { passages, edits } = this.text();
+      const last = this.#cast;
+      if (last?.edits !== edits || Math.abs(passages.length - last.passages.length) > CAST_LAG) this.cast();
     })();
     return this.#warming;
   }

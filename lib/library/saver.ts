@@ -1,5 +1,6 @@
 import type { Followed } from '../memory/follow';
 import type { Summary } from '../memory/summary';
+import { tokensOf } from '../memory/tree';
 import { isDiskFull } from '../store/store';
 import { writeStory } from '../store/stories';
 import { adopt } from '../store/summaries';
@@ -8,6 +9,9 @@ import type { OpenStory } from './open-story';
 
 /** Long enough for the send that follows a change to go first. */
 const SOON_MS = 100;
+const DRAFTS_MS = 2000;
+/** A shorter story's drafts are picked again in a few milliseconds. */
+const LONG_STORY_TOKENS = 20_000;
 
 type Text = Followed & { title: string };
 
@@ -20,6 +24,7 @@ export class Saver {
   #savedReceipts?: object;
   #summaries: Summary[] = [];
   #timer?: ReturnType<typeof setTimeout>;
+  #draftsTimer?: ReturnType<typeof setTimeout>;
   #closed = false;
 
   constructor(private readonly story: OpenStory) {}
@@ -32,6 +37,14 @@ export class Saver {
 
   saveSoon(): void {
     this.#timer ??= setTimeout(() => void this.flush(), SOON_MS);
+  }
+
+  /** Drafts can be picked again, so it is no matter if this fails. */
+  saveDraftsSoon(): void {
+    this.#draftsTimer ??= setTimeout(
+      () => void this.story.home.inTurn(() => this.#writeDrafts()).catch(() => {}),
+      DRAFTS_MS,
+    );
   }
 
   /** Saves whatever is waiting. A full disk is left for the status to tell. */
@@ -69,6 +82,17 @@ export class Saver {
   close(): void {
     this.#closed = true;
     clearTimeout(this.#timer);
+  }
+
+  async #writeDrafts(): Promise<void> {
+    if (this.#closed) return;
+    const { id: story, store, memo, plan, state } = this.story;
+    this.#draftsTimer = undefined;
+    const drafts = memo.keepFor(plan);
+    if (state.passages !== this.#text.passages) return;
+    await (tokensOf(state.passages) < LONG_STORY_TOKENS
+      ? store.drafts.delete(story)
+      : store.drafts.put({ story, drafts }));
   }
 
   async #write(withText: boolean): Promise<void> {

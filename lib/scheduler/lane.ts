@@ -1,6 +1,7 @@
 import { type Completion, type Engine, EngineError, type EngineFault } from '../engines/engine';
 import type { ReadingRecord } from '../store/records';
 import type { Store } from '../store/store';
+import { READING_QUESTIONS } from '../summarize/reading-questions';
 import { runReadingTest } from '../summarize/reading-test';
 
 const FIRST_WAIT_MS = 1000;
@@ -188,7 +189,7 @@ export class Lane {
       this.testing = { model, asked, total };
       this.hooks.changed();
     };
-    onProgress(0, 0);
+    onProgress(0, 2 * READING_QUESTIONS.length);
     const result = await runReadingTest(remembering, { signal, onProgress });
     await this.#keep({ result, usedAnyway: stored?.usedAnyway ?? false });
     this.#answers.clear();

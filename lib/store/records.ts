@@ -7,6 +7,7 @@ import { overridesSchema, type Settings } from '../memory/settings';
 import { summarySchema } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
 import { readingResultSchema } from '../summarize/reading-test';
+import type { Line } from '../summarize/task';
 
 /** Of the database and the backup file alike. Raising it needs a migration and a new frozen sample in the tests. */
 export const FORMAT_VERSION = 1;
@@ -45,6 +46,12 @@ export interface ChunkRecord {
   story: string;
   index: number;
   passages: KeyedPassage[];
+}
+
+/** A long story's drafts. They can always be picked again, so they are in no backup file. */
+export interface DraftsRecord {
+  story: string;
+  drafts: [id: string, lines: Line[]][];
 }
 
 export const sharedSummarySchema = v.object({

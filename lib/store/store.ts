@@ -3,6 +3,7 @@ import { InputError } from '../story/input-error';
 import {
   type BackupRecord,
   type ChunkRecord,
+  type DraftsRecord,
   FORMAT_VERSION,
   type LedgerRecord,
   type Preferences,
@@ -18,6 +19,7 @@ export class Store extends Dexie {
   declare stories: Table<StoryRecord, string>;
   declare chunks: Table<ChunkRecord, [story: string, index: number]>;
   declare summaries: Table<SummaryRecord, [origin: string, key: string]>;
+  declare drafts: Table<DraftsRecord, string>;
   declare backups: Table<BackupRecord, number>;
   declare ledgers: Table<LedgerRecord, string>;
   declare readings: Table<ReadingRecord, [address: string, model: string]>;
@@ -30,6 +32,7 @@ export class Store extends Dexie {
       stories: 'id, origin, [origin+source]',
       chunks: '[story+index], story',
       summaries: '[origin+key], [origin+first+key], *stories',
+      drafts: 'story',
       backups: '++id, story',
       ledgers: 'story',
       readings: '[result.address+result.model], id',

@@ -18,15 +18,16 @@ export async function readPassages(store: Store, story: string): Promise<KeyedPa
 
 export function loadStory(store: Store, id: string) {
   return store.transaction('r', store.tables, async () => {
-    const [record, passages, summaries, ledger] = await Promise.all([
+    const [record, passages, summaries, ledger, kept] = await Promise.all([
       store.stories.get(id),
       readPassages(store, id),
       summariesOf(store, id),
       store.ledgers.get(id),
+      store.drafts.get(id),
     ]);
     if (!record) return undefined;
     const { length, textBytes, sketch, ...facts } = record;
-    return { state: { ...facts, passages }, summaries, receipts: ledger?.receipts ?? [] };
+    return { state: { ...facts, passages }, summaries, receipts: ledger?.receipts ?? [], drafts: kept?.drafts };
   });
 }
 
@@ -80,6 +81,7 @@ export function deleteStory(store: Store, story: string): Promise<void> {
     await store.chunks.where({ story }).delete();
     await store.backups.where({ story }).delete();
     await store.ledgers.delete(story);
+    await store.drafts.delete(story);
     await store.stories.delete(story);
   });
 }
@@ -90,6 +92,7 @@ export async function bytesOf(store: Store, record: StoryRecord): Promise<number
     summariesOf(store, record.id),
     store.backups.where({ story: record.id }).toArray(),
     store.ledgers.get(record.id),
+    store.drafts.get(record.id),
   ]);
   return record.textBytes + new Blob([JSON.stringify([record, rest])]).size;
 }

@@ -2,14 +2,14 @@ import type { Store } from './store';
 import { release, summariesOf } from './summaries';
 
 export const KEEP_VERSIONS = 3;
-export const KEEP_ABANDONED = 1000;
+const KEEP_ABANDONED = 1000;
 export const KEEP_ABANDONED_MS = 30 * 24 * 60 * 60 * 1000;
 
 /**
- * Clears a story's old versions and the summaries of its abandoned branches, and returns the keys that it let go.
+ * Clears a story's old versions and the summaries of its abandoned branches, and says which it changed.
  * The writer's edits are marks, which are never cleared, and whatever a backup or a choice of version names stays.
  */
-export function tidy(store: Store, story: string, inUse: ReadonlySet<string>, now: number): Promise<string[]> {
+export function tidy(store: Store, story: string, inUse: ReadonlySet<string>, now: number) {
   return store.atomically(async () => {
     const records = await summariesOf(store, story);
     const owners = [...new Set(records.flatMap(({ stories }) => stories))];
@@ -42,6 +42,6 @@ export function tidy(store: Store, story: string, inUse: ReadonlySet<string>, no
     await release(store, story, cleared);
     const abandoned = Object.fromEntries(kept.map(({ record, since }) => [record.key, since]));
     await store.ledgers.put({ ...ledger, story, abandoned });
-    return cleared.map(({ key }) => key);
+    return { thinned, cleared: cleared.map(({ key }) => key) };
   });
 }

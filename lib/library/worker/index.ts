@@ -22,6 +22,8 @@ export function serveLibrary(models: ModelManager): void {
 
   browser.runtime.onConnect.addListener((port) => servePage(port, started));
   browser.windows?.onRemoved.addListener(async () => (await started).privateWindows.forgetIfClosed());
+  // Another version may pick other sentences.
+  browser.runtime.onInstalled.addListener(async () => (await started).hub.library.store.drafts.clear());
   // Starting is all that these have to bring about.
   browser.alarms.onAlarm.addListener(() => {});
   browser.runtime.onStartup.addListener(() => {});
@@ -107,7 +109,11 @@ function servePage(port: Browser.runtime.Port, started: ReturnType<typeof start>
     const store = incognito ? await privateWindows.store() : hub.library.store;
     return { hub, page: hub.connect({ site, origin, tabId, store, post }) };
   });
-  port.onMessage.addListener((message) => void connected.then(({ page }) => page.receive(message)));
+  port.onMessage.addListener((message) => {
+    // With a store that will not open, a send goes out unchanged and at once. The popup says why.
+    const unserved = () => message?.type === 'ask' && post({ type: 'memory', ask: message.ask });
+    void connected.then(({ page }) => page.receive(message), unserved);
+  });
   port.onDisconnect.addListener(() => {
     isOpen = false;
     // A page that goes into the back-forward cache closes its port with an error, which the browser logs unless read.

@@ -1,5 +1,5 @@
 import { browser } from 'wxt/browser';
-import { parseBackupFile, writeBackupFile } from '../../store/backup-file';
+import { type BackupFile, parseBackupFile, writeBackupFile } from '../../store/backup-file';
 import { importBackup } from '../../store/import-backup';
 import { storeInMemory } from '../../store/in-memory';
 import type { Store } from '../../store/store';
@@ -56,8 +56,20 @@ export class PrivateWindows {
 
   async #keep(store: Store): Promise<void> {
     this.#keeping = undefined;
-    const kept: Kept = { file: await writeBackupFile(store), consents: this.hub.consents.inPrivate };
-    // Session storage is small. A story too long for it is read from its page again.
-    if (this.hub.library.privateStore === store) await browser.storage.session.set({ [KEY]: kept }).catch(() => {});
+    const put = async (file: string) => {
+      const kept: Kept = { file, consents: this.hub.consents.inPrivate };
+      if (this.hub.library.privateStore === store) await browser.storage.session.set({ [KEY]: kept });
+    };
+    const file = await writeBackupFile(store);
+    // Session storage is small. The text can be read from the pages again, and the writer's edits cannot.
+    await put(file).catch(() => put(withoutText(file)));
   }
+}
+
+function withoutText(file: string): string {
+  const { stories, ...rest }: BackupFile = JSON.parse(file);
+  return JSON.stringify({
+    ...rest,
+    stories: stories.map((story) => ({ ...story, passages: [], trimmed: 0, cut: undefined, backups: [] })),
+  });
 }
