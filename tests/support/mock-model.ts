@@ -1,5 +1,16 @@
-import { createServer } from 'node:http';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { READING_QUESTIONS } from '../../lib/summarize/reading-questions';
+
+interface Call {
+  prompt: string;
+  body: unknown;
+  headers: IncomingHttpHeaders;
+  /** It is part of the reading test. */
+  test: boolean;
+  /** The caller hung up before the answer. */
+  dropped: boolean;
+}
 
 const QUESTIONS = READING_QUESTIONS.map(({ passage, question }) => {
   const opening = passage
@@ -11,16 +22,16 @@ const QUESTIONS = READING_QUESTIONS.map(({ passage, question }) => {
 });
 
 /** The names that answer the reading test's questions in this prompt, in order. None if it is no such prompt. */
-function answersTo(prompt, reads) {
+function answersTo(prompt: string, reads: boolean) {
   return QUESTIONS.filter(({ question }) => prompt.includes(question))
     .map(({ pattern }) => pattern.exec(prompt))
-    .filter(Boolean)
+    .filter((match) => match !== null)
     .sort((a, b) => a.index - b.index)
-    .map(({ groups }) => (reads ? groups.right : (groups.wrong ?? 'Nobody')));
+    .map(({ groups }) => groups?.[reads ? 'right' : 'wrong'] ?? 'Nobody');
 }
 
 /** Sentences spread evenly over the quoted text, about as many words as the prompt asks for. */
-export function sentencesFrom(prompt) {
+export function sentencesFrom(prompt: string): string {
   const quoted = [...prompt.matchAll(/<(story|summary)>\n([\s\S]*?)\n<\/\1>/g)].map((match) => match[2]).join('\n');
   const all = [...new Set(quoted.replace(/^[^:\n.]{1,30}: /gm, '').match(/[^.!?。\n]+[.!?。]/g) ?? [])];
   const told = all.filter((sentence) => !/["“”]/.test(sentence));
@@ -43,17 +54,17 @@ export function sentencesFrom(prompt) {
  * `id` is the value for the `model` setting.
  */
 export async function mockModel(options = {}) {
-  const held = [];
+  const held: ((value?: unknown) => void)[] = [];
   const mock = {
     reads: true,
     mode: 'answer' as 'answer' | 'hang' | number,
-    summarise: sentencesFrom,
+    summarise: sentencesFrom as (prompt: string) => string | Promise<string>,
     name: 'mock-model',
     ...options,
     url: '',
     id: '',
-    calls: [],
-    get summaryCalls() {
+    calls: [] as Call[],
+    get summaryCalls(): Call[] {
       return mock.calls.filter((call) => !call.test);
     },
     release() {
@@ -67,7 +78,7 @@ export async function mockModel(options = {}) {
   };
 
   const server = createServer(async (request, response) => {
-    const send = (status, body) => {
+    const send = (status: number, body: object) => {
       const cors = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*, authorization' };
       response.writeHead(status, { 'content-type': 'application/json', ...cors }).end(JSON.stringify(body));
     };
@@ -75,7 +86,7 @@ export async function mockModel(options = {}) {
     const pieces = await request.toArray().catch(() => undefined);
     if (!pieces) return;
     const body = JSON.parse(Buffer.concat(pieces).toString());
-    const prompt = body.messages.map(({ content }) => content).join('\n');
+    const prompt = body.messages.map(({ content }: { content: string }) => content).join('\n');
     const answers = answersTo(prompt, mock.reads);
     const call = { prompt, body, headers: request.headers, test: answers.length > 0, dropped: false };
     mock.calls.push(call);
@@ -90,8 +101,8 @@ export async function mockModel(options = {}) {
     send(200, { model: mock.name, choices: [{ message: { role: 'assistant', content }, finish_reason: 'stop' }] });
   });
 
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  mock.url = `http://127.0.0.1:${server.address().port}/v1`;
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  mock.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   mock.id = `server:${mock.url}`;
   return mock;
 }
