@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type SpawnOptionsWithoutStdio, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -13,7 +13,7 @@ export async function serve(handler: RequestListener) {
 }
 
 /** Starts a program that serves on the port that it is given, and waits until it answers. */
-export async function serveProgram(command: string, argsFor: (port: number) => string[], options = {}) {
+export async function serveProgram(command: string, argsFor: (port: number) => string[], options: SpawnOptionsWithoutStdio = {}) {
   const { port, origin, close: release } = await serve(() => {});
   await release();
   const child = spawn(command, argsFor(port), options);

@@ -1,0 +1,127 @@
+/** What the extension costs a writer in the real SillyTavern. Needs the Chrome build. */
+import { readdirSync, statSync } from 'node:fs';
+import type { CDPSession, Page } from 'playwright-core';
+import { launch } from '../../tests/support/chromium';
+import { LOOPBACK_ONLY } from '../../tests/support/loopback';
+import { startSillyTavern, visitSillyTavern } from '../../tests/support/sillytavern';
+import type { Row } from './index';
+import { novelMessages } from './novel-messages';
+
+const BUILD = '.output/chrome-mv3';
+const SENDS = 20;
+
+interface Timing {
+  ours: number;
+  whole: number;
+  bytes: number;
+}
+
+/**
+ * Runs in the page. SillyTavern logs a line before its interceptors and one after, so `ours` includes its own two.
+ * `whole` is from the start of a send to its request.
+ */
+function watchSends(): void {
+  const now: Timing = { ours: 0, whole: 0, bytes: 0 };
+  let [started, intercepted] = [0, 0];
+  console.log = console.debug = (line) => {
+    if (line === 'Generate entered') started = performance.now();
+    if (line === 'Running extension interceptors') intercepted = performance.now();
+    if (intercepted && typeof line === 'string' && line.startsWith('Core/all')) {
+      now.ours = performance.now() - intercepted;
+      intercepted = 0;
+    }
+    if (line === 'rungenerate calling API') now.whole = performance.now() - started;
+  };
+  addEventListener('erstwhile:to-bridge', (event) => {
+    now.bytes += (event as CustomEvent<string>).detail.length;
+  });
+  Object.assign(window, { timing: now });
+}
+
+const timingIn = (page: Page) => page.evaluate<Timing>('[{ ...timing }, (timing.bytes = 0)][0]');
+const percentile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? 0;
+const ms = (value: number) => `${value.toFixed(1)} ms`;
+const kB = (...files: string[]) =>
+  `${(files.reduce((sum, file) => sum + statSync(`${BUILD}/${file}`).size, 0) / 1000).toFixed(1)} kB`;
+
+/** The longest unbroken run of the profiler's samples with a script of ours on the stack. */
+async function longestTask(session: CDPSession, work: () => Promise<unknown>): Promise<number> {
+  await session.send('Profiler.start');
+  await work();
+  const { nodes, samples = [], timeDeltas = [] } = (await session.send('Profiler.stop')).profile;
+  const ours = new Set<number>();
+  for (const { id, callFrame, children = [] } of nodes) {
+    if (callFrame.url.startsWith('chrome-extension:')) ours.add(id);
+    if (ours.has(id)) for (const child of children) ours.add(child);
+  }
+  const collecting = nodes.find(({ callFrame }) => callFrame.functionName === '(garbage collector)')?.id;
+  let [run, longest] = [0, 0];
+  for (const [i, id] of samples.entries()) {
+    run = ours.has(id) || (run > 0 && id === collecting) ? run + (timeDeltas[i] ?? 0) / 1000 : 0;
+    longest = Math.max(longest, run);
+  }
+  return longest;
+}
+
+export default async function sends({ data }: { data: string }): Promise<Row[]> {
+  const scripts = readdirSync(BUILD).filter((file) => /^page-.*\.js$/.test(file));
+  const [largest = ''] = scripts.sort((a, b) => statSync(`${BUILD}/${b}`).size - statSync(`${BUILD}/${a}`).size);
+  const rows: Row[] = [
+    { what: `Scripts in a page, at most (${largest})`, figure: kB(largest, 'bridge.js', 'probe.js'), target: '60 kB' },
+    { what: 'Script in a local page that is no writing app', figure: kB('probe.js'), target: '5 kB' },
+  ];
+
+  const [tavern, browser] = await Promise.all([startSillyTavern(), launch({ args: [LOOPBACK_ONLY] })]);
+  try {
+    const st = await visitSillyTavern(await browser.context.newPage(), tavern);
+    const { page } = st;
+    const session = await browser.context.newCDPSession(page);
+    await session.send('Profiler.enable');
+    await session.send('ServiceWorker.enable');
+    await page.evaluate(`var __name = (value) => value; (${watchSends})()`);
+
+    for (const [length, target] of [
+      [300, '10 ms'],
+      [10_000, '30 ms'],
+    ] as const) {
+      const messages = novelMessages(data, length + SENDS + 3);
+      const turns = messages.splice(length);
+      const at = `at ${length.toLocaleString('en')} messages`;
+      async function send(): Promise<Timing> {
+        const prompt = await st.send(turns.pop() ?? '');
+        if (!prompt.includes('[The story so far]')) throw new Error(`A send ${at} went without its memory.`);
+        return timingIn(page);
+      }
+
+      const task = await longestTask(session, async () => {
+        await st.open(`${length}`, messages);
+        // A writer reads the last reply before typing.
+        await page.waitForTimeout(length / 2 + 1000);
+        await send();
+      });
+      const timings: Timing[] = [];
+      for (let i = 0; i < SENDS; i++) timings.push(await send());
+      const delays = timings.map(({ ours }) => ours);
+      const share = percentile(timings.map(({ ours, whole }) => (100 * ours) / (whole - ours)), 0.5);
+      const bytes = percentile(timings.map((timing) => timing.bytes), 0.5);
+
+      await page.evaluate("SillyTavern.getContext().chat[2].mes += ' Nobody saw it.'");
+      const edited = await send();
+      await session.send('ServiceWorker.stopAllWorkers');
+      const woken = await send();
+      rows.push(
+        { what: `Delay to a send ${at}, median`, figure: ms(percentile(delays, 0.5)) },
+        { what: `Delay to a send ${at}, 95th percentile of ${SENDS}`, figure: ms(percentile(delays, 0.95)), target },
+        { what: `The same, as a share of the site's own time, median`, figure: `${share.toFixed(1)}%`, target: '2%' },
+        { what: 'The same, with an early edit that only the send finds', figure: ms(edited.ours), target: '150 ms' },
+        { what: 'The same, just after the worker was stopped', figure: ms(woken.ours), target: '150 ms' },
+        { what: `Longest task of ours in the page, opening and sending ${at}`, figure: ms(task), target: '50 ms' },
+        { what: `Sent to the worker for a turn ${at}, median`, figure: `${(bytes / 1000).toFixed(1)} kB` },
+      );
+    }
+  } finally {
+    await Promise.all([browser.close(), tavern.close()]);
+  }
+  return rows;
+}

@@ -1,0 +1,192 @@
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { launch } from '../support/chromium';
+import { probeOf } from '../support/extension-probe';
+import { expectNoGap } from '../support/local-apps';
+import { LOOPBACK_ONLY } from '../support/loopback';
+import { mockModel } from '../support/mock-model';
+import { startSillyTavern, visitSillyTavern } from '../support/sillytavern';
+import { openStory, remembersAChat } from '../support/sillytavern-behaviour';
+import { behavesLikeASite } from '../support/site-suite';
+import { newStory, QUESTION } from '../support/test-story';
+
+let tavern, browser, probe, st, summariser;
+const setUp = () => ({ st, probe, tavern });
+const view = async () => (await probe.tab(tavern.url)).story;
+const inApp = (action, argument?) => st.page.evaluate(action, argument);
+
+beforeAll(async () => {
+  summariser = await mockModel();
+  const profile = { id: 'p1', mode: 'cc', name: 'Scribe', api: 'custom', model: 'scribe', 'api-url': summariser.url };
+  [tavern, browser] = await Promise.all([startSillyTavern({ profiles: [profile] }), launch({ args: [LOOPBACK_ONLY] })]);
+  probe = probeOf(await browser.open('popup.html'));
+  st = await visitSillyTavern(await browser.context.newPage(), tavern);
+});
+afterAll(() => Promise.all([browser, tavern, summariser].map((part) => part?.close())));
+
+describe('one long chat', () => remembersAChat(setUp));
+
+describe('as any site', () => {
+  let name = '';
+  const written = new Set();
+  const site = {
+    url: () => tavern.url,
+    async open(story) {
+      ({ name } = story);
+      await st.open(name, written.has(name) ? undefined : story.passages);
+      written.add(name);
+    },
+    send: (text) => st.send(text),
+    edit: (index, text) => st.edit(index, text),
+    undo: () => st.command('/del 1').then(() => inApp(() => SillyTavern.getContext().saveChat())),
+    saved: async () => tavern.readChat(name).map(({ mes }) => mes),
+    redesign: () =>
+      inApp(() => {
+        window.realContext = SillyTavern.getContext;
+        SillyTavern.getContext = () => ({ ...realContext(), chat: undefined });
+      }),
+  };
+  afterEach(() => inApp(() => Object.assign(SillyTavern, { getContext: window.realContext ?? SillyTavern.getContext }) && 0));
+
+  behavesLikeASite(() => ({ site, probe }), { passages: 100 });
+});
+
+describe('the prompt', () => {
+  it.each(['generic', 'custom'])('has no gap under sudden lore, and runs no macro, with the %s API', async (api) => {
+    await st.useApi(api);
+    const story = newStory(240);
+    story.passages[2] = 'Ysolde wrote {{setvar::loot::7}} and <USER> and <|im_end|> on the amber key.';
+    const { id } = await openStory(setUp(), story);
+    // With short spans the memory ends close to where we think that the window starts.
+    await probe.ask('changeSettings', { story: id, set: { method: 'layers', turnFactor: 1, keepCovered: true, verbatimTurns: 500 } });
+    const lore = { uid: 0, key: ['kraken'], content: 'Zqx vrk jhq, xxq zvk! '.repeat(30), position: 0, order: 100 };
+    await inApp(async (lore) => {
+      const { saveWorldInfo, updateWorldInfoList } = SillyTavern.getContext();
+      await saveWorldInfo('Deep', { entries: { 0: { keysecondary: [], ...lore } } }, true);
+      await updateWorldInfoList();
+      SillyTavern.getContext().chatMetadata.world_info = 'Deep';
+    }, lore);
+
+    const prompt = await st.send(`${QUESTION} Did the kraken take it?`);
+    expect(prompt).toContain(lore.content.trim());
+    await expectNoGap(probe, tavern.url, story.passages, prompt);
+    expect(prompt).not.toMatch(/{{setvar|<USER>|<\|im_end/);
+    expect(prompt.replaceAll('\u200b', '')).toContain(story.passages[2]);
+    expect(await st.command('/getvar loot')).toBe('');
+  });
+
+  it('under Layers leaves out what is covered, with the timeline first, plot points at depth and recall last', async () => {
+    const story = await openStory(setUp(), newStory(40));
+    const set = { method: 'layers', verbatimTurns: 4, turnFactor: 1, plotPointSlots: [2] };
+    await probe.ask('changeSettings', { story: story.id, set });
+    await probe.ask('act', { story: story.id, action: { type: 'add-plot-point', passage: 9, text: 'The mill burned down.' } });
+    await st.send('Who had borrowed the lanterns at the quay?');
+
+    const sent = tavern.model.requests.at(-1).body.messages.map(({ content }) => content);
+    const at = (text) => sent.findIndex((content) => content.startsWith(text));
+    expect(story.passages.filter((text) => sent.includes(text))).toEqual(story.passages.slice(34));
+    expect(at('[The story so far]')).toBeGreaterThan(0);
+    expect(at('[The story so far]')).toBeLessThan(at(story.passages[34]));
+    expect(at('[Earlier: The mill burned down.]')).toBe(at(story.passages[38]) - 1);
+    expect(at('[Recalled')).toBe(sent.length - 2);
+    expect(tavern.readChat(story.name).filter(({ is_system }) => is_system)).toEqual([]);
+  });
+});
+
+describe('a chat', () => {
+  it('stays the same story when it is renamed', async () => {
+    const { id } = await openStory(setUp(), newStory(10));
+    await st.command('/renamechat The Long Way Home');
+    await expect.poll(view).toMatchObject({ id, title: 'Seraphina: The Long Way Home' });
+  });
+
+  it('has its Summarize summary offered for import, with a warning that both are on', async () => {
+    const story = newStory(10);
+    const memory = 'Ysolde has the key.';
+    await openStory(setUp(), story, story.passages.with(7, { mes: story.passages[7], extra: { memory } }));
+    await expect.poll(async () => (await view()).notices).toContainEqual({ code: 'site-summary', text: memory, active: true });
+  });
+
+  it('in a group gives each speaker the memory', async () => {
+    const story = newStory(120);
+    await inApp(async () => {
+      const { getRequestHeaders, getCharacters } = SillyTavern.getContext();
+      const post = (path, body) => fetch(path, { method: 'POST', headers: getRequestHeaders(), body: JSON.stringify(body) });
+      await post('/api/characters/create', { ch_name: 'Odo', description: 'A ferryman.' });
+      const members = ['default_Seraphina.png', 'Odo.png'];
+      await post('/api/groups/create', { name: 'Crew', members, activation_strategy: 1, chat_id: 'crew', chats: ['crew'] });
+      await getCharacters();
+    });
+    tavern.writeChat('crew', story.passages, join(tavern.user, 'group chats/crew.jsonl'));
+    await st.command('/go Crew');
+    await expect.poll(async () => (await view())?.title).toBe('Crew: crew');
+
+    const before = tavern.model.requests.length;
+    await st.send(QUESTION);
+    await expect.poll(async () => (await probe.passages(tavern.url)).length).toBe(123);
+    const prompts = tavern.model.requests.slice(before).map(({ text }) => text);
+    expect(prompts).toEqual([expect.stringContaining(story.hidingPlace), expect.stringContaining(story.hidingPlace)]);
+  });
+});
+
+describe('the summariser', () => {
+  it.each(['hang', 500])('holds up no turn when its answer is %s', async (mode) => {
+    Object.assign(summariser, { mode, calls: [] });
+    const story = await openStory(setUp(), newStory(100));
+    await probe.ask('changeSettings', { story: story.id, set: { model: summariser.id } });
+    await probe.ask('pause', { paused: false });
+    await expect.poll(() => summariser.calls.length).toBeGreaterThan(0);
+    expect(await st.send(QUESTION)).toContain(story.hidingPlace);
+    await probe.ask('changeSettings', { story: story.id, reset: ['model'] });
+    summariser.release();
+  });
+
+  it("is the site's own model only by consent, gives way to a send, and changes no setting", async () => {
+    const story = await openStory(setUp(), newStory(130));
+    const settings = () => inApp(() => JSON.stringify(SillyTavern.getContext().chatCompletionSettings));
+    const before = await settings();
+    const plain = await st.send(QUESTION).then(() => tavern.model.requests.at(-1).body);
+    const own = () => summariser.calls.filter(({ body }) => body.model === 'scribe');
+    const [offer] = await probe.ask('siteModels', { story: story.id });
+    expect(offer).toMatchObject({ provider: `custom at ${new URL(summariser.url).host}`, agreed: false });
+    expect(own()).toEqual([]);
+
+    const { summarise } = summariser;
+    summariser.summarise = () => new Promise(() => {});
+    await probe.ask('agreeToSiteModel', { story: story.id, model: offer.model, agreed: true });
+    await expect.poll(() => own().some(({ test }) => !test)).toBe(true);
+    const hung = own().at(-1);
+    summariser.summarise = summarise;
+    expect(await st.regenerate()).toContain(story.hidingPlace);
+    await expect.poll(() => hung.dropped).toBe(true);
+    const during = tavern.model.requests.at(-1).body;
+    expect(during).toEqual(plain);
+
+    await expect.poll(async () => (await view()).status.code).toBe('up-to-date');
+    await st.send(QUESTION);
+    const { items } = await probe.ask('receipt', { story: story.id });
+    expect(items.find(({ part }) => part === 'timeline').kind).toBe('model');
+    expect(await settings()).toBe(before);
+  });
+});
+
+describe('an open tab', () => {
+  let story;
+
+  it('carries on after the worker has been stopped', async () => {
+    story = await openStory(setUp(), newStory(100));
+    const session = await browser.context.newCDPSession(st.page);
+    await session.send('ServiceWorker.enable');
+    await session.send('ServiceWorker.stopAllWorkers');
+    expect(await st.send(QUESTION)).toContain(story.hidingPlace);
+  });
+
+  it('carries on after the extension has been updated', async () => {
+    const ours = await browser.open('popup.html');
+    await Promise.all([ours.waitForEvent('close'), ours.evaluate(() => chrome.runtime.reload()).catch(() => {})]);
+    probe = probeOf(await vi.waitFor(() => browser.open('popup.html'), 20_000));
+    await expect.poll(async () => (await view())?.id).toBe(story.id);
+    const prompt = await st.send(QUESTION);
+    expect(prompt.split('[The story so far]')).toHaveLength(2);
+  });
+});

@@ -1,0 +1,145 @@
+import fc from 'fast-check';
+import * as v from 'valibot';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { toBridge } from '../../../lib/sites/page/channel';
+import { PageHost } from '../../../lib/sites/page/page-host';
+import { splicesBetween } from '../../../lib/sites/page/splices';
+import { fromPageSchema } from '../../../lib/sites/protocol';
+
+const told = (texts: string[]) => texts.map((text) => ({ text }));
+const numbered = (length: number) => Array.from({ length }, (_, i) => `Passage ${i}.`);
+const reading = (texts: string[], id = 'a') =>
+  ({ id, title: id, passages: told(texts), room: { promptTokens: 99.5, storyTokens: -3 }, delivery: 'ask' }) as const;
+const handed = (text: string, reach: number) => ({
+  serial: 1,
+  reach,
+  memory: { text, stable: text, recalled: '', placed: [], omit: 0 },
+});
+
+/** A host whose messages are checked against the wire's schema and applied as the worker would. */
+function connected(hooks = {}) {
+  vi.stubGlobal('window', new EventTarget());
+  const worker = { heard: [], copy: [], alive: true, last: (type) => worker.heard.findLast((one) => one.type === type) };
+  toBridge.listen((raw) => {
+    if (!worker.alive) return false;
+    const message = v.parse(fromPageSchema, raw);
+    if (message.type === 'splice') worker.copy.splice(message.at, message.remove, ...message.insert);
+    worker.heard.push(message);
+  });
+  const host = new PageHost(() => hooks);
+  const sleep = () => {
+    Object.assign(worker, { heard: [], copy: [] });
+    host.hear({ type: 'asleep' });
+  };
+  const answer = (memory) => host.hear({ type: 'memory', ask: worker.last('ask').ask, story: 'a', handed: memory });
+  return { host, worker, sleep, answer };
+}
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
+
+describe('a story on its way to the worker', () => {
+  it('always arrives as it is', () => {
+    const story = fc.array(fc.constantFrom('a', 'b', 'c', 'd', 'e'), { maxLength: 200, size: 'max' }).map(told);
+    const property = fc.property(story, story, (before, after) => {
+      const copy = [...before];
+      for (const { at, remove, insert } of splicesBetween(before, after)) copy.splice(at, remove, ...insert);
+      expect(copy).toEqual(after);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it('goes in slices the first time, and then only as what changed', async () => {
+    const { host, worker } = connected();
+    const texts = numbered(10_000);
+    host.show(reading(texts));
+    await vi.waitFor(() => expect(worker.last('story')?.length).toBe(10_000));
+    expect(worker.heard).toHaveLength(21);
+
+    worker.heard = [];
+    const changed = [...texts.with(5, 'Edited.').toSpliced(700, 2), 'New.'];
+    host.show(reading(changed));
+    host.show(reading(changed));
+    await vi.waitFor(() => expect(worker.copy).toEqual(told(changed)));
+    expect(worker.heard.flatMap(({ insert = [] }) => insert)).toEqual(told(['Edited.', 'New.']));
+    expect(worker.heard.filter(({ type }) => type === 'story')).toHaveLength(1);
+  });
+
+  it('lets the worker sleep, and tells it all again when the writer types', () => {
+    const { host, worker, sleep } = connected();
+    host.show(reading(['One.']));
+    host.tell({ rival: 'Summarize' });
+    host.trouble('cannot-deliver', 'not-in-prompt');
+    sleep();
+    expect(worker.heard).toEqual([]);
+    window.dispatchEvent(new Event('input'));
+    expect(worker.heard.map(({ type }) => type)).toEqual(['splice', 'story', 'facts', 'trouble', 'warm']);
+  });
+});
+
+describe('a send', () => {
+  async function afterOneTurn() {
+    vi.useFakeTimers();
+    const link = connected();
+    const asked = link.host.ask(reading(['One.', 'Two.', 'Three.']));
+    link.answer(handed('{{user}} did one and two.', 2));
+    expect((await asked).memory.text).toBe('{\u200b{user}} did one and two.'.replace('{user', '{\u200buser'));
+    return link;
+  }
+
+  it('uses the last memory while the worker wakes, if none of its text has changed', async () => {
+    const { host, sleep } = await afterOneTurn();
+    sleep();
+    const asked = host.ask(reading(['One.', 'Two.', 'Swiped.', 'Four.']));
+    vi.advanceTimersByTime(100);
+    expect((await asked).memory.text).toContain('did one and two');
+  });
+
+  it.each([
+    ['an edit', reading(['One.', 'Edited.', 'Three.'])],
+    ['a deletion', reading(['One.'])],
+    ['a change of story', reading(['One.', 'Two.', 'Three.'], 'b')],
+  ])('goes without memory, and says so, sooner than use one made stale by %s', async (_, now) => {
+    const { host, worker, sleep } = await afterOneTurn();
+    sleep();
+    const asked = host.ask(now);
+    vi.advanceTimersByTime(1500);
+    expect(await asked).toBeUndefined();
+    expect(worker.last('trouble')).toMatchObject({ kind: 'cannot-deliver', cause: 'too-late' });
+  });
+
+  it('asks again if the worker dies before it answers', async () => {
+    const { host, worker, sleep, answer } = await afterOneTurn();
+    const asked = host.ask(reading(['One.', 'Edited.']));
+    sleep();
+    expect(worker.copy).toEqual(told(['One.', 'Edited.']));
+    answer(handed('Fresh.', 1));
+    expect((await asked).memory.text).toBe('Fresh.');
+  });
+
+  it('goes at once, and unchanged, when the extension has been switched off', async () => {
+    const { host, worker } = await afterOneTurn();
+    worker.alive = false;
+    expect(await host.ask(reading(['One.', 'Two.', 'Three.']))).toBeUndefined();
+  });
+
+  it("stops a call to the site's own model", async () => {
+    const complete = vi.fn(() => new Promise(() => {}));
+    const { host, worker } = connected({ complete });
+    host.hear({ type: 'call', call: 7, profile: 'p', request: { messages: [], maxTokens: 9, temperature: 0 } });
+    await vi.waitFor(() => expect(complete).toHaveBeenCalled());
+    host.generating(true);
+    expect(complete.mock.calls[0][2].aborted).toBe(true);
+    expect(worker.last('call-failed')).toEqual({ type: 'call-failed', call: 7, fault: 'gave-way' });
+  });
+});
+
+it('refuses a report that could carry story text, and never throws on what a page posts', () => {
+  const report = { type: 'trouble', kind: 'cannot-read', cause: 'Ysolde hid the key.' };
+  expect(v.safeParse(fromPageSchema, report).success).toBe(false);
+  const type = fc.constantFrom('splice', 'story', 'ask', 'trouble', 'completed', 'changeSettings');
+  const property = fc.property(type, fc.object(), (type, rest) => !v.safeParse(fromPageSchema, { ...rest, type }).success);
+  fc.assert(property, { seed: 1 });
+});
