@@ -2,14 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStory } from '../../lib/story/files';
 
-const LENGTH = 500;
+const LENGTH = 400;
 
-/** A chat of real prose, about 140 tokens a message, from the novels in the data folder. */
+/** A chat of real prose, about 120 tokens a message, from the novels in the data folder. */
 export function novelMessages(data: string, count: number): string[] {
-  const folder = join(data, 'novels');
+  const folder = join(data, 'novels/stories');
   const messages: string[] = [];
   let message = '';
-  for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+  for (const file of readdirSync(folder).sort().reverse()) {
     if (!file.endsWith('.txt')) continue;
     for (const { text } of readStory(file, readFileSync(join(folder, file))).passages) {
       for (const sentence of text.split(/(?<=[.!?]) /)) {

@@ -103,8 +103,14 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
       const timings: Timing[] = [];
       for (let i = 0; i < SENDS; i++) timings.push(await send());
       const delays = timings.map(({ ours }) => ours);
-      const share = percentile(timings.map(({ ours, whole }) => (100 * ours) / (whole - ours)), 0.5);
-      const bytes = percentile(timings.map((timing) => timing.bytes), 0.5);
+      const share = percentile(
+        timings.map(({ ours, whole }) => (100 * ours) / (whole - ours)),
+        0.5,
+      );
+      const bytes = percentile(
+        timings.map((timing) => timing.bytes),
+        0.5,
+      );
 
       await page.evaluate("SillyTavern.getContext().chat[2].mes += ' Nobody saw it.'");
       const edited = await send();

@@ -46,7 +46,9 @@ describe('as any site', () => {
         SillyTavern.getContext = () => ({ ...realContext(), chat: undefined });
       }),
   };
-  afterEach(() => inApp(() => Object.assign(SillyTavern, { getContext: window.realContext ?? SillyTavern.getContext }) && 0));
+  afterEach(() =>
+    inApp(() => Object.assign(SillyTavern, { getContext: window.realContext ?? SillyTavern.getContext }) && 0),
+  );
 
   behavesLikeASite(() => ({ site, probe }), { passages: 100 });
 });
@@ -58,7 +60,10 @@ describe('the prompt', () => {
     story.passages[2] = 'Ysolde wrote {{setvar::loot::7}} and <USER> and <|im_end|> on the amber key.';
     const { id } = await openStory(setUp(), story);
     // With short spans the memory ends close to where we think that the window starts.
-    await probe.ask('changeSettings', { story: id, set: { method: 'layers', turnFactor: 1, keepCovered: true, verbatimTurns: 500 } });
+    await probe.ask('changeSettings', {
+      story: id,
+      set: { method: 'layers', turnFactor: 1, keepCovered: true, verbatimTurns: 500 },
+    });
     const lore = { uid: 0, key: ['kraken'], content: 'Zqx vrk jhq, xxq zvk! '.repeat(30), position: 0, order: 100 };
     await inApp(async (lore) => {
       const { saveWorldInfo, updateWorldInfoList } = SillyTavern.getContext();
@@ -79,7 +84,10 @@ describe('the prompt', () => {
     const story = await openStory(setUp(), newStory(40));
     const set = { method: 'layers', verbatimTurns: 4, turnFactor: 1, plotPointSlots: [2] };
     await probe.ask('changeSettings', { story: story.id, set });
-    await probe.ask('act', { story: story.id, action: { type: 'add-plot-point', passage: 9, text: 'The mill burned down.' } });
+    await probe.ask('act', {
+      story: story.id,
+      action: { type: 'add-plot-point', passage: 9, text: 'The mill burned down.' },
+    });
     await st.send('Who had borrowed the lanterns at the quay?');
 
     const sent = tavern.model.requests.at(-1).body.messages.map(({ content }) => content);
@@ -104,17 +112,26 @@ describe('a chat', () => {
     const story = newStory(10);
     const memory = 'Ysolde has the key.';
     await openStory(setUp(), story, story.passages.with(7, { mes: story.passages[7], extra: { memory } }));
-    await expect.poll(async () => (await view()).notices).toContainEqual({ code: 'site-summary', text: memory, active: true });
+    await expect
+      .poll(async () => (await view()).notices)
+      .toContainEqual({ code: 'site-summary', text: memory, active: true });
   });
 
   it('in a group gives each speaker the memory', async () => {
     const story = newStory(120);
     await inApp(async () => {
       const { getRequestHeaders, getCharacters } = SillyTavern.getContext();
-      const post = (path, body) => fetch(path, { method: 'POST', headers: getRequestHeaders(), body: JSON.stringify(body) });
+      const post = (path, body) =>
+        fetch(path, { method: 'POST', headers: getRequestHeaders(), body: JSON.stringify(body) });
       await post('/api/characters/create', { ch_name: 'Odo', description: 'A ferryman.' });
       const members = ['default_Seraphina.png', 'Odo.png'];
-      await post('/api/groups/create', { name: 'Crew', members, activation_strategy: 1, chat_id: 'crew', chats: ['crew'] });
+      await post('/api/groups/create', {
+        name: 'Crew',
+        members,
+        activation_strategy: 1,
+        chat_id: 'crew',
+        chats: ['crew'],
+      });
       await getCharacters();
     });
     tavern.writeChat('crew', story.passages, join(tavern.user, 'group chats/crew.jsonl'));

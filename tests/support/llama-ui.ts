@@ -33,7 +33,8 @@ export async function startLlamaUi() {
 
 /** Runs in the page. Writes a conversation as the UI stores one, unless it is there, and returns its active branch. */
 async function conversation({ id, passages = [] }) {
-  const done = (request) => new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const done = (request) =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
   const database = await done(indexedDB.open('LlamaUi'));
   const both = database.transaction(['conversations', 'messages'], 'readwrite');
   const [conversations, messages] = [both.objectStore('conversations'), both.objectStore('messages')];
@@ -90,14 +91,20 @@ export function llamaDriver(page, { url, model }): Driver {
         [`${id}-${index + 1}`, content],
       );
       await page.goto(`${url}#/`);
-      await page.getByText(/^The gulls cried/).first().waitFor({ state: 'detached' });
+      await page
+        .getByText(/^The gulls cried/)
+        .first()
+        .waitFor({ state: 'detached' });
       await page.goto(`${url}#/chat/${id}`);
       await page.getByText(content, { exact: true }).waitFor({ state: 'attached' });
     },
     async undo() {
       const before = (await saved()).length;
       await button('Delete').last().dispatchEvent('click');
-      await page.getByRole('alertdialog').getByRole('button', { name: /^Delete/ }).click();
+      await page
+        .getByRole('alertdialog')
+        .getByRole('button', { name: /^Delete/ })
+        .click();
       while ((await saved()).length === before);
     },
     saved,

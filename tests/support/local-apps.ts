@@ -84,7 +84,8 @@ export function mikupadDriver(page, model): Driver {
     },
     async edit(index, text) {
       await editor.evaluate(
-        (area, old) => area.focus() || area.setSelectionRange(area.value.indexOf(old), area.value.indexOf(old) + old.length),
+        (area, old) =>
+          area.focus() || area.setSelectionRange(area.value.indexOf(old), area.value.indexOf(old) + old.length),
         (await saved())[index],
       );
       await page.keyboard.insertText(text);

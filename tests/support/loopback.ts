@@ -13,7 +13,11 @@ export async function serve(handler: RequestListener) {
 }
 
 /** Starts a program that serves on the port that it is given, and waits until it answers. */
-export async function serveProgram(command: string, argsFor: (port: number) => string[], options: SpawnOptionsWithoutStdio = {}) {
+export async function serveProgram(
+  command: string,
+  argsFor: (port: number) => string[],
+  options: SpawnOptionsWithoutStdio = {},
+) {
   const { port, origin, close: release } = await serve(() => {});
   await release();
   const child = spawn(command, argsFor(port), options);

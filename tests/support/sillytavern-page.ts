@@ -14,7 +14,8 @@ export async function visitSillyTavern(page: Page, tavern: Tavern) {
     }
   }
   const connected = () => until(() => SillyTavern.getContext().onlineStatus !== 'no_connection');
-  const click = (selector: string) => page.evaluate((selector) => document.querySelector<HTMLElement>(selector)?.click(), selector);
+  const click = (selector: string) =>
+    page.evaluate((selector) => document.querySelector<HTMLElement>(selector)?.click(), selector);
   const command = (text: string) =>
     page.evaluate(async (text) => (await SillyTavern.getContext().executeSlashCommandsWithOptions(text)).pipe, text);
 

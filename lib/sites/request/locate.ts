@@ -70,5 +70,11 @@ export function locate(prompt: string, passages: readonly Passage[]): Located | 
     places.push({ start: found.start, end: found.end });
     [before, near, first, cut] = [found.start, found.left + BETWEEN, i, i > 0 || found.left > TELLING];
   }
-  return places.length > 0 ? { first, places: places.reverse(), cut } : undefined;
+  const [oldest] = places.reverse();
+  if (!oldest) return undefined;
+  // The page's own memory may happen to end as the text that was cut off does, if only with a full stop.
+  const chance = cut ? /^.{0,8}\n/.exec(prompt.slice(oldest.start, oldest.start + 10)) : null;
+  oldest.start += chance?.[0].length ?? 0;
+  oldest.end = Math.max(oldest.start, oldest.end);
+  return { first, places, cut };
 }

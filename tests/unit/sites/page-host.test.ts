@@ -19,7 +19,12 @@ const handed = (text: string, reach: number) => ({
 /** A host whose messages are checked against the wire's schema and applied as the worker would. */
 function connected(hooks = {}) {
   vi.stubGlobal('window', new EventTarget());
-  const worker = { heard: [], copy: [], alive: true, last: (type) => worker.heard.findLast((one) => one.type === type) };
+  const worker = {
+    heard: [],
+    copy: [],
+    alive: true,
+    last: (type) => worker.heard.findLast((one) => one.type === type),
+  };
   toBridge.listen((raw) => {
     if (!worker.alive) return false;
     const message = v.parse(fromPageSchema, raw);
@@ -140,6 +145,10 @@ it('refuses a report that could carry story text, and never throws on what a pag
   const report = { type: 'trouble', kind: 'cannot-read', cause: 'Ysolde hid the key.' };
   expect(v.safeParse(fromPageSchema, report).success).toBe(false);
   const type = fc.constantFrom('splice', 'story', 'ask', 'trouble', 'completed', 'changeSettings');
-  const property = fc.property(type, fc.object(), (type, rest) => !v.safeParse(fromPageSchema, { ...rest, type }).success);
+  const property = fc.property(
+    type,
+    fc.object(),
+    (type, rest) => !v.safeParse(fromPageSchema, { ...rest, type }).success,
+  );
   fc.assert(property, { seed: 1 });
 });

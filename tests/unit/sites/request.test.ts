@@ -46,7 +46,7 @@ describe('a prompt that is one text', () => {
     ['English', newStory(200).passages.join(' ')],
     ['Japanese', Array.from({ length: 2000 }, (_, day) => `${day}日目に船が港を出た。`).join('')],
   ])('cuts within %s text that is all one paragraph', (_, text) => {
-    const sent = text.slice(-6000);
+    const sent = text.slice(-6000).trim();
     const filled = TextPrompt.of(sent, told([text]), 8000).withMemory(memoryOf('M'.repeat(800)));
     expect(countTokens(filled)).toBeLessThanOrEqual(countTokens(sent));
     expect(sent.endsWith(filled.slice(802))).toBe(true);
@@ -61,20 +61,27 @@ describe('a prompt that is one text', () => {
     const messages = texts.map((content, i) => ({ role: i % 2 ? 'assistant' : 'user', content }));
     const host = { ask: async () => ({ serial: 1, reach: 2, memory: memoryOf('[So far]', { omit: 2 }) }) };
     const { rewritten } = await rewriteProse(host, { messages }, { passages: told(texts) }, 4000);
-    expect(rewritten.body.messages).toEqual([{ role: 'user', content: `[So far]\n\n${texts[2]}` }, ...messages.slice(3)]);
+    expect(rewritten.body.messages).toEqual([
+      { role: 'user', content: `[So far]\n\n${texts[2]}` },
+      ...messages.slice(3),
+    ]);
   });
 });
 
 describe('a prompt that is messages', () => {
   const turns = newStory(41).passages.map((content, i) => ({ role: i % 2 ? 'assistant' : 'user', content }));
   const fill = (messages, limits, memory, reach = 30) =>
-    new ChatMessages(messages, { promptTokens: 1000, known: false, unsent: 0, ...limits }).withMemory({ reach, memory });
+    new ChatMessages(messages, { promptTokens: 1000, known: false, unsent: 0, ...limits }).withMemory({
+      reach,
+      memory,
+    });
 
   it('joins the system message and the last turn, and keeps a picture in that turn', () => {
     const picture = { type: 'image_url', image_url: { url: 'data:,' } };
-    const messages = [{ role: 'system', content: 'Be brief.' }, { role: 'user', content: [picture] }].concat([
-      { role: 'user', content: [{ type: 'text', text: 'And this?' }, picture] },
-    ]);
+    const messages = [
+      { role: 'system', content: 'Be brief.' },
+      { role: 'user', content: [picture] },
+    ].concat([{ role: 'user', content: [{ type: 'text', text: 'And this?' }, picture] }]);
     expect(fill(messages, {}, memoryOf('[So far]', { recalled: '[Recalled]' }))).toEqual([
       { role: 'system', content: 'Be brief.\n\n[So far]' },
       messages[1],
