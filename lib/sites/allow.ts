@@ -1,6 +1,6 @@
 import { browser } from 'wxt/browser';
 import { LOCAL_HOSTS, namedHosts, type SiteId } from './list';
-import { type Choices, choices, covers } from './recognise';
+import { type Choices, choices, covers, START, type Start } from './recognise';
 
 /** Permission is for a host on any port, since Firefox knows no other kind. The writer's choice is for one origin. */
 export function patternOf(address: string): string {
@@ -12,25 +12,39 @@ export function canAllow(url: string | undefined): boolean {
   return !!url && /^https?:/.test(url) && !namedHosts().some((pattern) => covers(pattern, new URL(url)));
 }
 
+interface Tab {
+  id?: number;
+  url: string;
+  incognito?: boolean;
+}
+
+/** A tab in which the worker is to start a site, as soon as it may. */
+export interface Starting {
+  tabId: number;
+  origin: string;
+  start: Start;
+}
+
 /**
  * Call this straight from the click, or the browser will not ask. Its question can close the popup, so the choice is
  * saved without waiting for the answer, and the worker acts on it once the permission is there.
+ * In a private window nothing is asked or saved: opening the popup has lent us the tab, until it leaves the page.
  */
-export async function allowSite(tab: { id?: number; url: string }, site: SiteId): Promise<boolean> {
-  const { origin } = new URL(tab.url);
-  const asked = browser.permissions.request({ origins: [patternOf(origin)] });
-  await browser.storage.local.set({ sites: { ...(await choices()), [origin]: site } });
-  const granted = await asked;
-  if (!granted) await disallowSite(origin);
-  return granted;
+export async function allowSite({ id, url, incognito }: Tab, site: SiteId, command?: string): Promise<boolean> {
+  const { origin } = new URL(url);
+  const asked = incognito || browser.permissions.request({ origins: [patternOf(origin)] });
+  if (!incognito) await browser.storage.local.set({ sites: { ...(await choices()), [origin]: site } });
+  if (id !== undefined && (incognito || command)) {
+    const starting: Starting = { tabId: id, origin, start: { type: START, lent: incognito ? site : undefined, command } };
+    await browser.storage.session.set({ starting });
+  }
+  if (await asked) return true;
+  await disallowSite(origin);
+  return false;
 }
 
 /** As `allowSite`, after which the writer points at the story in that tab. */
-export async function pointAt(tab: { id?: number; url: string }): Promise<boolean> {
-  const allowed = allowSite(tab, 'any-page');
-  await browser.storage.session.set({ pointing: { tabId: tab.id, origin: new URL(tab.url).origin } });
-  return allowed;
-}
+export const pointAt = (tab: Tab): Promise<boolean> => allowSite(tab, 'any-page', 'point');
 
 export async function disallowSite(origin: string): Promise<void> {
   const { [origin]: _, ...sites } = await choices();

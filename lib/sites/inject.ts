@@ -5,10 +5,10 @@
  * page has only the probe, which is tiny, and asks for the other two if it finds a writing app there.
  */
 import { browser } from 'wxt/browser';
-import { allowedSites, patternOf } from './allow';
+import { allowedSites, patternOf, type Starting } from './allow';
 import { LOCAL_HOSTS, namedHosts, SITE_IDS, type SiteId } from './list';
 import { BRIDGE, PROBE, pageScriptName } from './manifest';
-import { POINT, WAKE } from './recognise';
+import { WAKE } from './recognise';
 
 /** A tab can close or move on at any moment, and most have no script of ours. */
 const ignore = () => undefined;
@@ -22,15 +22,15 @@ export async function wakePage(tabId: number): Promise<void> {
 export function serveSites(): void {
   let applying = Promise.resolve();
   const apply = () => {
-    applying = applying.then(applyChoices).then(startPointing).catch(console.error);
+    applying = applying.then(applyChoices).then(startAllowedTab).catch(console.error);
   };
 
   browser.runtime.onMessage.addListener((message, { tab, frameId = 0 }) => {
     // A probe's whole message is the site that it has found.
     if (SITE_IDS.includes(message) && tab?.id !== undefined) void inject(message, tab.id, frameId).catch(ignore);
   });
-  browser.storage.onChanged.addListener(({ sites, pointing }) => {
-    if (sites || pointing?.newValue) apply();
+  browser.storage.onChanged.addListener(({ sites, starting }) => {
+    if (sites || starting?.newValue) apply();
   });
   browser.permissions.onAdded.addListener(apply);
   browser.permissions.onRemoved.addListener(async ({ origins = [] }) => {
@@ -52,12 +52,13 @@ async function inject(site: SiteId, tabId: number, frameId: number): Promise<voi
   await browser.scripting.executeScript({ target, files: [BRIDGE], injectImmediately: true });
 }
 
-async function startPointing(): Promise<void> {
-  const { pointing } = await browser.storage.session.get<{ pointing?: { tabId: number; origin: string } }>('pointing');
-  if (!pointing || (await allowedSites())[pointing.origin] !== 'any-page') return;
-  await browser.storage.session.remove('pointing');
-  await inject('any-page', pointing.tabId, 0);
-  await browser.tabs.sendMessage(pointing.tabId, POINT).catch(ignore);
+async function startAllowedTab(): Promise<void> {
+  const { starting } = await browser.storage.session.get<{ starting?: Starting }>('starting');
+  const site = starting && (starting.start.lent ?? (await allowedSites())[starting.origin]);
+  if (!site) return;
+  await browser.storage.session.remove('starting');
+  await inject(site, starting.tabId, 0);
+  await browser.tabs.sendMessage(starting.tabId, starting.start).catch(ignore);
 }
 
 /** Brings future pages and open ones into line with the sites that are allowed now. */

@@ -3,8 +3,14 @@ import { LOCAL_HOSTS, SITE_IDS, SITES, type SiteId } from './list';
 
 /** From the worker to a bridge: look again at which site this is, and connect. */
 export const WAKE = 'erstwhile:wake';
-/** As `WAKE`, and then let the writer point at the story. */
-export const POINT = 'erstwhile:point';
+export const START = 'erstwhile:start';
+
+/** As `WAKE`, in the tab that the writer has just allowed. `lent` is a choice that is not saved. */
+export interface Start {
+  type: typeof START;
+  lent?: SiteId;
+  command?: string;
+}
 
 export type Choices = Record<string, SiteId>;
 
@@ -27,10 +33,10 @@ export function hostedSite(): SiteId | undefined {
 }
 
 /** Which site this page is, if we may run on it. */
-export async function siteHere(): Promise<SiteId | undefined> {
+export async function siteHere(lent?: SiteId): Promise<SiteId | undefined> {
   const hosted = hostedSite();
   if (hosted || window !== window.top) return hosted;
-  const chosen = (await choices())[location.origin];
+  const chosen = lent ?? (await choices())[location.origin];
   if (!chosen && !LOCAL_HOSTS.some((pattern) => covers(pattern, location))) return undefined;
   const known = SITE_IDS.find((id) => {
     const { selector, title } = SITES[id];

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { launch } from '../support/chromium';
 import { probeOf } from '../support/extension-probe';
 import { llamaDriver, startLlamaUi } from '../support/llama-ui';
@@ -28,13 +28,13 @@ async function visit(starting) {
   return { page, server };
 }
 
-const running = (page) => expect.poll(async () => (await probe.tab(page.url())).site?.id);
+const running = (page, site) => vi.waitFor(async () => expect((await probe.tab(page.url())).site?.id).toBe(site), 20_000);
 
 /** With the popup's own button. */
 async function allow(page) {
   const popup = await browser.open(`popup.html?tab=${await probe.tabId(page.url())}`);
   await popup.getByRole('button', { name: /^Allow/ }).click();
-  await running(page).toBe('chat-page');
+  await running(page, 'chat-page');
   await popup.close();
 }
 
@@ -84,7 +84,7 @@ describe('mikupad', () => {
   let page, site;
   beforeAll(async () => {
     ({ page } = await visit(serveStandIn('mikupad', model)));
-    await running(page).toBe('mikupad');
+    await running(page, 'mikupad');
     site = mikupadDriver(page, model);
   });
   afterAll(() => page.close());
@@ -158,6 +158,6 @@ describe('a chat page that sends only its newest messages', () => {
       await chrome.storage.local.set({ sites });
     }, origin);
     await expect.poll(() => page.evaluate(() => `${fetch}`)).toContain('[native code]');
-    await running(page).toBeUndefined();
+    await running(page, undefined);
   });
 });

@@ -1,7 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
 import { portName, type SiteId } from '../list';
 import type { ToPage } from '../protocol';
-import { hostedSite, POINT, siteHere, WAKE } from '../recognise';
+import { hostedSite, START, type Start, siteHere, WAKE } from '../recognise';
 import { liveBridge, type ToBridge, toBridge, toPage } from './channel';
 import { keep, kept } from './kept';
 
@@ -12,6 +12,7 @@ const alive = () => Boolean(browser.runtime?.id);
 export async function runBridge(): Promise<void> {
   if (liveBridge.post(null)) return;
   let site: SiteId | undefined;
+  let lent: SiteId | undefined;
   let port: Browser.runtime.Port | undefined;
 
   function disconnect(): void {
@@ -51,11 +52,15 @@ export async function runBridge(): Promise<void> {
 
   liveBridge.listen(alive);
   toBridge.listen(carry);
-  browser.runtime.onMessage.addListener((message) => {
-    if (message !== WAKE && message !== POINT) return;
-    void siteHere().then((here) => {
+  browser.runtime.onMessage.addListener((message: typeof WAKE | Start) => {
+    if (message !== WAKE && message.type !== START) return;
+    const start = message === WAKE ? undefined : message;
+    lent = start?.lent ?? lent;
+    void siteHere(lent).then(async (here) => {
+      // A lent tab has had no probe, and may turn out to be an app that needs another page script.
+      if (start?.lent && here !== start.lent) await browser.runtime.sendMessage(here);
       open(here);
-      if (message === POINT) toPage.post({ type: 'command', name: 'point' });
+      if (start?.command) toPage.post({ type: 'command', name: start.command });
     });
   });
   // The browser closes the port of a page that it freezes for the Back button, and tells no one.
@@ -64,5 +69,5 @@ export async function runBridge(): Promise<void> {
     disconnect();
     open(site);
   });
-  open(hostedSite() ?? (await siteHere()));
+  open(hostedSite() ?? (await siteHere().then((here) => site ?? here)));
 }

@@ -50,7 +50,7 @@ export class PageHost implements Host {
   }
 
   show(reading: Reading | undefined): void {
-    if (reading?.id !== this.reading?.id) this.facts = undefined;
+    if (!reading || reading.id !== this.reading?.id) this.facts = undefined;
     if (this.fault?.kind === 'cannot-read') this.fault = undefined;
     this.shown = true;
     this.reading = reading && withinLimits(reading);

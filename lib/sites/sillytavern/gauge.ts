@@ -45,11 +45,14 @@ export class Gauge {
     };
   }
 
-  /** The site sent less than it seemed to have room for, as it does with images: expect as little from now on. */
-  fellShort(passages: readonly Passage[]): void {
-    const { story, wrapper } = this.rates ?? UNMEASURED;
-    const missing = passages.reduce((sum, passage) => sum + countTokens(withSpeaker(passage)) * story + wrapper, 0);
-    this.reserved += roundUp(missing, 32);
+  /**
+   * The site had no room for these passages and this much memory together, though `room` said that it had.
+   * Images do that, and whatever else we cannot count: expect as little from now on.
+   */
+  fellShort(room: Room, passages: readonly Passage[], memoryTokens: number): void {
+    const cost = (passage: Passage) => countTokens(withSpeaker(passage)) + (room.passageOverhead ?? 0);
+    const short = passages.reduce((left, passage) => left - cost(passage), room.storyTokens - memoryTokens);
+    if (short >= 0) this.reserved += roundUp(1 + short * (this.rates ?? UNMEASURED).story, 32);
   }
 
   /** Asks the site's tokenizer, now and then and never during a send. Says whether it did. */

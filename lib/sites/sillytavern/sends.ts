@@ -1,5 +1,6 @@
 import type { Host, Reading } from '../adapter';
 import type { Handed } from '../protocol';
+import { tokensOf } from '../request/blocks';
 import { messagesIn } from './chat';
 import { type ChatMessage, context, on } from './context';
 import type { Gauge } from './gauge';
@@ -70,7 +71,7 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge): void {
     host.delivered(handed);
     const from = Math.max(handed.reach, omit);
     const unsent = unsentFrom(messagesIn(context(), from), messages, prompt);
-    if (unsent > 0) gauge.fellShort(reading.passages.slice(from, from + unsent));
+    if (unsent > 0) gauge.fellShort(reading.room, reading.passages.slice(from + unsent - 1), tokensOf(handed.memory));
   }
 
   on('GENERATION_AFTER_COMMANDS', signal, (type: string, _options: unknown, dryRun: boolean) => {

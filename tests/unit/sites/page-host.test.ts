@@ -90,7 +90,7 @@ describe('a send', () => {
     const link = connected();
     const asked = link.host.ask(reading(['One.', 'Two.', 'Three.']));
     link.answer(handed('{{user}} did one and two.', 2));
-    expect((await asked).memory.text).toBe('{\u200b{user}} did one and two.'.replace('{user', '{\u200buser'));
+    expect((await asked).memory.text).toBe('{\u200b{\u200buser}} did one and two.');
     return link;
   }
 
