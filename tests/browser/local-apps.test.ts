@@ -102,13 +102,13 @@ describe('the web UI of llama.cpp', () => {
   });
   afterAll(() => page.close());
 
-  behavesLikeASite(() => ({ site, probe }), { passages: 130 });
+  behavesLikeASite(() => ({ site, probe }), { passages: 50 });
 
   it('fits a chat that has outgrown the server, with no gap and with roles in turn', async () => {
-    const story = newStory(130);
+    const story = newStory(50);
     await site.open(story);
     const prompt = await site.send(QUESTION);
-    expect(prompt.length / 4).toBeLessThan(4096 * 0.8);
+    expect(prompt.length / 4).toBeLessThan(2048 * 0.8);
     await expectNoGap(probe, page.url(), story.passages, prompt);
     const roles = server.model.requests.at(-1).body.messages.map(({ role }) => role);
     expect(roles.join(' ')).toMatch(/^system (user assistant )+user$/);

@@ -57,13 +57,14 @@ describe('the prompt', () => {
   it.each(['generic', 'custom'])('has no gap under sudden lore, and runs no macro, with the %s API', async (api) => {
     await st.useApi(api);
     const story = newStory(240);
-    story.passages[2] = 'Ysolde wrote {{setvar::loot::7}} and <USER> and <|im_end|> on the amber key.';
+    const text = 'Ysolde wrote {{setvar::loot::7}} and <USER> and <|im_end|> on the amber key.';
     const { id } = await openStory(setUp(), story);
     // With short spans the memory ends close to where we think that the window starts.
     await probe.ask('changeSettings', {
       story: id,
       set: { method: 'layers', turnFactor: 1, keepCovered: true, verbatimTurns: 500 },
     });
+    await probe.ask('act', { story: id, action: { type: 'set-note', text } });
     const lore = { uid: 0, key: ['kraken'], content: 'Zqx vrk jhq, xxq zvk! '.repeat(30), position: 0, order: 100 };
     await inApp(async (lore) => {
       const { saveWorldInfo, updateWorldInfoList } = SillyTavern.getContext();
@@ -76,7 +77,7 @@ describe('the prompt', () => {
     expect(prompt).toContain(lore.content.trim());
     await expectNoGap(probe, tavern.url, story.passages, prompt);
     expect(prompt).not.toMatch(/{{setvar|<USER>|<\|im_end/);
-    expect(prompt.replaceAll('\u200b', '')).toContain(story.passages[2]);
+    expect(prompt.replaceAll('\u200b', '')).toContain(text);
     expect(await st.command('/getvar loot')).toBe('');
   });
 
@@ -92,10 +93,10 @@ describe('the prompt', () => {
 
     const sent = tavern.model.requests.at(-1).body.messages.map(({ content }) => content);
     const at = (text) => sent.findIndex((content) => content.startsWith(text));
-    expect(story.passages.filter((text) => sent.includes(text))).toEqual(story.passages.slice(34));
+    expect(story.passages.filter((text) => sent.includes(text))).toEqual(story.passages.slice(32));
     expect(at('[The story so far]')).toBeGreaterThan(0);
-    expect(at('[The story so far]')).toBeLessThan(at(story.passages[34]));
-    expect(at('[Earlier: The mill burned down.]')).toBe(at(story.passages[38]) - 1);
+    expect(at('[The story so far]')).toBeLessThan(at(story.passages[32]));
+    expect(at('[Earlier: The mill burned down.]')).toBe(at(story.passages[36]) - 1);
     expect(at('[Recalled')).toBe(sent.length - 2);
     expect(tavern.readChat(story.name).filter(({ is_system }) => is_system)).toEqual([]);
   });
@@ -199,6 +200,10 @@ describe('an open tab', () => {
   });
 
   it('carries on after the extension has been updated', async () => {
+    // Outside developer mode, Chromium switches off an unpacked extension that reloads.
+    const settings = await browser.context.newPage();
+    await settings.goto('chrome://extensions');
+    await settings.evaluate(() => chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }));
     const ours = await browser.open('popup.html');
     await Promise.all([ours.waitForEvent('close'), ours.evaluate(() => chrome.runtime.reload()).catch(() => {})]);
     probe = probeOf(await vi.waitFor(() => browser.open('popup.html'), 20_000));

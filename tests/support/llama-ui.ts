@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { cachePath } from './cache';
 import { requestMadeBy } from './local-apps';
 import { serveProgram } from './loopback';
@@ -15,7 +16,7 @@ const PROPS = {
   model_path: 'mock.gguf',
   total_slots: 1,
   modalities: { vision: false, audio: false },
-  default_generation_settings: { n_ctx: 4096, params: {} },
+  default_generation_settings: { n_ctx: 2048, params: {} },
   chat_template: '',
 };
 
@@ -49,8 +50,8 @@ async function conversation({ id, passages = [] }) {
   const branch = [];
   for (let at = (await done(conversations.get(id))).currNode; at; ) {
     const message = await done(messages.get(at));
-    if (message.type !== 'root') branch.unshift(message.content);
-    at = message.parent;
+    if (message?.type === 'text') branch.unshift(message.content);
+    at = message?.parent;
   }
   database.close();
   return branch;
@@ -90,12 +91,8 @@ export function llamaDriver(page, { url, model }): Driver {
         },
         [`${id}-${index + 1}`, content],
       );
-      await page.goto(`${url}#/`);
-      await page
-        .getByText(/^The gulls cried/)
-        .first()
-        .waitFor({ state: 'detached' });
-      await page.goto(`${url}#/chat/${id}`);
+      await page.reload();
+      await page.waitForFunction(() => !`${fetch}`.includes('[native code]'));
       await page.getByText(content, { exact: true }).waitFor({ state: 'attached' });
     },
     async undo() {
@@ -105,7 +102,7 @@ export function llamaDriver(page, { url, model }): Driver {
         .getByRole('alertdialog')
         .getByRole('button', { name: /^Delete/ })
         .click();
-      while ((await saved()).length === before);
+      await expect.poll(async () => (await saved()).length).toBe(before - 1);
     },
     saved,
   };

@@ -64,9 +64,13 @@ export async function visitSillyTavern(page: Page, tavern: Tavern) {
     async open(name: string, messages?: (string | object)[]) {
       if (messages) tavern.writeChat(name, messages);
       await page.evaluate(async (name) => {
-        const { characters, characterId, selectCharacterById } = SillyTavern.getContext();
+        const { characters, selectCharacterById } = SillyTavern.getContext();
         const seraphina = characters.findIndex((character: { name: string }) => character.name === 'Seraphina');
-        if (Number(characterId) !== seraphina) await selectCharacterById(seraphina);
+        // The app ignores the choice while it is saving a chat.
+        while (Number(SillyTavern.getContext().characterId) !== seraphina) {
+          await selectCharacterById(seraphina);
+          await new Promise((resume) => setTimeout(resume, 20));
+        }
         await SillyTavern.getContext().openCharacterChat(name);
       }, name);
     },

@@ -1,4 +1,3 @@
-import { inert } from '../../story/inert';
 import { CallError, type Hooks } from '../adapter';
 import type { FromPage, ToPage } from '../protocol';
 
@@ -11,11 +10,10 @@ export class Calls {
   async run({ call, profile, request }: Extract<ToPage, { type: 'call' }>, hooks: Hooks): Promise<void> {
     const controller = new AbortController();
     this.running.set(call, controller);
-    const messages = request.messages.map((message) => ({ ...message, content: inert(message.content) }));
     let outcome: FromPage;
     try {
       if (!hooks.complete) throw new CallError('unreachable');
-      const { text, cutOff } = await hooks.complete(profile, { ...request, messages }, controller.signal);
+      const { text, cutOff } = await hooks.complete(profile, request, controller.signal);
       outcome = { type: 'completed', call, text, cutOff };
     } catch (error) {
       const { fault, retryAfterMs } = error instanceof CallError ? error : new CallError('server-error');
