@@ -12,6 +12,8 @@ export interface Located {
   places: Place[];
   /** The page has cut off the story's start. */
   cut: boolean;
+  /** The oldest passage is all there, and so is any marker that opens it. */
+  opened: boolean;
 }
 
 /** Enough of a passage's end to be sure of it. */
@@ -58,7 +60,7 @@ function findBefore(prompt: string, before: number, text: string, near: number) 
  */
 export function locate(prompt: string, passages: readonly Passage[]): Located | undefined {
   const places: Place[] = [];
-  let [before, near, first, cut] = [prompt.length, prompt.length, passages.length, true];
+  let [before, near, first, left] = [prompt.length, prompt.length, passages.length, 0];
   for (let i = passages.length - 1; i >= 0 && first - i <= MISSES; i--) {
     const text = withSpeaker(passages[i] ?? { text: '' });
     const found = findBefore(prompt, before, text, near);
@@ -68,13 +70,14 @@ export function locate(prompt: string, passages: readonly Passage[]): Located | 
     }
     for (; first > i + 1; first--) places.push({ start: before, end: before });
     places.push({ start: found.start, end: found.end });
-    [before, near, first, cut] = [found.start, found.left + BETWEEN, i, i > 0 || found.left > TELLING];
+    [before, near, first, left] = [found.start, found.left + BETWEEN, i, found.left];
   }
   const [oldest] = places.reverse();
   if (!oldest) return undefined;
+  const cut = first > 0 || left > TELLING;
   // The page's own memory may happen to end as the text that was cut off does, if only with a full stop.
   const chance = cut ? /^.{0,8}\n/.exec(prompt.slice(oldest.start, oldest.start + 10)) : null;
   oldest.start += chance?.[0].length ?? 0;
   oldest.end = Math.max(oldest.start, oldest.end);
-  return { first, places, cut };
+  return { first, places, cut, opened: left === 0 };
 }

@@ -52,7 +52,7 @@ export class TextPrompt {
 
   /** As much goes from the story's old end as there is no room for. `stableElsewhere` leaves that part to the caller. */
   withMemory(memory: Memory, stableElsewhere = false): string {
-    const { first, places } = this.located;
+    const { first, places, opened } = this.located;
     const added = tokensOf(memory);
     const excess = Math.min(added, countTokens(this.text.slice(this.start)) + added - this.capacity);
     let [from, kept, freed] = [this.start, 0, 0];
@@ -61,6 +61,9 @@ export class TextPrompt {
       freed += countTokens(this.text.slice(from, end)) - 1;
       [from, kept] = [end, kept + 1];
     }
+    // The marker that opened the oldest turn is still in place, and must not be doubled.
+    const { by } = this.passages[first] ?? {};
+    if (opened && by && by === this.passages[first + kept]?.by) from = places[kept]?.start ?? from;
     from = this.pastTokens(from, excess - freed);
 
     const pieces = [this.text.slice(0, this.start)];

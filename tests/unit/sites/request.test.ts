@@ -52,6 +52,12 @@ describe('a prompt that is one text', () => {
     expect(sent.endsWith(filled.slice(802))).toBe(true);
   });
 
+  it('opens its first turn once', () => {
+    const turns = ['One.', 'Two.', 'Three.'].map((text, i) => ({ text, by: i % 2 ? 'model' : 'writer' }));
+    const prompt = TextPrompt.of('{{[INPUT]}}One.{{[OUTPUT]}}Two.{{[INPUT]}}Three.{{[OUTPUT]}}', turns, 1000);
+    expect(prompt.withMemory(memoryOf('[So far]', { omit: 2 }), true)).toBe('{{[INPUT]}}Three.{{[OUTPUT]}}');
+  });
+
   it('is not touched when it is about something else', () => {
     expect(TextPrompt.of('Translate: good morning.', told(newStory(20).passages), 1000)).toBeUndefined();
   });
