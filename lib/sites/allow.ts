@@ -35,7 +35,11 @@ export async function allowSite({ id, url, incognito }: Tab, site: SiteId, comma
   const asked = incognito || browser.permissions.request({ origins: [patternOf(origin)] });
   if (!incognito) await browser.storage.local.set({ sites: { ...(await choices()), [origin]: site } });
   if (id !== undefined && (incognito || command)) {
-    const starting: Starting = { tabId: id, origin, start: { type: START, lent: incognito ? site : undefined, command } };
+    const starting: Starting = {
+      tabId: id,
+      origin,
+      start: { type: START, lent: incognito ? site : undefined, command },
+    };
     await browser.storage.session.set({ starting });
   }
   if (await asked) return true;

@@ -17,8 +17,13 @@ export interface Site {
  */
 const LIST = {
   sillytavern: { name: 'SillyTavern', confirmed: true, selector: '#sheld #send_textarea' },
-  'kobold-lite': { name: 'KoboldAI Lite', confirmed: true, selector: '#gamescreen #gametext' },
-  mikupad: { name: 'mikupad', confirmed: true, title: 'mikupad' },
+  'kobold-lite': {
+    name: 'KoboldAI Lite',
+    confirmed: true,
+    hosts: ['https://lite.koboldai.net/*'],
+    selector: '#gamescreen #gametext',
+  },
+  mikupad: { name: 'mikupad', confirmed: true, hosts: ['https://lmg-anon.github.io/mikupad/*'], title: 'mikupad' },
   'chat-page': { name: 'Chat page', confirmed: true },
   novelai: { name: 'NovelAI', confirmed: false, hosts: ['https://novelai.net/*'] },
   'ai-dungeon': {

@@ -28,7 +28,8 @@ async function visit(starting) {
   return { page, server };
 }
 
-const running = (page, site) => vi.waitFor(async () => expect((await probe.tab(page.url())).site?.id).toBe(site), 20_000);
+const running = (page, site) =>
+  vi.waitFor(async () => expect((await probe.tab(page.url())).site?.id).toBe(site), 20_000);
 
 /** With the popup's own button. */
 async function allow(page) {
@@ -75,6 +76,16 @@ describe('KoboldAI Lite', () => {
   it('offers its server for the summaries', async () => {
     const notices = async () => (await probe.tab(page.url())).story.notices;
     await expect.poll(notices).toContainEqual({ code: 'local-server', url: model.url });
+  });
+
+  it('is known on its public address too', async () => {
+    const hosted = await browser.context.newPage();
+    await hosted.route('**', (route) => route.fulfill({ path: 'tests/support/stand-ins/kobold-lite.html' }));
+    await hosted.goto('https://lite.koboldai.net/');
+    await hosted.evaluate(() => setEntries(['The ferry left.']));
+    await expect.poll(() => probe.passages(hosted.url())).toEqual(['The ferry left.']);
+    expect((await probe.tab(hosted.url())).story.status.code).toBe('all-in-window');
+    await hosted.close();
   });
 
   behavesLikeASite(() => ({ site, probe }), { passages: 200 });

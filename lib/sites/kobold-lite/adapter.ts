@@ -29,7 +29,8 @@ const lite = window as unknown as {
 /** Pictures and sounds are kept in the text, and a model's thinking is no part of the story. */
 const NOT_STORY = /\[<\|(\w)\|.*?\|\1\|>\]|<think>[\s\S]*?<\/think>/g;
 
-const koboldLite: Adapter = (host) => {
+const koboldLite: Adapter = async (host) => {
+  if (document.readyState === 'loading') await new Promise((resume) => addEventListener('DOMContentLoaded', resume));
   const passagesIn = rereader((text) => koboldPassages(text.replace(NOT_STORY, '')));
   let room: Room | undefined;
   let onItsWay: Handed | undefined;
