@@ -55,6 +55,7 @@ export class OpenStory implements Work {
   #summaries: ReadonlyMap<string, Summary>;
   #input?: PlanInput & { global: Partial<Settings> };
   #planned?: { input: PlanInput; plan: Plan };
+  #composed?: { plan: Plan; query?: string; result: Composed };
 
   constructor(
     readonly store: Store,
@@ -120,8 +121,11 @@ export class OpenStory implements Work {
   compose(query?: string): Composed {
     const { input, plan, settings } = this;
     if (!settings.enabled) return NO_MEMORY;
+    if (this.#composed?.plan === plan && this.#composed.query === query) return this.#composed.result;
     const recalls = settings.recall && plan.windowStart > 0;
-    return compose(input, plan, recalls ? this.recaller.for(query ?? latestTurn(input.passages)) : undefined);
+    const result = compose(input, plan, recalls ? this.recaller.for(query ?? latestTurn(input.passages)) : undefined);
+    if (!recalls || this.recaller.isWarm) this.#composed = { plan, query, result };
+    return result;
   }
 
   /** Readies all that the next send needs. */

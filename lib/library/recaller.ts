@@ -29,7 +29,7 @@ export class Recaller {
   constructor(private readonly text: () => Text) {}
 
   get isWarm(): boolean {
-    return this.#indexed === this.text().passages.length;
+    return this.#cast !== undefined && this.#indexed === this.text().passages.length;
   }
 
   cast(): Character[] {

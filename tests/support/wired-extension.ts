@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { vi } from 'vitest';
 import { launch } from './chromium';
 import { enginesOf } from './engines';
 import { probeOf } from './extension-probe';
@@ -31,6 +32,25 @@ export async function wiredExtension({ args = [], browser: running = undefined, 
   // A page of the extension's origin that asks for nothing by itself.
   const ours = await browser.open('manifest.json');
   const { ask } = probeOf(ours);
+  /** A table's rows, read past the worker. */
+  const rows = (table) =>
+    ours.evaluate(async (table) => {
+      const done = (request) =>
+        new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+      const database = await done(indexedDB.open('erstwhile'));
+      return done(database.transaction(table).objectStore(table).getAll()).finally(() => database.close());
+    }, table);
+
+  if (!running && !options.profile) {
+    // Its sample story would ask for summaries too.
+    const welcome = await vi.waitUntil(
+      () => browser.context.pages().find((page) => page.url().includes('welcome')),
+      20_000,
+    );
+    await welcome.close();
+    await ask('library');
+    for (const { id } of await rows('stories')) await ask('forget', { story: id });
+  }
   const session = await browser.context.newCDPSession(ours);
   await session.send('ServiceWorker.enable');
 
@@ -101,14 +121,7 @@ export async function wiredExtension({ args = [], browser: running = undefined, 
         url: await ours.evaluate((text) => URL.createObjectURL(new Blob([text])), text),
       });
     },
-    /** A table's rows, read past the worker. */
-    rows: (table) =>
-      ours.evaluate(async (table) => {
-        const done = (request) =>
-          new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-        const database = await done(indexedDB.open('erstwhile'));
-        return done(database.transaction(table).objectStore(table).getAll()).finally(() => database.close());
-      }, table),
+    rows,
     killWorker: () => session.send('ServiceWorker.stopAllWorkers'),
     async killBrowser() {
       const closed = browser.context.waitForEvent('close');
