@@ -110,7 +110,7 @@ status:
   needsFieldConsent: "May Erstwhile write the memory into this site’s {field} field?"
   copyOnly: The memory is ready to copy into your prompt.
   diskFull: The disk is full. Memory works, but nothing new can be saved.
-  allInWindow: The whole story still fits in the prompt. Memory begins when it outgrows it.
+  allInWindow: The whole story still fits in the prompt, so no memory is needed yet.
   drafts: The whole story is remembered, in its own sentences.
   needsModelConsent: The site’s model waits for your consent. Drafts stand in.
   testing: "{model} is taking the reading test."
@@ -118,7 +118,7 @@ status:
   engineFault: "{detail} Drafts stand in meanwhile."
   paused: Summarising is paused. Drafts cover the rest.
   resting: Summarising rests while the site writes.
-  summarising: Summarising. Drafts cover the rest meanwhile.
+  summarising: Writing summaries. Drafts stand in until they are ready.
   upToDate: The whole story is remembered, and up to date.
 
 badge:
@@ -198,7 +198,7 @@ paint:
   model: Summarised
   layer1: Layer 1
   layer2: Layer 2
-  layer3: Layer 3 and up
+  layer3: Layer 3+
   edited: Your edit
   changed: Changed
   failed: Failed
@@ -235,7 +235,7 @@ models:
   chosen: Chosen
   use: Use
   useNamed: "Use {name}"
-  more: More Models…
+  more: Get a model
   download: "Download {size}"
   downloading: "{received} of {size}"
   paused: "Stopped at {received} of {size}"
@@ -484,8 +484,7 @@ maintenance:
 settings:
   changed: "{count} changed"
   noEffect: No effect on drafts
-  reset: "Reset to {value}"
-  resetNamed: "Reset {label}"
+  reset: "Reset {label} to {value}"
   builtIn: the built-in prompt
   yourDefault: your default
   group:

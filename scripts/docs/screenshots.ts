@@ -25,8 +25,13 @@ export async function takeScreenshots(): Promise<void> {
     await shoot(page, 'welcome');
     await connectServer(page, model.url);
 
-    const site = await scriptedSite(extension, await extension.open('sidepanel.html#library'), server.origin, 'sillytavern');
-    await site.show(STORY, { title: 'The Tide Clock', room: { promptTokens: 2000, storyTokens: 1200 } });
+    const site = await scriptedSite(
+      extension,
+      await extension.open('sidepanel.html#library'),
+      server.origin,
+      'sillytavern',
+    );
+    await site.show(STORY, { title: 'The Tide Clock', room: { promptTokens: 2000, storyTokens: 1100 } });
     await page.goto(`${extension.origin}/sidepanel.html?tab=${site.tabId}#notes`);
     await page.bringToFront();
     await page.getByLabel('New note').fill('Odile cannot swim, and nobody knows.');
@@ -34,7 +39,13 @@ export async function takeScreenshots(): Promise<void> {
     await goTo(page, 'Settings');
     await fillSettings(page, { Method: 'Layers', 'Verbatim turns': 6, 'Snippets per layer': 4, 'Snippet length': 40 });
     await shoot(page, 'layers', 'details figure');
-    await fillSettings(page, { Method: 'Chapters', Budget: 600, 'Recent story buffer': 2, 'Group size': 3 });
+    await fillSettings(page, {
+      Method: 'Chapters',
+      Budget: 600,
+      'Recent story buffer': 2,
+      'Group size': 3,
+      'Condense at': 50,
+    });
     await fillSettings(page, { 'Chapter summary length': 60 });
     await goTo(page, 'Timeline');
     await page.getByText('up to date').waitFor();

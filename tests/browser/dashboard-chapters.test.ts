@@ -29,7 +29,7 @@ async function edit(place: string, text: string) {
 describe('with drafts alone', () => {
   it('leaves the recent chapters word for word, and with no buffer summarises each as it ends', async () => {
     const { page } = world;
-    await openBook(page, 10, { Method: 'Chapters' });
+    await openBook(page, 10, { Method: 'Chapters', Window: 4000 });
     await textOf(map()).toContain('Word for word');
     await places(page).toEqual(chapters(1, 3));
     await change(page, { 'Recent story buffer': 0 });
@@ -52,7 +52,7 @@ describe('with drafts alone', () => {
     await change(page, CHAPTERS);
     await places(page).toEqual(chapters(1, 6));
     await change(page, { 'Scene breaks count': false });
-    await places(page).toEqual(chapters(1, 2));
+    await places(page).toEqual(chapters(1, 3));
   });
 
   it('keeps the memory of trimmed chapters, and numbers the rest after them', async () => {

@@ -30,7 +30,7 @@ describe('Layers', () => {
 
   it('overflows from layer to layer, and merges within the top one or drops its oldest', async () => {
     const { page } = world;
-    await openTurns(12, { ...SMALL, Layers: 2 });
+    await openTurns(12, { ...SMALL, Window: 4000, Layers: 2 });
     await places(page).toEqual(['Passages 1–4', 'Passages 5–8', 'Passages 9–10']);
     await change(page, { Layers: 1 });
     await places(page).toHaveLength(2);
@@ -135,7 +135,7 @@ describe('Rolling', () => {
     expect([await box().inputValue(), model.summaryCalls.length]).toEqual([held, calls]);
 
     await fillSettings(page, { 'Pause updates': false });
-    await textOf(timeline(page)).not.toContain('Draft');
+    await expect.poll(() => box().inputValue()).not.toBe(held);
   });
 });
 
@@ -179,7 +179,7 @@ describe('every method', () => {
 
     await goTo(page, 'Settings');
     await unfold(page, 'Prompts');
-    await button(page, 'Reset Span prompt').click();
+    await button(page, /^Reset Span prompt to/).click();
     await expect.poll(() => field('Span prompt').inputValue()).toBe(DEFAULT_PROMPTS.spanPrompt);
     await goTo(page, 'Timeline');
     await textOf(timeline(page).first()).toContain('Outdated');
@@ -201,10 +201,10 @@ describe('every method', () => {
     expect(await field('Budget').inputValue()).toBe('lots');
     await textOf(meter).toContain('of 700 tokens');
 
-    await button(page, 'Reset Budget').click();
+    await button(page, /^Reset Budget to/).click();
     await expect.poll(() => field('Budget').inputValue()).toBe('1500');
     await goTo(page, 'Defaults');
-    await button(page, 'Reset Budget').click();
+    await button(page, /^Reset Budget to/).click();
     await expect.poll(() => field('Budget').inputValue()).toBe('2000');
   });
 

@@ -65,7 +65,7 @@ it('follows the tab, and shows a receipt of exactly what its last turn was given
   await textOf(receipt).toContain('Reached the site');
   await receipt.locator('summary').dispatchEvent('click');
   await expect.poll(() => receipt.locator('details p').textContent()).toBe(sent);
-  await textOf(page.locator('figure', { hasText: 'Budget' })).toMatch(/of 1,200 tokens\s+Timeline \d+/);
+  await textOf(page.locator('figure', { hasText: 'Budget' })).toMatch(/of 1,000 tokens\s+Timeline \d+/);
   await site.page.close();
 });
 

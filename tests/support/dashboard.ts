@@ -45,7 +45,7 @@ export function withExtension() {
   return world;
 }
 
-export const textOf = (locator) => expect.poll(async () => (await locator.allInnerTexts()).join('\n'));
+export const textOf = (locator) => expect.poll(async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' '));
 
 export const timeline = (page) => page.getByRole('list', { name: 'Timeline' }).locator('> li');
 

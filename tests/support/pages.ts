@@ -32,7 +32,7 @@ export async function importStory(page: Page, name: string, text: string): Promi
 
 /** Fills in settings by their labels, on whichever form is showing. */
 export async function fillSettings(page: Page, values: Record<string, string | number | boolean>): Promise<void> {
-  await page.locator('main [aria-busy] > label').first().waitFor();
+  await page.locator('main [aria-busy] > div > label').first().waitFor();
   for (const [label, value] of Object.entries(values)) {
     const field = page.getByLabel(label, { exact: true });
     const folded = page.locator('details:not([open]) > summary');

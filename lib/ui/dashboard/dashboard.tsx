@@ -53,7 +53,9 @@ export function Dashboard() {
         {page === 'story' && inPanel && namedStory !== undefined && (
           <a href="/sidepanel.html">{i18n.t('dashboard.follow')}</a>
         )}
-        {page === 'story' && story && <StoryPage key={story.id} story={story} section={section} tabId={tabId} />}
+        {page === 'story' && story && (
+          <StoryPage key={story.id} story={story} site={view.site} section={section} tabId={tabId} />
+        )}
         {page === 'story' && view && !story && (
           <Page name="story">
             <p class={layout.empty}>

@@ -1,3 +1,4 @@
+import { Wrench } from 'lucide-preact';
 import { i18n } from '#i18n';
 import styles from './dashboard.module.css';
 
@@ -12,7 +13,8 @@ export function Links({ names, current }: { names: readonly Name[]; current: Nam
       {names.map((name) => (
         <li key={name}>
           <a href={`#${name}`} aria-current={name === current ? 'page' : undefined}>
-            {i18n.t(`nav.${name}`)}
+            {name === 'maintenance' && <Wrench size={15} aria-hidden="true" />}
+            <span>{i18n.t(`nav.${name}`)}</span>
           </a>
         </li>
       ))}

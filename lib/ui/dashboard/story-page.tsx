@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
-import type { StoryView } from '../../library/views';
+import type { SiteView, StoryView } from '../../library/views';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { optionLabel } from '../settings/setting-words';
@@ -23,11 +23,18 @@ import { Part } from './part';
 import { StoryMap } from './story-map';
 import { Timeline } from './timeline';
 
-export function StoryPage({ story, section, tabId }: { story: StoryView; section: string; tabId?: number }) {
+interface Props {
+  story: StoryView;
+  site?: SiteView;
+  section: string;
+  tabId?: number;
+}
+
+export function StoryPage({ story, site, section, tabId }: Props) {
   const timeline = useView(() => ask('timeline', { story: story.id }), [], story.id);
   const current = SECTIONS.find((name) => name === section) ?? 'timeline';
   const facts = [
-    originName(story.origin),
+    site?.name ?? originName(story.origin),
     formatCount('turns', story.coverage.turns),
     optionLabel(story.settings.method),
   ];

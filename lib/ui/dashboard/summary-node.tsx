@@ -107,7 +107,7 @@ function Children({ node, tree }: { node: NodeView; tree: Tree }) {
   const { story } = tree;
   const children = useView(() => ask('children', { story, key: node.key }), [node.key], story);
   if (!children) return null;
-  // A rolling summary has one child, the summary before it. The rest of it comes straight from the text.
+  // An edit can reach past the last summary beneath it.
   const rest = children.at(-1)?.to ?? node.from;
   return (
     <>

@@ -56,16 +56,22 @@ function Outcome({ view, subject }: { view: ReadingView; subject: Subject }) {
       const { passed, right, asked } = view.result;
       const score = { model: view.model, right, asked };
       if (passed) return <p>{i18n.t('reading.passed', score)}</p>;
+      if (view.usedAnyway) {
+        return (
+          <>
+            <p>{i18n.t('reading.usedAnyway', score)}</p>
+            <Button onClick={() => tell('useAnyway', { ...subject, use: false })}>{i18n.t('reading.stop')}</Button>
+          </>
+        );
+      }
+      // With a story, its status already shows the mistake and the way on.
+      if (subject.story !== undefined) return <p>{i18n.t('status.failedTest', score)}</p>;
       return (
         <>
-          <p>{view.usedAnyway ? i18n.t('reading.usedAnyway', score) : i18n.t('status.failedTest', score)}</p>
+          <p>{i18n.t('status.failedTest', score)}</p>
           <Mistake result={view.result} />
-          {!view.usedAnyway && subject.story === undefined && <p>{i18n.t('reading.advice')}</p>}
-          {view.usedAnyway ? (
-            <Button onClick={() => tell('useAnyway', { ...subject, use: false })}>{i18n.t('reading.stop')}</Button>
-          ) : (
-            <AfterFailure {...subject} />
-          )}
+          <p>{i18n.t('reading.advice')}</p>
+          <AfterFailure {...subject} />
         </>
       );
     }
@@ -77,10 +83,10 @@ export function Mistake({ result: { mistake } }: { result: ReadingResult }) {
   const { passage, question, answer, expected } = mistake;
   return (
     <blockquote class={styles.mistake}>
-      <p class={layout.prose}>
+      <p>
         {passage} <em>{question}</em>
       </p>
-      <p>{i18n.t('reading.mistake', { answer: answer.trim(), expected })}</p>
+      <small>{i18n.t('reading.mistake', { answer: answer.trim(), expected })}</small>
     </blockquote>
   );
 }

@@ -24,9 +24,9 @@ import styles from './popup.module.css';
 import { Companion, NoStory, SiteControls, Unconfirmed } from './site-controls';
 
 async function load() {
-  const { id, url = '', windowId } = (await activeTab()) ?? {};
+  const { id, url = '', windowId, incognito } = (await activeTab()) ?? {};
   if (id === undefined || windowId === undefined) throw new Error(i18n.t('popup.noTab'));
-  return { tab: { id, url, windowId }, ...(await ask('tab', { tabId: id })) };
+  return { tab: { id, url, windowId, incognito }, ...(await ask('tab', { tabId: id })) };
 }
 
 export function Popup() {

@@ -16,7 +16,7 @@ import { StatusLine } from '../story/story-status';
 import { refresh, tell, useView } from '../use-view';
 
 interface Props {
-  tab: { id: number; url: string };
+  tab: { id: number; url: string; incognito?: boolean };
   site?: SiteView;
 }
 

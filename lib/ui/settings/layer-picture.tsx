@@ -20,7 +20,7 @@ export function LayerPicture({ settings, turns: played }: { settings: Settings; 
   const after = i18n.t('picture.after', { turns: formatCount('turns', turns) });
 
   return (
-    <figure class={`${layout.card} ${layout.stack}`}>
+    <figure class={`${layout.card} ${layout.stack} ${styles.watch}`}>
       <Caption title={i18n.t('picture.title')} aside={after} />
       <ol class={styles.picture}>
         {snippets

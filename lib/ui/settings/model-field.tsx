@@ -1,14 +1,14 @@
 import { useId } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { modelName } from '../../engines/model-id';
-import { Button } from '../base/button';
 import layout from '../base/layout.module.css';
 import { Fault } from '../base/notice';
 import { useAttempt } from '../base/use-attempt';
 import { ReadingTest } from '../models/reading-test';
 import { SiteModels } from '../models/site-models';
 import { useModels } from '../models/use-models';
-import { openInTab } from '../pages';
+import { dashboardUrl } from '../pages';
+import { Reset } from './setting-field';
 import styles from './settings.module.css';
 import type { Scope } from './use-scope';
 
@@ -17,6 +17,7 @@ export function ModelField({ scope }: { scope: Scope }) {
   const id = useId();
   const { busy, fault, attempt } = useAttempt();
   const view = useModels();
+  const label = i18n.t('setting.model.label');
   const { model } = scope.resolved;
   const nameOf = (other: string) => (other ? modelName(other) : i18n.t('models.draftsOnly'));
   const ready = view ? view.models.filter(({ state }) => state === 'ready') : [];
@@ -25,7 +26,12 @@ export function ModelField({ scope }: { scope: Scope }) {
 
   return (
     <div class={styles.field} aria-busy={busy}>
-      <label for={id}>{i18n.t('setting.model.label')}</label>
+      <div class={layout.row}>
+        <label for={id}>{label}</label>
+        {'model' in scope.own && (
+          <Reset label={label} value={nameOf(scope.inherited.model)} onClick={() => scope.reset('model')} />
+        )}
+      </div>
       <select
         id={id}
         value={model}
@@ -39,18 +45,13 @@ export function ModelField({ scope }: { scope: Scope }) {
         ))}
       </select>
       <Fault cause={fault} />
-      <small id={`${id}-hint`}>{i18n.t('setting.model.hint')}</small>
+      <small id={`${id}-hint`}>
+        {i18n.t('setting.model.hint')}{' '}
+        <a href={dashboardUrl(scope.story, 'models')} target="_blank" rel="noreferrer">
+          {i18n.t('models.more')}
+        </a>
+      </small>
       <div class={layout.stack}>
-        <div class={layout.row}>
-          <Button look="quiet" onClick={() => openInTab(scope.story, 'models')}>
-            {i18n.t('models.more')}
-          </Button>
-          {scope.story !== undefined && 'model' in scope.own && (
-            <Button look="quiet" onClick={() => scope.reset('model')}>
-              {i18n.t('settings.reset', { value: nameOf(scope.inherited.model) })}
-            </Button>
-          )}
-        </div>
         {model && <ReadingTest key={model} model={model} story={scope.story} />}
         {scope.story !== undefined && <SiteModels story={scope.story} />}
       </div>

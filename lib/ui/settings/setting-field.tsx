@@ -53,7 +53,10 @@ export function SettingField({ name, scope }: { name: SettingName; scope: Scope 
 
   return (
     <div class={styles.field} aria-busy={typed !== undefined && !fault}>
-      <label for={id}>{label}</label>
+      <div class={layout.row}>
+        <label for={id}>{label}</label>
+        {changed && <Reset label={label} value={shownValue(name, scope.inherited)} onClick={reset} />}
+      </div>
       {control.type === 'toggle' && (
         <Switch id={id} describedBy={describedBy} on={value === 'true'} onChange={(on) => save(String(on))} />
       )}
@@ -70,17 +73,13 @@ export function SettingField({ name, scope }: { name: SettingName; scope: Scope 
       {control.type === 'slots' && <input {...field} autocomplete="off" />}
       {control.type === 'text' && (control.multiline ? <textarea {...field} /> : <input {...field} />)}
       <Fault id={`${id}-fault`} cause={fault} />
-      <small id={`${id}-hint`}>{i18n.t(`setting.${name}.hint`)}</small>
-      {(idle || changed) && (
-        <div class={layout.row}>
-          {idle && <Tag>{i18n.t('settings.noEffect')}</Tag>}
-          {changed && (
-            <Button look="quiet" icon={RotateCcw} label={i18n.t('settings.resetNamed', { label })} onClick={reset}>
-              {i18n.t('settings.reset', { value: shownValue(name, scope.inherited) })}
-            </Button>
-          )}
-        </div>
-      )}
+      <small id={`${id}-hint`}>
+        {i18n.t(`setting.${name}.hint`)} {idle && <Tag>{i18n.t('settings.noEffect')}</Tag>}
+      </small>
     </div>
   );
+}
+
+export function Reset({ label, value, onClick }: { label: string; value: string; onClick(): unknown }) {
+  return <Button look="quiet" icon={RotateCcw} label={i18n.t('settings.reset', { label, value })} onClick={onClick} />;
 }
