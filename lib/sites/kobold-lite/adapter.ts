@@ -3,9 +3,10 @@ import { koboldPassages } from '../../story/files/kobold-text';
 import type { Adapter, Reading } from '../adapter';
 import { localServer } from '../local-server';
 import type { Handed } from '../protocol';
-import { openingWords, rereader, watchEditor } from '../request/editor';
+import { openingWords, watchEditor } from '../request/editor';
 import { type Generation, promptTokensOf } from '../request/generation';
 import { rewriteProse, roomFor } from '../request/prose-request';
+import { Rereader } from '../request/rereader';
 import { servedContext } from '../request/served-context';
 import { watchFetch } from '../watch-fetch';
 
@@ -29,14 +30,16 @@ const lite = window as unknown as {
 /** Pictures and sounds are kept in the text, and a model's thinking is no part of the story. */
 const NOT_STORY = /\[<\|(\w)\|.*?\|\1\|>\]|<think>[\s\S]*?<\/think>/g;
 
+const storyText = () => lite.gametext_arr.join('').replace(NOT_STORY, '');
+
 const koboldLite: Adapter = async (host) => {
   if (document.readyState === 'loading') await new Promise((resume) => addEventListener('DOMContentLoaded', resume));
-  const passagesIn = rereader((text) => koboldPassages(text.replace(NOT_STORY, '')));
+  const reader = new Rereader(koboldPassages, '{{[INPUT]}}');
   let room: Room | undefined;
   let onItsWay: Handed | undefined;
 
   function read(): Omit<Reading, 'room'> | undefined {
-    const passages = passagesIn(lite.gametext_arr.join(''));
+    const passages = reader.read(storyText());
     const file = lite.localsettings.last_known_filename?.replace(/^saved_story\.json$|\.\w+$/, '');
     return passages.length > 0 ? { title: file || openingWords(passages), passages, delivery: 'ask' } : undefined;
   }
@@ -85,8 +88,9 @@ const koboldLite: Adapter = async (host) => {
   });
   const served = servedContext(direct, host.signal);
 
-  watchEditor(host, () => {
+  watchEditor(host, async () => {
     host.generating(Boolean(lite.pending_response_id));
+    if (!lite.pending_response_id) await reader.readAhead(storyText);
     if (lite.pending_response_id) return;
     const story = read();
     host.show(story && { ...story, room: roomFor(promptTokens(lite.localsettings), room) });

@@ -1,9 +1,10 @@
 import type { Room } from '../../memory/room';
 import { textToPassages } from '../../story/files/prose';
 import type { Adapter, Reading } from '../adapter';
-import { rereader, watchEditor } from '../request/editor';
+import { watchEditor } from '../request/editor';
 import { promptTokensOf, watchGenerations } from '../request/generation';
 import { rewriteProse, roomFor } from '../request/prose-request';
+import { Rereader } from '../request/rereader';
 import { type Session, selectedSession } from './session';
 
 const DEFAULT_CONTEXT = 8192;
@@ -17,7 +18,7 @@ const editor = () => document.querySelector<HTMLTextAreaElement>('textarea#promp
 const shownName = () => document.title.replace(/^mikupad( - )?/, '');
 
 const mikupad: Adapter = (host) => {
-  const passagesIn = rereader((text) => textToPassages(text.replace(/\{\/?(inst|sys)\}/g, '\n')));
+  const reader = new Rereader((text) => textToPassages(text.replace(/\{\/?(inst|sys)\}/g, '\n')));
   let session: Session | undefined;
   let room: Room | undefined;
   let seenEditor = false;
@@ -38,7 +39,7 @@ const mikupad: Adapter = (host) => {
       return undefined;
     }
     seenEditor = true;
-    return { id: session?.id, title: shownName(), passages: passagesIn(text), delivery: 'ask' };
+    return { id: session?.id, title: shownName(), passages: reader.read(text), delivery: 'ask' };
   }
 
   const promptTokens = () => promptTokensOf(Number(session?.contextLength) || DEFAULT_CONTEXT);
@@ -54,6 +55,7 @@ const mikupad: Adapter = (host) => {
 
   watchEditor(host, async () => {
     if (editor()?.readOnly) return;
+    await reader.readAhead(() => editor()?.value ?? '');
     await identify(true);
     const story = read();
     if (story) host.show({ ...story, room: roomFor(promptTokens(), room) });

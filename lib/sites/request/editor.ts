@@ -23,15 +23,6 @@ export function watchEditor(host: Host, look: () => void | Promise<void>): void 
   soon();
 }
 
-/** Remembers the last text, since most changes to a page are not to its story. */
-export function rereader(parse: (text: string) => Passage[]): (text: string) => Passage[] {
-  let last = { text: '', passages: parse('') };
-  return (text) => {
-    if (text !== last.text) last = { text, passages: parse(text) };
-    return last.passages;
-  };
-}
-
 /** A name for a story that has none. */
 export const openingWords = (passages: readonly Passage[]): string =>
   (passages[0]?.text ?? '').slice(0, 60).replace(/(?<=.{40})\s+\S*$/s, '…');
