@@ -47,12 +47,13 @@ async function conversation({ id, passages = [] }) {
     }
     conversations.put({ id, name: id, lastModified: Date.now(), currNode: `${id}-${passages.length}` });
   }
+  const { currNode } = await done(conversations.get(id));
+  const all = (await done(messages.getAll())).filter(({ convId }) => convId === id);
   const branch = [];
-  for (let at = (await done(conversations.get(id))).currNode; at; ) {
-    const message = await done(messages.get(at));
-    if (message?.type === 'text') branch.unshift(message.content);
-    at = message?.parent;
-  }
+  // After a delete the UI leaves `currNode` on the message that has gone, and shows the newest.
+  let message = all.find((one) => one.id === currNode) ?? all.sort((a, b) => a.timestamp - b.timestamp).at(-1);
+  for (; message?.type === 'text'; message = all.find((one) => one.id === message.parent))
+    branch.unshift(message.content);
   database.close();
   return branch;
 }
