@@ -1,5 +1,11 @@
+import { footingOf } from '../story/actors';
 import type { Passage } from '../story/passage';
+import { quote, speakerOf, statementsOf } from '../story/statements';
+import { termsOf } from '../story/terms';
+import { SLIGHT, WEIGHTY } from '../story/word-kinds';
 import type { Line } from '../summarize/task';
+import { addTally, type Tallies, type Tally, tallyPassage } from './cast-mentions';
+import { findPeople, type Person } from './cast-names';
 import type { CastEdit } from './marks';
 
 export interface Character {
@@ -7,20 +13,102 @@ export interface Character {
   found: string;
   name: string;
   aliases: string[];
+  /** The latest sentence that tells something of them. */
   lastKnown?: Line;
   note?: string;
   mentions: number;
   edited: boolean;
 }
 
-/** Who is in the story, the most mentioned first. */
+/** Names are counted a block of passages at a time, so a new turn or an edit costs one block. */
+interface Block {
+  passages: readonly Passage[];
+  each: Tallies[];
+  all: Tallies;
+}
+
+const BLOCK_SIZE = 256;
+const MOST_FOUND = 60;
+/** How many of a character's latest passages are searched for the last thing known. */
+const LATEST = 8;
+
+const passageTallies = new WeakMap<Passage, Tallies>();
+const blocksByStart = new WeakMap<Passage, Block>();
+
+/** Who is in the story as it reads now, the most mentioned first, with the writer's corrections. */
 export function findCast(passages: readonly Passage[], edits: readonly CastEdit[]): Character[] {
-  const mentions = new Map(edits.map((edit) => [edit.found, 0]));
-  for (const { speaker } of passages) if (speaker) mentions.set(speaker, (mentions.get(speaker) ?? 0) + 1);
-  return [...mentions].flatMap(([found, count]) => {
-    const edit = edits.findLast((other) => other.found === found);
-    if (edit?.removed) return [];
+  const blocks = Array.from({ length: Math.ceil(passages.length / BLOCK_SIZE) }, (_, at) =>
+    blockOf(passages.slice(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE)),
+  );
+  const tallies = sum(blocks.map(({ all }) => all));
+  const people = findPeople(tallies).slice(0, MOST_FOUND);
+  const latestEdits = [...new Map(edits.map((edit) => [edit.found, edit])).values()];
+  const added = latestEdits
+    .filter(({ found }) => !people.some(({ names }) => names.includes(found)))
+    .map(({ found }): Person => ({ names: [found], mentions: tallies.get(found)?.mentions ?? 0 }));
+  // Giving one character's name to another as an alias makes them one.
+  const claimed = new Set(latestEdits.flatMap(({ aliases = [], removed }) => (removed ? [] : aliases)));
+
+  return [...people, ...added].flatMap(({ names, mentions }) => {
+    const edit = latestEdits.findLast(({ found }) => names.includes(found));
+    if (edit ? edit.removed : claimed.has(names[0] ?? '')) return [];
+    const found = edit?.found ?? names[0] ?? '';
     const name = edit?.name ?? found;
-    return { found, name, aliases: edit?.aliases ?? [], note: edit?.note, mentions: count, edited: Boolean(edit) };
+    const aliases = (edit?.aliases ?? names).filter((alias) => alias !== name);
+    const lastKnown = lastKnownOf([...names, ...aliases], blocks);
+    return { found, name, aliases, lastKnown, note: edit?.note, mentions, edited: edit !== undefined };
   });
+}
+
+function blockOf(passages: readonly Passage[]): Block {
+  const [start] = passages;
+  const known = start && blocksByStart.get(start);
+  if (known?.passages.length === passages.length && known.passages.every((own, at) => own === passages[at]))
+    return known;
+  const each = passages.map((passage) => {
+    const tallies = passageTallies.get(passage) ?? tallyPassage(passage);
+    passageTallies.set(passage, tallies);
+    return tallies;
+  });
+  const block = { passages, each, all: sum(each) };
+  if (start) blocksByStart.set(start, block);
+  return block;
+}
+
+function sum(parts: readonly Tallies[]): Tallies {
+  const total = new Map<string, Tally>();
+  for (const part of parts) for (const [name, tally] of part) addTally(total, name, tally);
+  return total;
+}
+
+function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line | undefined {
+  const holds = (tallies?: Tallies) => names.some((name) => tallies?.has(name));
+  let best: { line: Line; rank: number } | undefined;
+  let searched = 0;
+  for (const [number, { passages, each, all }] of [...blocks.entries()].reverse()) {
+    for (let at = holds(all) ? passages.length - 1 : -1; at >= 0; at--) {
+      const passage = passages[at];
+      if (!passage || !holds(each[at])) continue;
+      for (const statement of statementsOf(passage).toReversed()) {
+        const isAbout = names.some((name) => statement.text.includes(name));
+        if (statement.marker || !(isAbout || names.includes(speakerOf(passage)))) continue;
+        const rank = rankOf(statement.text, isAbout && !statement.opened && !/^["'“‘«「—]/.test(statement.text));
+        if (rank > (best?.rank ?? -1)) {
+          best = { line: { text: quote(passage, statement), passage: number * BLOCK_SIZE + at }, rank };
+        }
+      }
+      if (++searched === LATEST || best?.rank === TOLD) return best?.line;
+    }
+  }
+  return best?.line;
+}
+
+const TOLD = 2;
+
+/** Narration about someone beats their talk, which beats a question, a greeting or a gesture. */
+function rankOf(text: string, narrated: boolean): number {
+  const solid = termsOf(text).filter((term) => !SLIGHT.has(term));
+  const tells = solid.length > 2 || solid.some((term) => WEIGHTY.has(term));
+  if (!tells || /[?？]|[:—-]$|, \p{Lu}\p{L}+[.!]\W*$/u.test(text)) return 0;
+  return narrated && footingOf(text) !== 'leans' ? TOLD : 1;
 }

@@ -34,13 +34,28 @@ export function sentenceRanges(text: string): [number, number][] {
   return ranges;
 }
 
+/** It says who or what something is: "Ines was the miller's daughter", or "Tomas, her brother, left". */
+export function saysWhat(sentence: string): boolean {
+  return /\b(?:was|is|am|I'm) (?:an?|the|my|his|her)\b|, (?:an?|the|his|her) \w+(?: \w+)?,/.test(sentence);
+}
+
+/** A few words of exclamation or question, which mean nothing out of their place: "Poor Basil!" */
+export function isOutburst(sentence: string): boolean {
+  return /^\S+(?: \S+){0,3}[!?]\W*$|^.{0,8}[！？]」?$/.test(sentence);
+}
+
 function endsSentence(stop: string, before: string, after: string): boolean {
   if (stop === '') return isAction(after.split('*')[1]) && /^ \*\p{Lu}/u.test(after);
   if (stop === '*') return isAction(before.split('*').at(-2)) || !before.slice(0, -1).includes('*');
   if (/^[。！？]/.test(stop)) return !/^(?:と|って)/.test(after) || !/[」』]$/.test(stop);
   if (GOES_ON.test(after)) return stop === '.' ? /^\s*\n/.test(after) || isLowerCase(before) : false;
-  if (stop === '.') return !ABBREVIATION.test(before.slice(-9));
+  if (stop === '.') return !ABBREVIATION.test(before.slice(-9)) && !isInitialI(before, after);
   return !/^[!?…]+["'”’]$/.test(stop) || !SPEECH_TAG.test(after);
+}
+
+/** "I." is a word at the end of a sentence, unless a title comes before it or another initial after. */
+function isInitialI(before: string, after: string): boolean {
+  return before.endsWith('I.') && (/^ \p{Lu}\./u.test(after) || /\. I\.$/.test(before));
 }
 
 /** Asterisks round a word or two are only emphasis. */

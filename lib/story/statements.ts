@@ -2,36 +2,31 @@
  * Drafts and recall quote a story in pieces. A statement is the smallest piece that can stand alone: a sentence, or
  * one side of a semicolon. Lifted out, it would lose its speaker and half of its quotation marks, so it records them.
  */
+import { endsSentence, looksLikeTitle, readHeading } from './markers';
 import type { Passage } from './passage';
 import { sentenceRanges } from './sentences';
-import { termsOf } from './terms';
+import { closerOf, findTag, markAfter, markBefore, NAME, soleVoice } from './speech';
 
 export interface Statement {
   readonly text: string;
   /** Where it stands in its passage. */
   readonly start: number;
-  readonly terms: readonly string[];
   /** The quotation mark or asterisk that is open where it starts, and where it ends. */
   readonly opened: string;
   readonly unclosed: string;
-  /** Who says it, when the passage tells us and the statement does not. */
+  /** Who says it, if the passage tells. */
   readonly speaker: string;
+  /** It is a heading, a break row or a line of a title page. */
+  readonly marker: boolean;
 }
 
-const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '*': '*', '“': '”', '‘': '’', '«': '»', '「': '」' };
-const MARK = /["'“”‘’«»「」]|\*+/g;
-const LETTER = /[\p{L}\p{N}]/u;
-
-const NAME = "(?:(?:Mrs?|Ms|Dr)\\.? )?\\p{Lu}[\\p{L}'’-]+(?: \\p{Lu}[\\p{L}'’-]+){0,2}";
-const SAYS =
-  '(?:said|says|(?:ask|answer|shout|whisper|exclaim|explain|add|mutter|murmur)(?:ed|s)|(?:cri|repli|continu|declar)e[ds])';
+const LINE_BREAK = /\n(?!\p{Ll})/u;
 const LABEL = new RegExp(`^(${NAME}): (?=\\S)`, 'u');
-const TAG = new RegExp(`[,?!]["'”’] (?:${SAYS} (${NAME})(?=[.,;:]| \\p{Ll})|(${NAME}) ${SAYS}\\b)`, 'u');
-const ANY_TAG = new RegExp(`\\b${SAYS}\\b`, 'g');
 
-/** A sentence longer than this is parted at its semicolons, and past the limit at any space. */
+/** A sentence longer than this is parted at its semicolons, and past the limit at any pause. */
 const LONG = 140;
 const LIMIT = 600;
+const SHORTEST_PART = 40;
 
 const read = new WeakMap<Passage, readonly Statement[]>();
 
@@ -52,62 +47,17 @@ export function speakerOf({ speaker, text }: Passage): string {
 
 /** Neighbouring statements of one passage as text that stands alone: marks paired, and the speaker in front. */
 export function quote(passage: Passage, first: Statement, last: Statement = first): string {
-  const stretch = passage.text.slice(first.start, last.start + last.text.length).replace(/\s*\n\s*/g, ' ');
-  const afterSemicolon = /; $/.test(passage.text.slice(Math.max(0, first.start - 2), first.start));
-  const body = (afterSemicolon ? stretch.charAt(0).toUpperCase() + stretch.slice(1) : stretch).replace(/\s?;$/, '.');
-  const speaker = first.speaker && (speakerOf(passage) || !TAG.test(body)) ? `${first.speaker}: ` : '';
-  return speaker + first.opened + body + (CLOSERS[last.unclosed] ?? '');
+  let body = passage.text.slice(first.start, last.start + last.text.length).replace(/\s{2,}|\n/g, ' ');
+  if (passage.text.startsWith('; ', first.start - 2)) body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
+  if (/[,;]/.test(body.slice(-2))) body = body.replace(/\s?[,;](["'”’]?)$/, '.$1');
+  const isNamed = !first.speaker || (!speakerOf(passage) && findTag(body)?.name);
+  return (isNamed ? '' : `${first.speaker}: `) + first.opened + body + closerOf(last.unclosed);
 }
 
-function findStatements(passage: Passage): Statement[] {
-  const { text } = passage;
-  const from = speakerOf(passage);
-  const skipped = from && text.startsWith(`${from}: `) ? from.length + 2 : 0;
-  const voice = from ? '' : taggedSpeaker(text);
-  const statements: Statement[] = [];
-  let open = '';
-  let previousEnd = 0;
-  for (const [sentenceStart, sentenceEnd] of sentenceRanges(text.slice(skipped))) {
-    for (const [start, end] of parts(text, sentenceStart + skipped, sentenceEnd + skipped)) {
-      if (open && open !== '*' && text.slice(previousEnd, start).includes('\n')) open = '';
-      const own = text.slice(start, end);
-      const unclosed = markAfter(own, open);
-      const spoken = open ? open !== '*' : /^["'“‘]/.test(own);
-      const speaker = from || (spoken ? voice : '');
-      statements.push({ text: own, start, terms: termsOf(own), opened: open, unclosed, speaker });
-      open = unclosed;
-      previousEnd = end;
-    }
-  }
-  return statements;
-}
-
-/** Only a paragraph with one speech tag and one voice is trusted: the wrong speaker would be a false memory. */
-function taggedSpeaker(text: string): string {
-  const tag = TAG.exec(text);
-  const name = tag?.[1] ?? tag?.[2];
-  if (!tag || !name || termsOf(name).length === 0 || /['’]s$/.test(name)) return '';
-  const openings = text.match(/(?:^|\s)["'“‘]/g)?.length ?? 0;
-  const speechBefore = text.slice(0, tag.index).match(/(?:^|\s)["'“‘]/g)?.length ?? 0;
-  const resumes = /^[^"'“‘.!?]*[.,;:] ["'“‘]/.test(text.slice(tag.index + tag[0].length));
-  const oneVoice = speechBefore === 1 && (openings === 1 || (openings === 2 && resumes));
-  return oneVoice && text.match(ANY_TAG)?.length === 1 ? name : '';
-}
-
-function* parts(text: string, from: number, to: number): Generator<[number, number]> {
-  let start = from;
-  while (to - start > LONG) {
-    const ahead = text.slice(start, Math.min(to, start + LIMIT));
-    let cut = ahead.indexOf('; ', 40) + 1;
-    if (cut === 0 || to - start - cut < 40) {
-      if (to - start <= LIMIT) break;
-      cut = lastPause(ahead);
-    }
-    yield [start, start + cut];
-    start += cut;
-    while (start < to && /\s/.test(text.charAt(start))) start++;
-  }
-  if (start < to) yield [start, to];
+/** Whether two statements can be quoted as one: nothing but a space lies between them, and the voice is the same. */
+export function areNeighbours({ text }: Passage, first: Statement, second: Statement): boolean {
+  const gap = text.slice(first.start + first.text.length, second.start);
+  return first.speaker === second.speaker && first.unclosed === second.opened && gap.trim() === '';
 }
 
 /** Where to cut text that runs on: after its last comma, or failing that its last word. */
@@ -120,19 +70,53 @@ export function lastPause(text: string): number {
   return /[\ud800-\udbff]$/.test(text) ? text.length - 1 : text.length;
 }
 
-/** Follows the outermost mark only. An apostrophe is told from a quotation mark by what stands beside it. */
-function markAfter(text: string, opened: string): string {
-  let open = opened;
-  for (const { 0: mark, index } of text.matchAll(MARK)) {
-    const before = text.charAt(index - 1);
-    const after = text.charAt(index + mark.length);
-    if (open) {
-      const isApostrophe = /['’]/.test(mark) && (LETTER.test(after) || LETTER.test(before));
-      if (mark === CLOSERS[open] && !isApostrophe) open = '';
-    } else if (mark === '«' || mark === '「') open = mark;
-    else if (mark in CLOSERS && /^[\s(—–:-]?$/.test(before) && /\S/.test(after)) {
-      if (!/^['‘](?:tis|twas|em|cause|til|bout|\d)/i.test(text.slice(index, index + 7))) open = mark;
+function findStatements(passage: Passage): Statement[] {
+  const from = speakerOf(passage);
+  const statements: Statement[] = [];
+  let open = '';
+  let lineStart = from && passage.text.startsWith(`${from}: `) ? from.length + 2 : 0;
+  for (const line of passage.text.slice(lineStart).split(LINE_BREAK)) {
+    const marker = isMarkerLine(line.trim(), Boolean(from || passage.by));
+    const voice = from || line.length > 4 * LIMIT ? '' : soleVoice(line);
+    for (const [start, end] of sentenceRanges(line).flatMap((range) => parts(line, ...range))) {
+      const text = line.slice(start, end);
+      const opened = open || markBefore(text);
+      const spoken = opened ? opened !== '*' : /^["'“‘]/.test(text);
+      open = markAfter(text, opened);
+      const speaker = from || (spoken ? voice : '');
+      statements.push({ text, start: lineStart + start, opened, unclosed: open, speaker, marker });
     }
+    // A speech that goes on opens its quotation mark again, but an action does not.
+    if (open !== '*') open = '';
+    lineStart += line.length + 1;
   }
-  return open;
+  return statements;
+}
+
+function isMarkerLine(line: string, inChat: boolean): boolean {
+  if (!/[\p{L}\p{N}]/u.test(line)) return true;
+  if (line.length > LONG || /^["“‘«「—]/.test(line)) return false;
+  const heading = readHeading(line);
+  // In a chat, "2" is an answer.
+  if (inChat) return heading !== undefined && !heading.series;
+  const inCapitals = !/[\p{Ll}\p{Lo}!?]/u.test(line);
+  return heading !== undefined || inCapitals || (!endsSentence(line) && /\p{Lu}/u.test(line) && looksLikeTitle(line));
+}
+
+function parts(text: string, from: number, to: number): [number, number][] {
+  const ranges: [number, number][] = [];
+  let start = from;
+  while (to - start > LONG) {
+    const ahead = text.slice(start, Math.min(to, start + LIMIT));
+    let cut = ahead.indexOf('; ', SHORTEST_PART) + 1;
+    if (cut === 0 || to - start - cut < SHORTEST_PART) {
+      if (to - start <= LIMIT) break;
+      cut = lastPause(ahead);
+    }
+    ranges.push([start, start + cut]);
+    start += cut;
+    while (start < to && /\s/.test(text.charAt(start))) start++;
+  }
+  if (start < to) ranges.push([start, to]);
+  return ranges;
 }

@@ -23,6 +23,16 @@ const INFINITIVES = new Map(
   Object.entries(irregularVerbs).flatMap(([verb, forms]) => forms.flat().map((form) => [form, verb] as const)),
 );
 
+/** Endings that the English stemmer gets wrong or does not know. French plurals and a last "e" it takes as they are. */
+const ENDINGS: [RegExp, string][] = [
+  [/^([dlt])(?:ie[ds]|ying)$/, '$1ie'],
+  [/^(|wo|.{4,})men$/, '$1man'],
+  [/(?<=child)ren$/, ''],
+  [/(?<=l|ie|ar)ves$/, 'f'],
+  [/(?<=[nw]i)ves$/, 'fe'],
+  [/(?<=.{3})(?:aient|aits?|èrent|ée?s?)$/, 'e'],
+];
+
 const MAX_REMEMBERED = 200_000;
 const remembered = new Map<string, readonly string[]>();
 
@@ -53,7 +63,8 @@ function stem(word: string): string[] {
   const bare = lower.replace(/'(?:s|d|ll|ve|re)$|^(?:[cdjlmnst]|\w*qu)'/, '');
   if (GRAMMAR.has(lower) || GRAMMAR.has(bare) || /^\D$/.test(bare)) return [];
   if (/^[а-я]/.test(bare)) return [russianStem(bare)];
-  const plain = bare.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  const regular = ENDINGS.reduce((form, [ending, plain]) => form.replace(ending, plain), bare);
+  const plain = regular.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
   return plain ? [englishStem(INFINITIVES.get(plain) ?? plain)] : [];
 }
 

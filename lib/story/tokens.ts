@@ -4,12 +4,17 @@
  * The rates sit near the costly end of real tokenizers: docs/quality.md compares them.
  */
 export function countTokens(text: string): number {
+  return Math.ceil(exactTokens(text));
+}
+
+/** The estimate before it is rounded up, which adds up exactly when texts are joined. */
+export function exactTokens(text: string): number {
   let quarters = 0;
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);
     quarters += code < 0x80 ? 1 : quartersBeyondAscii(code);
   }
-  return Math.ceil(quarters / 4);
+  return quarters / 4;
 }
 
 function quartersBeyondAscii(code: number): number {

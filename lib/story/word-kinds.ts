@@ -13,8 +13,10 @@ export const SLIGHT = terms(`
   softly gently slowly quickly quietly slightly suddenly really actually certainly definitely totally finally simply
   soft gentle slight little bit lot much many quite rather almost just even still also ever never always perhaps maybe
   now soon yet already away back around along upon toward towards across though however indeed anyway else enough
-  thing something anything nothing everything someone anyone everyone one way time moment minute kind sort stuff
+  thing something anything nothing everything someone anyone everyone somebody anybody everybody nobody one way time moment minute kind sort stuff
   good great well fine nice right sure okay ok yes yeah oh ah um uh hmm hey hi hello wow please thank sorry dear sir
+  long deep few small slow low warm close open raise lift reach pull draw hold rise follow chair door
+  pout purr hum sparkle twinkle glint shiver tremble flush widen narrow brush playful
   awesome amazing cool glad gonna wanna gotta
 `);
 
@@ -27,4 +29,13 @@ export const WEIGHTY = terms(`
   discover reveal confess admit learn explain realize realise secret curse mission
   arrive return join send buy sell hire build named
   father mother son daughter brother sister husband wife uncle aunt cousin nephew niece
+`);
+
+/** Nouns that a "he" or a "she" can stand for. */
+export const PEOPLE = terms(`
+  man men woman women boy girl child children lad lass youth maiden maid lady gentleman fellow stranger people friend
+  father mother son daughter brother sister husband wife uncle aunt grandfather grandmother mom dad baby bride widow
+  king queen prince princess emperor lord knight master mistress servant chief captain officer soldier guard doctor
+  priest monk merchant farmer peasant hunter fisherman sailor thief witch wizard giant dwarf elf troll goblin fairy
+  dragon demon monster creature beast wolf fox cat dog horse bird
 `);

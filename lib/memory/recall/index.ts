@@ -1,9 +1,18 @@
-import { type KeyedPassage, withSpeaker } from '../../story/passage';
-import { termsOf } from '../../story/terms';
-import { countTokens } from '../../story/tokens';
+/**
+ * Keyword search usually cuts a story into chunks and returns the best of them whole, so most of its tokens go to
+ * whatever happened to share a chunk with the answer. Recall scores single statements instead, by how near they stand
+ * to the query's terms, and spends its tokens on the likeliest.
+ */
+import type { KeyedPassage } from '../../story/passage';
 import type { Line } from '../../summarize/task';
+import { findCandidates } from './candidates';
+import { choose } from './choose';
+import { Excerpts } from './excerpts';
+import { readQuery } from './query';
+import { TermStream } from './term-stream';
 
 export interface RecallQuery {
+  /** The writer's next turn, or the latest story text. */
   query: string;
   /** Only passages before this one are recalled. */
   before: number;
@@ -17,30 +26,20 @@ export interface RecallQuery {
 }
 
 export class RecallIndex {
-  #passages: readonly KeyedPassage[] = [];
+  readonly #stream = new TermStream();
 
+  /** Reads only the passages that it has not seen. */
   update(passages: readonly KeyedPassage[]): void {
-    this.#passages = passages;
+    this.#stream.update(passages);
   }
 
-  search({ query, before, tokens }: RecallQuery): Line[] {
-    const wanted = new Set(termsOf(query));
-    const hits = this.#passages
-      .slice(0, before)
-      .map((source, passage) => ({
-        line: { text: withSpeaker(source), passage },
-        score: new Set(termsOf(source.text).filter((term) => wanted.has(term))).size,
-      }))
-      .filter((hit) => hit.score > 0)
-      .sort((a, b) => b.score - a.score);
-    const lines: Line[] = [];
-    let left = tokens;
-    for (const { line } of hits) {
-      const cost = countTokens(line.text) + 1;
-      if (cost > left) continue;
-      lines.push(line);
-      left -= cost;
-    }
-    return lines.sort((a, b) => a.passage - b.passage);
+  /** Excerpts in story order, which fit in `tokens` with one to spare for each. None if nothing bears on the query. */
+  search({ query, before, tokens, known, summaries, aliases }: RecallQuery): Line[] {
+    const read = readQuery(query, aliases);
+    if (read.keys.length === 0 || tokens <= 0) return [];
+    const found = this.#stream.find(read.keys, before, summaries);
+    const excerpts = new Excerpts(found.entries, tokens, known);
+    choose(findCandidates(read, found, tokens), read, excerpts);
+    return excerpts.lines();
   }
 }

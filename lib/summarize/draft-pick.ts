@@ -1,0 +1,128 @@
+import { stepsToAntecedent } from '../story/actors';
+import { type Sentence, Worth } from './draft-worth';
+
+export interface Candidate extends Sentence {
+  passage: number;
+  /** It is from a chat, where the name in front can stand for its "he" or "she". */
+  fromChat: boolean;
+}
+
+/** Each stretch of a text gets its own share, of about this many tokens. That spreads a draft, in linear time. */
+const STRETCH_TOKENS = 200;
+const ZONES = 4;
+const MOST_ANTECEDENTS = 3;
+
+/** Picks sentences for one draft after another, from one text. What one draft has said, the next need not. */
+export class Picker<T extends Candidate> {
+  readonly #candidates: readonly T[];
+  readonly #worth: Worth;
+  readonly #kept = new Set<number>();
+  readonly #texts = new Set<string>();
+  readonly #needs = new Map<number, readonly number[] | undefined>();
+  readonly #spread: number;
+  #first = 0;
+  #spent = 0;
+
+  /** With a `spread` of 1, a quarter of a stretch that has had its share is worth half. With 0 it is worth as much. */
+  constructor(candidates: readonly T[], spread: number) {
+    this.#spread = spread;
+    this.#candidates = candidates;
+    this.#worth = new Worth(candidates);
+  }
+
+  /** Some of the candidates from `from` up to `to`, in order, that cost at most `tokens`. */
+  pick(from: number, to: number, tokens: number): T[] {
+    const own = this.#candidates.slice(from, to);
+    const total = own.reduce((sum, candidate) => sum + candidate.tokens, 0);
+    if (total <= tokens) return own;
+    this.#first = from;
+    this.#spent = 0;
+    this.#texts.clear();
+
+    const stretches = Math.ceil(tokens / STRETCH_TOKENS);
+    let start = from;
+    let read = 0;
+    let done = 0;
+    for (const [at, candidate] of own.entries()) {
+      read += candidate.tokens;
+      if (read * stretches < total * (done + 1)) continue;
+      this.#fill(start, from + at + 1, (tokens * read) / total);
+      start = from + at + 1;
+      done = Math.floor((read * stretches) / total);
+    }
+    if (stretches > 1) this.#topUp(from, to, tokens);
+    return own.filter((_, at) => this.#kept.has(from + at));
+  }
+
+  /** Keeps taking the best sentence of a stretch until `limit` tokens are spent in all. */
+  #fill(from: number, to: number, limit: number): void {
+    const crowding = new Array<number>(ZONES).fill(0);
+    const zoneOf = (index: number) => Math.floor(((index - from) * ZONES) / (to - from));
+    const share = limit - this.#spent;
+    for (;;) {
+      let best: number[] = [];
+      let bestWorth = 0;
+      for (let index = from; index < to; index++) {
+        const room = 1 / (1 + this.#spread * (crowding[zoneOf(index)] ?? 0));
+        if (this.#worth.of(index) * room <= bestWorth) continue;
+        const group = this.#group(index, limit);
+        const worth = this.#meanWorth(group) * room;
+        if (worth > bestWorth) [best, bestWorth] = [group, worth];
+      }
+      const [chosen] = best;
+      if (chosen === undefined) return;
+      const zone = zoneOf(chosen);
+      crowding[zone] = (crowding[zone] ?? 0) + (this.#cost(best) * ZONES) / share;
+      this.#keep(best);
+    }
+  }
+
+  /** Spends what the stretches left over. */
+  #topUp(from: number, to: number, limit: number): void {
+    const ranked = Array.from({ length: to - from }, (_, at) => ({
+      index: from + at,
+      worth: this.#worth.of(from + at),
+    }));
+    for (const { index } of ranked.sort((a, b) => b.worth - a.worth)) this.#keep(this.#group(index, limit));
+  }
+
+  /** A sentence with those that it cannot do without. Empty if it says nothing new, or they do not fit. */
+  #group(index: number, limit: number): number[] {
+    const candidate = this.#candidates[index];
+    if (!candidate || this.#spent + candidate.tokens > limit || this.#texts.has(candidate.text)) return [];
+    if (this.#worth.of(index) === 0) return [];
+    if (!this.#needs.has(index)) this.#needs.set(index, this.#withAntecedents(index, MOST_ANTECEDENTS));
+    const group = (this.#needs.get(index) ?? []).filter((member) => !this.#kept.has(member));
+    return this.#spent + this.#cost(group) <= limit ? group : [];
+  }
+
+  #withAntecedents(index: number, most: number): readonly number[] | undefined {
+    const candidate = this.#candidates[index];
+    if (candidate?.footing !== 'leans') return [index];
+    const steps = stepsToAntecedent((back) => {
+      const earlier = index - back < this.#first ? undefined : this.#candidates[index - back];
+      return candidate.fromChat && earlier?.passage !== candidate.passage ? undefined : earlier?.text;
+    });
+    if (!steps) return candidate.fromChat ? [index] : undefined;
+    const before = most > 0 ? this.#withAntecedents(index - steps, most - 1) : undefined;
+    return before && [index, ...before];
+  }
+
+  #cost(group: readonly number[]): number {
+    return group.reduce((sum, index) => sum + (this.#candidates[index]?.tokens ?? 0), 0);
+  }
+
+  #meanWorth(group: readonly number[]): number {
+    const sum = group.reduce((all, index) => all + this.#worth.of(index) * this.#cost([index]), 0);
+    return group.length > 0 ? sum / this.#cost(group) : 0;
+  }
+
+  #keep(group: readonly number[]): void {
+    this.#spent += this.#cost(group);
+    for (const index of group) {
+      this.#kept.add(index);
+      this.#texts.add(this.#candidates[index]?.text ?? '');
+      this.#worth.said(index);
+    }
+  }
+}
