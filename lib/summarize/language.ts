@@ -1,4 +1,4 @@
-import { wordSet, wordsOf } from './words';
+import { plainWords, wordSet } from './words';
 
 /** Frequent small words that tell neighbouring languages apart. */
 const SMALL_WORDS = {
@@ -31,7 +31,7 @@ export interface Language {
 }
 
 export function languageOf(text: string): Language {
-  const words = wordsOf(text);
+  const words = plainWords(text);
   const count = (test: (word: string) => boolean) => words.filter(test).length;
   const [most] = LETTERS.map(({ script, pattern }) => ({ script, count: count((word) => pattern.test(word)) })).sort(
     (a, b) => b.count - a.count,

@@ -1,4 +1,4 @@
-import { wording, wordsOf } from './words';
+import { plainWords, wording } from './words';
 
 export interface Question {
   passage: string;
@@ -25,7 +25,7 @@ export function isRight(reply: string, { passage, question, expected, other }: Q
   // Reading the passage back names both and chooses neither.
   if (first.trim().includes(' ') && wording(passage).includes(first)) return false;
 
-  const verb = wordsOf(question.replace('really', ''))[1];
+  const verb = plainWords(question.replace('really', ''))[1];
   const claims = (name: string, sentence: string) =>
     new RegExp(` ${name} (?:s |really |(?:is|was) the one who )?${verb} | ${verb} by ${name} `).test(sentence);
   if (!first.includes(` ${wrong} `)) return verb === 'is' || !later.some((sentence) => claims(wrong, sentence));

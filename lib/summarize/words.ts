@@ -13,15 +13,15 @@ export function fold(text: string): string {
 }
 
 /** Every word, folded, small ones too. Where a script has no spaces, each character counts as one. */
-export function wordsOf(text: string): string[] {
+export function plainWords(text: string): string[] {
   return fold(text).match(WORD) ?? [];
 }
 
 /** The words alone, padded so that `includes` finds whole words only. */
 export function wording(text: string): string {
-  return ` ${wordsOf(text).join(' ')} `;
+  return ` ${plainWords(text).join(' ')} `;
 }
 
 export function wordSet(list: string): ReadonlySet<string> {
-  return new Set(wordsOf(list));
+  return new Set(plainWords(list));
 }

@@ -2,7 +2,7 @@ import type { CompletionRequest, Engine } from '../../lib/engines/engine';
 import { countTokens } from '../../lib/story/tokens';
 import { draftSpan } from '../../lib/summarize/draft';
 import { joinLines } from '../../lib/summarize/task';
-import { wordsOf } from '../../lib/summarize/words';
+import { plainWords } from '../../lib/summarize/words';
 
 /** A stand-in that answers with the quoted text's own sentences, at the length asked for, and counts its work. */
 export class CountingModel implements Engine {
@@ -20,7 +20,7 @@ export class CountingModel implements Engine {
     const prompt = messages.map(({ content }) => content).join('\n');
     const quoted = [...prompt.matchAll(/^<(story|summary)>\n(.*?)\n<\/\1>/gms)].map((match) => match[2]).join('\n');
     const words = Number(prompt.match(/Write about (\d+)/)?.[1]);
-    const tokens = words ? Math.round((1.08 * words * countTokens(quoted)) / wordsOf(quoted).length) : maxTokens;
+    const tokens = words ? Math.round((1.08 * words * countTokens(quoted)) / plainWords(quoted).length) : maxTokens;
     const passages = quoted.split('\n').map((text) => ({ text }));
     const text = joinLines(draftSpan(passages, tokens));
     this.calls++;

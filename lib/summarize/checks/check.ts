@@ -2,7 +2,7 @@ import type { Completion } from '../../engines/engine';
 import { differ, languageOf } from '../language';
 import type { Rejection } from '../rejection';
 import type { Line } from '../task';
-import { wording, wordsOf } from '../words';
+import { plainWords, UNSPACED, wording } from '../words';
 import type { Evidence } from './evidence';
 import { goesOn, isLoop, isRefusal, isSpoken } from './form';
 import { hasNewName } from './names';
@@ -23,8 +23,11 @@ interface Asked {
   thirdPerson: boolean;
 }
 
-/** The least share of its terms that a summary, and any one sentence of it, has in common with the source. */
-const MIN_OVERLAP = { summary: 0.4, sentence: 0.15 };
+/**
+ * The least share of its terms that a summary, and any one sentence of it, has in common with the source.
+ * Without spaces, terms are overlapping pieces of words, and a fair retelling shares fewer of them.
+ */
+const MIN_OVERLAP = { summary: 0.45, unspacedSummary: 0.25, sentence: 0.15 };
 const PRONOUN = /^(?:he|she|they|his|her|their|il|elle|ils|elles|он|она|они|его|её|их)(?!\p{L})|^彼/iu;
 
 /** Keeps what can be kept of a reply. No check here can tell that who did what is right: that is the reading test's job. */
@@ -41,9 +44,9 @@ export function check({ text, cutOff }: Completion, evidence: Evidence, asked: A
   const uncut = tidy(text, false).map((sentence) => sentence.text);
   if (isLoop(uncut, cutOff, evidence)) return { rejected: 'loop' };
   // It acted the scene out until it had no room left.
-  const spoken = uncut.filter((sentence) => isSpoken(sentence, evidence)).length;
-  if (cutOff && spoken >= 2) return { rejected: 'continuation' };
-  if (wordsOf(whole).length < 3) return { rejected: 'empty' };
+  const spoken = uncut.map((sentence) => isSpoken(sentence, evidence));
+  if (cutOff && (spoken.at(-1) || spoken.filter(Boolean).length >= 2)) return { rejected: 'continuation' };
+  if (plainWords(whole).length < 3) return { rejected: 'empty' };
   if (differ(languageOf(whole), evidence.language) && evidence.overlap(whole) < 0.9) return { rejected: 'language' };
 
   const hasNewNumber = newNumberTest(evidence);
@@ -59,7 +62,8 @@ export function check({ text, cutOff }: Completion, evidence: Evidence, asked: A
   if (continuing >= Math.min(cutOff ? 1 : 2, texts.length / 2)) return { rejected: 'continuation' };
   const keptText = kept.map((sentence) => sentence.text).join(' ');
   if (keptText.length < whole.length / 2) return { rejected: faults.find(Boolean) ?? 'loop' };
-  if (evidence.overlap(keptText) < MIN_OVERLAP.summary) return { rejected: 'unrelated' };
+  const least = UNSPACED.test(keptText) ? MIN_OVERLAP.unspacedSummary : MIN_OVERLAP.summary;
+  if (evidence.overlap(keptText) < least) return { rejected: 'unrelated' };
 
   const lines = kept.map((sentence) => ({ text: sentence.text, passage: evidence.bestPassage(sentence.text) }));
   const turningPoint = lines[kept.findIndex(({ starred }) => starred)];

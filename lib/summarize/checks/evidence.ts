@@ -1,7 +1,7 @@
 import { termsOf } from '../../story/terms';
 import { type Language, languageOf } from '../language';
 import type { Line } from '../task';
-import { wording, wordsOf } from '../words';
+import { plainWords, wording } from '../words';
 
 /** What a summary may draw on, ready for looking things up. */
 export class Evidence {
@@ -20,7 +20,7 @@ export class Evidence {
     const story = pieces.map(({ text }) => text).join('\n');
     this.text = [story, ...names].join('\n');
     this.language = languageOf(story);
-    this.words = new Set(wordsOf(this.text));
+    this.words = new Set(plainWords(this.text));
     this.wording = wording(story);
     this.terms = new Set(termsOf(this.text));
     for (const piece of pieces) {

@@ -1,4 +1,4 @@
-import { wording, wordsOf } from '../words';
+import { plainWords, wording } from '../words';
 import type { Evidence } from './evidence';
 
 const REFUSAL = new RegExp(
@@ -21,7 +21,7 @@ const REFUSAL = new RegExp(
 );
 const QUOTED = /["“«「]([^"“”«»「」]+)(?:["”»」]|$)/gu;
 /** Talk, and not the telling of it: after a dash, or wholly within asterisks or quotation marks. */
-const IN_CHARACTER = /^(?:[—–]\s|\*[^*]+\*?\.?$|["“«「][^"”»」]*["”»」]?$)/u;
+const IN_CHARACTER = /^(?:[—–]\s|--|\*[^*]+\*?\.?$|["“«「][^"”»」]*["”»」]?$)/u;
 const SPEAKER = /^([^:：\n]{1,30})[:：]/u;
 const ADDRESS = /(?<![\p{L}-])(?:I|[Yy]ou|[Yy]our|[Mm]y|[Ww]e|[Jj]e|[Vv]ous|[Яя]|[Тт]ы|[Мм]ы)(?![\p{L}.-])/u;
 
@@ -37,12 +37,12 @@ export function isLoop(sentences: readonly string[], cutOff: boolean, evidence: 
   const own = sentences.filter((sentence) => !evidence.copies(sentence));
   const last = own.at(-1) ?? '';
   const comesRound = own.slice(0, -1).some((earlier) => wording(earlier).includes(wording(last)));
-  if (cutOff && comesRound && wordsOf(last).length >= 5) return true;
+  if (cutOff && comesRound && plainWords(last).length >= 5) return true;
 
-  const words = [...new Set(own)].flatMap(wordsOf);
+  const words = [...new Set(own)].flatMap(plainWords);
   const length = evidence.language.script === 'Han' ? 8 : 4;
   const phrases = words.slice(length - 1).map((_, index) => words.slice(index, index + length).join(' '));
-  return phrases.length >= 12 && repeats(phrases, evidence) > 0.15 * phrases.length;
+  return phrases.length >= 12 && repeats(phrases, evidence) > (cutOff ? 0.08 : 0.15) * phrases.length;
 }
 
 function repeats(texts: readonly string[], evidence: Evidence): number {
@@ -67,7 +67,11 @@ export function goesOn(sentence: string, evidence: Evidence, thirdPerson: boolea
 
 /** Whether a sentence is a line of dialogue, the story's own or not. */
 export function isSpoken(sentence: string, evidence: Evidence): boolean {
-  return speechIn(sentence, evidence).length > 0 || linesOfSpeaker(sentence, evidence).length > 0;
+  return (
+    IN_CHARACTER.test(sentence) ||
+    speechIn(sentence, evidence).length > 0 ||
+    linesOfSpeaker(sentence, evidence).length > 0
+  );
 }
 
 /** All that the source has under the speaker's label that opens this sentence. */
@@ -79,5 +83,5 @@ function linesOfSpeaker(sentence: string, evidence: Evidence): string[] {
 /** What a text puts in quotation marks, less the single words and short titles. */
 function speechIn(text: string, evidence: Evidence): string[] {
   const long = evidence.language.script === 'Han' ? 8 : 3;
-  return [...text.matchAll(QUOTED)].map(([, words = '']) => words).filter((words) => wordsOf(words).length >= long);
+  return [...text.matchAll(QUOTED)].map(([, words = '']) => words).filter((words) => plainWords(words).length >= long);
 }

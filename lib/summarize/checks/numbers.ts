@@ -49,6 +49,8 @@ export function newNumberTest({ text, language }: Evidence): (sentence: string) 
     figuresIn(sentence, spellings).some(({ value, inDigits, of }) => {
       if (value <= Math.max(1, unreadable) || figures.some((figure) => figure.value === value)) return false;
       if (value <= COUNTABLE) return /...s$/.test(of) && figures.some((figure) => figure.of === of && figure.value > 1);
+      // "Nine of them" may be told as "she and eight others".
+      if (!inDigits && figures.some((figure) => Math.abs(figure.value - value) === 1)) return false;
       // A year that the story spells out: "nineteen eighty-four".
       if (value > 1000 && known.has(Math.floor(value / 100)) && known.has(value % 100)) return false;
       // Kanji numerals are also parts of ordinary words.

@@ -1,6 +1,6 @@
 import { splitSentences } from '../../story/sentences';
 import { STAR } from '../quote';
-import { wordsOf } from '../words';
+import { plainWords } from '../words';
 
 export interface Sentence {
   text: string;
@@ -53,7 +53,7 @@ export function tidy(reply: string, cutOff: boolean): Sentence[] {
   return sentences.flatMap((sentence) => {
     if (ENDING.test(sentence.text)) return [sentence];
     // A title, unless it is long enough to be a list item with no full stop.
-    return wordsOf(sentence.text).length < 4 ? [] : [{ ...sentence, text: `${sentence.text}.` }];
+    return plainWords(sentence.text).length < 4 ? [] : [{ ...sentence, text: `${sentence.text}.` }];
   });
 }
 
@@ -63,6 +63,6 @@ function starredSentences(paragraph: string): Sentence[] {
     const bare = sentence.replace(new RegExp(`\\s*${STAR}\\s*`, 'g'), ' ').trim();
     // A star on its own, after the full stop, belongs to the sentence before.
     const starred = sentence.includes(STAR) || sentences[index + 1] === STAR || TURNING_POINT.test(bare);
-    return wordsOf(bare).length > 0 ? [{ text: bare.replace(TURNING_POINT, ''), starred }] : [];
+    return plainWords(bare).length > 0 ? [{ text: bare.replace(TURNING_POINT, ''), starred }] : [];
   });
 }
