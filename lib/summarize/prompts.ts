@@ -72,7 +72,12 @@ export function styleOf(model: string, settings: WritingSettings): string {
   return hash(model, narration, protagonist, lengthPreference, spanPrompt, mergePrompt, rollingPrompt, editing);
 }
 
-export function instructionFor(name: PromptName, settings: WritingSettings): string {
+export function instructionFor({ summaries, passages }: Source, settings: WritingSettings): string {
+  if (passages.length === 0) return promptText('mergePrompt', settings);
+  return promptText(summaries.length === 0 ? 'spanPrompt' : 'rollingPrompt', settings);
+}
+
+export function promptText(name: PromptName, settings: WritingSettings): string {
   return settings[name].trim() || DEFAULT_PROMPTS[name];
 }
 

@@ -24,3 +24,7 @@ export function textOf({ summaries, passages }: Source): string {
 export function sizeOf(source: Source): number {
   return countTokens(textOf(source));
 }
+
+export function isBlank(source: Source): boolean {
+  return !/[\p{L}\p{N}]/u.test(textOf(source));
+}

@@ -5,8 +5,16 @@ import { type Checked, check, type Verdict } from './checks/check';
 import { Evidence } from './checks/evidence';
 import { pickAgain, thin } from './draft';
 import { cutIntoParts } from './parts';
-import { type Brief, type CastName, castFor, instructionFor, promptFor, type WritingSettings } from './prompts';
-import { piecesOf, type Source, sizeOf } from './source';
+import {
+  type Brief,
+  type CastName,
+  castFor,
+  instructionFor,
+  promptFor,
+  promptText,
+  type WritingSettings,
+} from './prompts';
+import { isBlank, piecesOf, type Source, sizeOf } from './source';
 import { joinLines, type Outcome, type Task } from './task';
 
 export interface SummarizeOptions {
@@ -43,37 +51,31 @@ function sourceOf(task: Task): Source {
 
 async function write(source: Source, wanted: number, options: SummarizeOptions, own?: string): Promise<Verdict> {
   const { engine, settings, cast } = options;
-  if (!piecesOf(source).some(({ text }) => /[\p{L}\p{N}]/u.test(text))) return { rejected: 'empty' };
-
-  const kind =
-    source.passages.length === 0 ? 'mergePrompt' : source.summaries.length === 0 ? 'spanPrompt' : 'rollingPrompt';
+  if (isBlank(source)) return { rejected: 'empty' };
   const tokens = Math.min(wanted, Math.floor(engine.contextTokens / 5));
-  const brief = {
-    source,
-    instruction: own || instructionFor(kind, settings),
-    tokens,
-    settings,
-    names: castFor(source, cast),
-  };
+  const instruction = own || instructionFor(source, settings);
+  const partsOf = (most: number) =>
+    cutIntoParts(source, Math.max(most, SMALLEST_PART)).filter((part) => !isBlank(part));
 
-  const beside = RULES_TOKENS + countTokens(brief.instruction) + (settings.editingPass ? tokens : 0);
-  let most = (engine.contextTokens - replyRoom(tokens)) / MISCOUNT - beside;
+  const beside = RULES_TOKENS + countTokens(instruction) + (settings.editingPass ? tokens : 0);
+  const room = (engine.contextTokens - replyRoom(tokens)) / MISCOUNT - beside;
   const size = sizeOf(source);
-  if (size <= Math.max(most, SMALLEST_PART)) {
+  let parts = size > room ? partsOf(room) : [];
+  if (parts.length < 2) {
     try {
-      return await writeWhole(brief, options);
+      return await writeWhole({ source, instruction, tokens, settings, names: castFor(source, cast) }, options);
     } catch (error) {
-      if (!(error instanceof EngineError && error.fault === 'too-long') || size < 2 * SMALLEST_PART) throw error;
-      most = size * 0.6;
+      if (error instanceof EngineError && error.fault === 'too-long') parts = partsOf(size * 0.6);
+      if (parts.length < 2) throw error;
     }
   }
 
-  const parts = cutIntoParts(source, Math.max(most, SMALLEST_PART));
-  const partOptions = { ...options, settings: { ...settings, editingPass: false } };
+  const unedited = { ...options, settings: { ...settings, editingPass: false } };
   const written: Checked[] = [];
   for (const part of parts) {
-    // Each part must shrink, or merging them would never end.
-    const verdict = await write(part, Math.min(tokens, Math.ceil(sizeOf(part) / 2)), partOptions, own);
+    // Parts must shrink, or merging them would never end.
+    const half = Math.max(SMALLEST_PART / 4, Math.ceil(sizeOf(part) / 2));
+    const verdict = await write(part, Math.min(tokens, half), unedited, own);
     if ('rejected' in verdict) return verdict;
     written.push(verdict);
   }
@@ -89,10 +91,9 @@ async function writeWhole(brief: Brief, options: SummarizeOptions): Promise<Verd
 
   const first = await attempt(brief, evidence, options);
   const verdict = 'rejected' in first ? await attempt({ ...brief, after: first.rejected }, evidence, options) : first;
-  if ('rejected' in verdict) return verdict;
-  if (!settings.editingPass) return verdict;
+  if ('rejected' in verdict || !settings.editingPass) return verdict;
 
-  const instruction = instructionFor('editingPrompt', settings);
+  const instruction = promptText('editingPrompt', settings);
   const edited = await attempt({ ...brief, instruction, editing: verdict.lines }, evidence, options);
   return 'rejected' in edited ? verdict : edited;
 }

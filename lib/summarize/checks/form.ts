@@ -4,7 +4,7 @@ import type { Evidence } from './evidence';
 const REFUSAL = new RegExp(
   [
     "\\bi(?: can ?not| can't| won't| will not| must decline| do not| don't|(?: am|'m) (?:not able|unable|not comfortable|not going))" +
-      '.{0,40}(?:summar|assist|comply|fulfil|provid|generat|creat|engag|help with|help you with|do that|content|request)',
+      '.{0,40}(?:summar|assist|comply|fulfil|provide|generate|create|engage|help with|help you with|do that|content|request)',
     "^i(?: am|'m) (?:so |very )?sorry,? but",
     '^i apologi[sz]e',
     '\\bas an? (?:ai|language model|assistant)\\b',

@@ -7,7 +7,9 @@ const JAPANESE_NAME = /[\p{sc=Katakana}ー]{2,}(?=は|が|と|さん|君|様)|\p
 /** What may stand before a word that has its capital only because it comes first. */
 const OPENING = /(?:^|[:.!?…]\s|["“‘«„(—–*]|(?:^|\s)')[^\p{L}\p{N}]*$/u;
 
-const TITLES = wordSet('mr mrs ms dr st mme mlle sir lady lord king queen captain doctor professor god ai tv ok');
+const TITLES = wordSet(
+  'mr mrs ms dr st mme mlle sir lady lord king queen captain doctor professor narrator god ai tv ok',
+);
 /** Languages that leave a name as it is, whatever its place in the sentence. */
 const UNINFLECTED = new Set(['English', 'French', 'Spanish', 'Italian', 'Portuguese', 'Dutch']);
 const DERIVED = /(?:ians?|ans?|ish|ese|ites?|m[ae]n|iens?|iennes?|aise?s?|oise?s?)$/;

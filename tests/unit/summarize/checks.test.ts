@@ -76,6 +76,7 @@ describe('what is rejected', () => {
 
   it.each([
     ['new lines of chat', 'Mara: Is the boat mended?\nOdo: Not before Friday.'],
+    ['the chat read back until there is no room', cut('Mara: I sold the lighthouse.\nOdo: I will mend the')],
     ['an action in character', '*mends the boat and looks at the lighthouse*'],
     ["one speaker's words given to the other", 'Odo: I sold the lighthouse.'],
   ])('%s', async (_, reply) => {
@@ -125,6 +126,7 @@ describe('what is kept', () => {
     ['a new word that opens a sentence', 'Desperate, Mara paid Odo. Disaster struck the boat. Waves broke the mast.'],
     ['digits for a spelled number', 'Mara had 23 coins and paid Odo 12.'],
     ['another word for a number', 'Mara paid Odo a dozen coins.'],
+    ['a count that leaves one out', 'Mara paid Odo one coin, and then eleven more.'],
     ['a small count of its own', 'The four of them hid in the boat.'],
     ['speech that was spoken', 'Odo warned Mara that "the Wardens watch every boat".'],
     ['a refusal that a character made', HARBOUR[1]],

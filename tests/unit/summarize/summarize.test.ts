@@ -242,6 +242,14 @@ describe('a weak engine', () => {
     expect(countTokens(text)).toBeLessThanOrEqual(121);
   });
 
+  it('is asked as it is for what cannot be cut', async () => {
+    const summaries = [[{ text: story.join(' ').replaceAll('.', ','), passage: 0 }]];
+    const outcome = summarised({ kind: 'merge', summaries, tokens: 60 }, [new EngineError('too-long', 'Too long')], {
+      traits: { contextTokens: 1024 },
+    });
+    await expect(outcome).rejects.toThrow('Too long');
+  });
+
   it('is given less when it says that a prompt was too long', async () => {
     const fussy = (prompt) =>
       countTokens(prompt) > 900 ? new EngineError('too-long', 'Too long') : sentencesFrom(prompt);
