@@ -40,9 +40,9 @@ export class Evidence {
     return count;
   }
 
-  /** The share of the text's terms that the source has too. */
+  /** The share of the text's terms that the source has too. Numbers have a check of their own. */
   overlap(text: string): number {
-    const terms = [...new Set(termsOf(text))];
+    const terms = [...new Set(termsOf(text))].filter((term) => !/^\d/.test(term));
     return terms.length === 0 ? 1 : terms.filter((term) => this.terms.has(term)).length / terms.length;
   }
 
