@@ -11,11 +11,11 @@ import { plainWords, wording } from './words';
 /** What the model is asked to do. The writer may replace these; length, language and narration are added to either. */
 export const DEFAULT_PROMPTS = {
   spanPrompt:
-    'Summarise the story text above: who is who, what happens, its consequences and what is left open. Use its own names and terms, and only what it states.',
+    'Summarise the plot of the story text above in plain sentences: who the people are, what they do and why, and any promise or plan. Reuse its exact phrases; add nothing.',
   mergePrompt:
-    'Condense the summaries above into one, in order: who is who, main events, consequences and what is left open. Keep their wording and who did what. Add nothing.',
+    'Condense the summaries above into one, in order and in plain sentences: who the people are, the main events, and plans still open. Keep who did what; add nothing.',
   rollingPrompt:
-    'Rewrite the summary above to take in the story text that follows it. Keep who is who, lasting events and what is left open. Use only what they state.',
+    'Rewrite the summary above to take in the story text after it, in plain sentences: who the people are, the main events, and plans still open. Add nothing.',
   editingPrompt:
     'Edit the last summary above: correct whatever the text before it does not support, above all who did what, and cut repetition.',
 };
@@ -52,7 +52,7 @@ export interface Brief {
 }
 
 const CAST_TOKENS = 20;
-const LENGTH_SHARE = { brief: 0.6, balanced: 0.95, full: 1.05 };
+const LENGTH_SHARE = { brief: 0.6, balanced: 1, full: 1.1 };
 
 const REMINDERS: Record<Rejection, string> = {
   empty: 'Write whole sentences.',
@@ -86,11 +86,10 @@ export function castFor(source: Source, cast: readonly CastName[]): CastName[] {
   const text = wording(textOf(source));
   const needed: CastName[] = [];
   for (const { name, aliases } of cast) {
-    const hasName = text.includes(wording(name));
-    // "Mara" needs no gloss beside "Mara Venn".
-    const used = aliases.filter(
-      (alias) => text.includes(wording(alias)) && !(hasName && wording(name).includes(wording(alias))),
-    );
+    const own = wording(name);
+    // "Mara" and "Mara Venn" need no gloss when the text has both.
+    const isPlain = (alias: string) => alias.includes(own) || (own.includes(alias) && text.includes(own));
+    const used = aliases.filter((alias) => text.includes(wording(alias)) && !isPlain(wording(alias)));
     const entry = { name, aliases: used.slice(0, 2) };
     if (used.length > 0 && countTokens(castLine([...needed, entry])) <= CAST_TOKENS) needed.push(entry);
   }

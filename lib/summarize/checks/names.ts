@@ -7,8 +7,9 @@ const JAPANESE_NAME = /[\p{sc=Katakana}ー]{2,}(?=は|が|と|さん|君|様)|\p
 /** What may stand before a word that has its capital only because it comes first. */
 const OPENING = /(?:^|[:.!?…]\s|["“‘«„(—–*]|(?:^|\s)')[^\p{L}\p{N}]*$/u;
 
+/** Capitalised, but nobody's name. The story may have them abbreviated, or not at all. */
 const TITLES = wordSet(
-  'mr mrs ms dr st mme mlle sir lady lord king queen captain doctor professor narrator god ai tv ok',
+  'mr mrs ms dr st mme mlle sir lady lord king queen captain doctor professor narrator god ai tv ok lieutenant colonel sergeant corporal general commander reverend saint mount mister miss madame mademoiselle monsieur',
 );
 /** Languages that leave a name as it is, whatever its place in the sentence. */
 const UNINFLECTED = new Set(['English', 'French', 'Spanish', 'Italian', 'Portuguese', 'Dutch']);
