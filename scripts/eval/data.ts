@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { readStory } from '../../lib/story/files';
 import { InputError } from '../../lib/story/input-error';
+import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
 
 const storySchema = v.object({ story: v.string(), summaries: v.array(v.string()) });
 const questionSchema = v.object({ story: v.string(), question: v.string(), answers: v.array(v.string()) });
@@ -20,6 +22,8 @@ export type MetricWords = v.InferOutput<typeof wordsSchema>;
 export interface Sample {
   name: string;
   text: string;
+  /** The text as the product reads it from a file. */
+  readonly passages: readonly KeyedPassage[];
   questions: Question[];
   summaries: string[];
 }
@@ -27,12 +31,20 @@ export interface Sample {
 export function readSet(folder: string, set: string): Sample[] {
   const hasQuestions = existsSync(join(folder, set, 'questions.jsonl'));
   const questions = hasQuestions ? rows(questionSchema, folder, set, 'questions.jsonl') : [];
-  return rows(storySchema, folder, set, 'stories.jsonl').map(({ story, summaries }) => ({
-    name: story,
-    text: read(folder, set, 'stories', `${story}.txt`),
-    questions: questions.filter((question) => question.story === story),
-    summaries: summaries.map((file) => read(folder, set, file)),
-  }));
+  return rows(storySchema, folder, set, 'stories.jsonl').map(({ story, summaries }) => {
+    const text = read(folder, set, 'stories', `${story}.txt`);
+    let passages: KeyedPassage[] | undefined;
+    return {
+      name: story,
+      text,
+      get passages() {
+        passages ??= readStory(`${story}.txt`, Buffer.from(text)).passages.map(keyPassage);
+        return passages;
+      },
+      questions: questions.filter((question) => question.story === story),
+      summaries: summaries.map((file) => read(folder, set, file)),
+    };
+  });
 }
 
 export function readMetricWords(folder: string): MetricWords {

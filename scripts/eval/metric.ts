@@ -26,10 +26,12 @@ export class Metric {
       const key = new Set(this.terms(answer).filter((term) => !cues.has(term)));
       const keysNeeded = Math.ceil((2 * key.size) / 3);
       const cuesNeeded = key.size === 1 ? 2 : 1;
+      const lastSeen = new Map<string, number>();
       return memory.some((term, at) => {
         if (key.size === 0 || !(key.has(term) || cues.has(term))) return false;
-        const run = [...new Set(memory.slice(at, at + WINDOW))];
-        const held = (wanted: Set<string>) => run.filter((other) => wanted.has(other)).length;
+        lastSeen.set(term, at);
+        const held = (wanted: Set<string>) =>
+          [...wanted].filter((own) => at - (lastSeen.get(own) ?? -WINDOW) < WINDOW).length;
         return held(key) >= keysNeeded && held(cues) >= cuesNeeded;
       });
     });
