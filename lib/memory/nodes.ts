@@ -1,7 +1,8 @@
 import { isMarker } from '../story/chapters';
 import { hash } from '../story/hash';
+import type { Passage } from '../story/passage';
 import { countTokens } from '../story/tokens';
-import { draftSpan, pickAgain } from '../summarize/draft';
+import { draftSpan, draftSpans, pickAgain } from '../summarize/draft';
 import { joinLines, type Line, type Task } from '../summarize/task';
 import type { Memo } from './memo';
 import type { Outline } from './outline';
@@ -95,14 +96,7 @@ export class Nodes {
   linesOf(node: TreeNode, tokens = node.tokens): readonly Line[] {
     if (node.lines) return node.lines;
     return this.memo.get(`${node.key}/${tokens}`, () => {
-      if (node.children.length === 0) {
-        const { settings } = this.input;
-        const passages = this.outline.passages.slice(node.from, node.to);
-        return draftSpan(
-          passages.map((passage) => (isMarker(passage, settings) ? { text: '' } : passage)),
-          tokens,
-        );
-      }
+      if (node.children.length === 0) return draftSpan(this.toldIn(node), tokens);
       // A chain within one layer is read flat, or each link would thin out the oldest events again.
       const isLink = (below: TreeNode) => !below.lines && below.layer === node.layer && below.children.length > 0;
       const sources = descendants([node], isLink).filter((below) => !isLink(below));
@@ -120,6 +114,19 @@ export class Nodes {
     if (!lines) return this.linesOf(node, tokens);
     if (countTokens(joinLines(lines)) <= tokens) return lines;
     return this.memo.get(`${node.key}@${node.version?.at}/${tokens}`, () => pickAgain(lines, tokens));
+  }
+
+  /** Drafts for neighbouring spans, within the sum of their tokens. */
+  draftedTogether(shares: readonly { node: TreeNode; tokens: number }[]): readonly Line[][] {
+    const id = shares.map(({ node, tokens }) => `${node.key}/${tokens}`).join(' ');
+    return this.memo.get(id, () =>
+      draftSpans(shares.map(({ node, tokens }) => ({ passages: this.toldIn(node), tokens }))),
+    );
+  }
+
+  private toldIn({ from, to }: Stretch): Passage[] {
+    const passages = this.outline.passages.slice(from, to);
+    return passages.map((passage) => (isMarker(passage, this.input.settings) ? { text: '' } : passage));
   }
 
   private linesWithin(parent: TreeNode, child: TreeNode, tokens: number): Line[] {
