@@ -18,6 +18,8 @@ export interface Host {
    * Nothing means that the send goes out unchanged: memory is off, or we were too late.
    */
   ask(reading: Reading, query?: string): Promise<Handed | undefined>;
+  /** For a site that takes a while to get to `ask`: a guess at the story that it will ask about, to be ready for. */
+  foresee(reading: Reading): void;
   /** Only once it has been seen in the outgoing request, or read back from the field. */
   delivered(handed: Handed): void;
   trouble(kind: Trouble['kind'], cause: string): void;

@@ -84,8 +84,8 @@ export const fromPageSchema = v.variant('type', [
   message('no-story', {}),
   /** About the open story. Each replaces the last. */
   message('facts', factsSchema.entries),
-  /** For the story as last sent. Always answered by a `memory` with this `ask`; the page waits only `deadlineMs`. */
-  message('ask', { ask: count, query: v.optional(text(MAX_PASSAGE_LENGTH)), deadlineMs: count }),
+  /** For the story as last sent. Always answered by a `memory` with this `ask`, though the page may not wait for it. */
+  message('ask', { ask: count, query: v.optional(text(MAX_PASSAGE_LENGTH)) }),
   /** The memory with this serial was seen to reach the site. It ends a `cannot-deliver`. */
   message('delivered', { serial: count }),
   message('trouble', troubleSchema.entries),

@@ -23,11 +23,6 @@ export class Outbox {
     private readonly onUnheard: () => void,
   ) {}
 
-  /** Whether a long story is still on its way. */
-  get busy(): boolean {
-    return this.resting;
-  }
-
   add(item: Item): void {
     if (item.type === 'reading' && this.waiting.at(-1)?.type === 'reading') this.waiting.pop();
     this.waiting.push(item);

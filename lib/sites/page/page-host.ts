@@ -24,6 +24,8 @@ export class PageHost implements Host {
   private readonly hooks: Promise<Hooks>;
   private wantKept: ((values: Record<string, unknown>) => void)[] = [];
   private awake = false;
+  /** The worker has answered since it woke, so it has read the story. */
+  private answered = false;
   private warmedAt = Number.NEGATIVE_INFINITY;
 
   private shown = false;
@@ -60,7 +62,12 @@ export class PageHost implements Host {
 
   ask(reading: Reading, query?: string): Promise<Handed | undefined> {
     this.calls.giveWay();
-    return this.asks.ask(withinLimits(reading), query, !this.awake || this.outbox.busy);
+    return this.asks.ask(withinLimits(reading), query, !this.answered);
+  }
+
+  foresee(reading: Reading): void {
+    this.calls.giveWay();
+    this.asks.foresee(withinLimits(reading));
   }
 
   delivered({ serial }: Handed): void {
@@ -133,6 +140,7 @@ export class PageHost implements Host {
   private take({ ask, story, handed: raw }: Extract<ToPage, { type: 'memory' }>): void {
     const handed = raw && { ...raw, memory: inertMemory(raw.memory) };
     if (ask !== undefined) {
+      this.answered = true;
       this.asks.answer(ask, handed);
     } else if (story === this.reading?.id) {
       this.asks.forget();
@@ -170,6 +178,7 @@ export class PageHost implements Host {
 
   private sleep(): void {
     this.awake = false;
+    this.answered = false;
     this.warmedAt = Number.NEGATIVE_INFINITY;
     this.outbox.reset();
     this.calls.abortAll();

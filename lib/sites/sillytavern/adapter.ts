@@ -22,15 +22,19 @@ const HINTS = [
 const SETTLE_MS = 50;
 /** A rename is announced only after the chat has been opened under its new name. */
 const RENAME_MS = 1500;
+const GUESS_MS = 1000;
 
 const sillyTavern: Adapter = async (host) => {
   const { signal } = host;
   await appReady(signal);
   const gauge = new Gauge();
-  const formerId = await followRenames(host, () => soon());
+  let quietUntil = 0;
+  const formerId = await followRenames(host, () => {
+    quietUntil = 0;
+    soon();
+  });
   let timer: ReturnType<typeof setTimeout> | undefined;
   let opened = { id: identify(context())?.id, integrity: context().chatMetadata.integrity, empty: true };
-  let quietUntil = 0;
 
   const read: Reader = (send) => {
     const site = context();
@@ -53,7 +57,7 @@ const sillyTavern: Adapter = async (host) => {
     const reading = read();
     // While a chat loads, its name and its messages do not belong together.
     if (reading && (reading.id !== opened.id || (site.chat.length === 0 && !opened.empty))) return;
-    if (reading && !reading.renamedFrom && performance.now() < quietUntil) return soon();
+    if (performance.now() < quietUntil) return soon();
     opened.empty = site.chat.length === 0;
     host.show(reading);
     if (!reading) return;
@@ -82,6 +86,7 @@ const sillyTavern: Adapter = async (host) => {
 
   // Hiding and moving messages raise no event.
   const observer = new MutationObserver(() => {
+    if (document.body.dataset.generating) quietUntil = 0;
     host.generating(Boolean(document.body.dataset.generating));
     soon();
   });
@@ -90,7 +95,11 @@ const sillyTavern: Adapter = async (host) => {
   if (list) observer.observe(list, { subtree: true, attributeFilter: ['is_system', 'mesid'] });
   signal.addEventListener('abort', () => observer.disconnect());
 
-  serveSends(host, read, gauge);
+  serveSends(host, read, gauge, () => {
+    // The send may yet be called off, and the chat is then shown as it really is.
+    quietUntil = performance.now() + GUESS_MS;
+    soon();
+  });
   soon();
   return { complete };
 };

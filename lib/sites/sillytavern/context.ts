@@ -2,6 +2,8 @@
 export interface Context {
   chat: ChatMessage[];
   chatId?: string;
+  /** The writer's persona. */
+  name1: string;
   chatMetadata: { integrity?: string; main_chat?: string; scenario?: string };
   characters: Character[];
   characterId?: string | number;

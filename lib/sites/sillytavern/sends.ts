@@ -1,3 +1,4 @@
+import { messageToPassage } from '../../story/files/tavern-message';
 import type { Host, Reading } from '../adapter';
 import type { Handed } from '../protocol';
 import { tokensOf } from '../request/blocks';
@@ -9,7 +10,7 @@ import { clearMemory, placeMemory, promptText, squeeze } from './prompt';
 type Interceptor = (messages: ChatMessage[], size: number, abort: unknown, type?: string) => unknown;
 
 /** Reads the open chat as a send will see it. */
-export type Reader = (send?: { swiping: boolean; size: number; added: string[] }) => Reading | undefined;
+export type Reader = (send?: { swiping: boolean; size?: number; added?: string[] }) => Reading | undefined;
 
 interface Send {
   messages: ChatMessage[];
@@ -24,7 +25,7 @@ interface Send {
 const hooks = window as unknown as { vectors_rearrangeChat?: Interceptor };
 
 /** Hands SillyTavern the memory for each send, and looks at the finished prompt to see that it is there. */
-export function serveSends(host: Host, read: Reader, gauge: Gauge): void {
+export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () => void): void {
   const { signal } = host;
   let send: Send | undefined;
   let expected = false;
@@ -41,6 +42,21 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge): void {
       clearMemory(context());
       host.trouble('cannot-deliver', 'send-changed');
     }
+  }
+
+  /** SillyTavern calls its server once or twice before it builds the prompt, and we use that time. */
+  function foresee(type: string): void {
+    const site = context();
+    if (site.characterId === undefined || site.onlineStatus === 'no_connection') return;
+    const reading = read({ swiping: type === 'swipe' || (type === 'regenerate' && !site.chat.at(-1)?.is_user) });
+    if (!reading) return;
+    const isTyped = !['swipe', 'regenerate', 'impersonate'].includes(type);
+    const mes = isTyped && document.querySelector<HTMLTextAreaElement>('#send_textarea')?.value;
+    host.foresee({
+      ...reading,
+      passages: reading.passages.concat(messageToPassage({ mes, name: site.name1, is_user: true }) ?? []),
+    });
+    onGuess();
   }
 
   function intercept(): void {
@@ -79,6 +95,11 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge): void {
     clearMemory(context());
     intercept();
     expected = type !== 'quiet';
+    try {
+      if (expected) foresee(type);
+    } catch {
+      // The interceptor reads the chat again, and reports if it cannot.
+    }
   });
   // Lore is chosen after the interceptors and before the prompt is built, and takes room from the chat.
   on('world_info_activated', signal, async (entries: { content?: string }[]) => {

@@ -115,6 +115,19 @@ describe('a send', () => {
     expect(worker.last('trouble')).toMatchObject({ kind: 'cannot-deliver', cause: 'too-late' });
   });
 
+  it('does not wait if it was foreseen, and asks afresh if the guess was wrong', async () => {
+    const { host, answer } = await afterOneTurn();
+    host.foresee(reading(['One.', 'Typed.']));
+    answer(handed('Foreseen.', 1));
+    expect((await host.ask(reading(['One.', 'Typed.']))).memory.text).toBe('Foreseen.');
+
+    host.foresee(reading(['One.', '{{user}} typed.']));
+    answer(handed('Foreseen.', 1));
+    const asked = host.ask(reading(['One.', 'Odo typed.']));
+    answer(handed('Fresh.', 1));
+    expect((await asked).memory.text).toBe('Fresh.');
+  });
+
   it('asks again if the worker dies before it answers', async () => {
     const { host, worker, sleep, answer } = await afterOneTurn();
     const asked = host.ask(reading(['One.', 'Edited.']));
