@@ -114,7 +114,7 @@ export async function scriptedSite(extension: Extension, helper: Page, url: stri
   let asks = 0;
   async function turn(query: string): Promise<string> {
     const ask = ++asks;
-    for (let heard = await send({ type: 'ask', ask, query, deadlineMs: 5000 }); ; heard = await send()) {
+    for (let heard = await send({ type: 'ask', ask, query }); ; heard = await send()) {
       const answer = heard.find((message) => message.type === 'memory' && message.ask === ask);
       if (answer?.type !== 'memory') continue;
       if (answer.handed) await send({ type: 'delivered', serial: answer.handed.serial });

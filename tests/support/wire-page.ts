@@ -24,7 +24,7 @@ export function wirePage(say, answerTo) {
     /** What the next turn is handed. */
     async send(query?) {
       const ask = ++asks;
-      await say({ type: 'ask', ask, query, deadlineMs: 1000 });
+      await say({ type: 'ask', ask, query });
       return (await answerTo(ask)).handed;
     },
   };
