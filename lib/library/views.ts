@@ -2,7 +2,7 @@ import type { EngineFault } from '../engines/engine';
 import type { Marks } from '../memory/marks';
 import type { Part, ReceiptItem } from '../memory/memory';
 import type { Settings } from '../memory/settings';
-import type { PlotPoint } from '../memory/tree';
+import type { PlotPoint, TreeNode } from '../memory/tree';
 import type { Passage } from '../story/passage';
 import type { ReadingResult } from '../summarize/reading-test';
 import type { Line } from '../summarize/task';
@@ -99,28 +99,13 @@ export interface MapRun {
   key?: string;
 }
 
-export interface NodeView {
-  key: string;
-  layer: number;
-  from: number;
-  to: number;
-  kind: 'draft' | 'model' | 'edited';
+export interface NodeView extends Omit<TreeNode, 'lines' | 'children' | 'version' | 'job'> {
   text: string;
   /** Its sentences, each with the passage of the story that best supports it. */
   lines: Line[];
-  tokens: number;
   /** With none, opening it shows source text: ask for `passages`. */
   children: number;
-  chapters?: [number, number];
   model?: string;
-  outdated?: boolean;
-  failure?: string;
-  changed?: boolean;
-  previous?: string;
-  /** The id of the edit or range that it comes from. */
-  mark?: string;
-  /** The writer uncondensed the summary above it. */
-  opened?: boolean;
   /** A model is yet to write it, or to write it again. */
   pending: boolean;
   /** All that models have written for it, oldest first. */

@@ -22,7 +22,7 @@ export interface Work {
   record(job: Job, outcome: Outcome, by: { model: string; style: string }): Promise<void>;
 }
 
-export interface Queued {
+interface Queued {
   work: Work;
   model: ModelSource;
   /** The writer has it open. A model that costs money works on no other. */
