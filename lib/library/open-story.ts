@@ -173,7 +173,11 @@ export class OpenStory implements Work {
   }
 
   jobs(): readonly Job[] {
-    return this.settings.enabled && this.gathering === 0 && !this.saver.diskFull ? this.plan.jobs : [];
+    return this.settings.enabled ? this.plan.jobs : [];
+  }
+
+  get holdsBack(): boolean {
+    return this.gathering > 0 || this.saver.diskFull;
   }
 
   cast() {

@@ -14,6 +14,8 @@ export interface Work {
   readonly origin: string;
   readonly settings: Settings;
   readonly style: string;
+  /** No job of its may start just now. Those that are running go on. */
+  readonly holdsBack: boolean;
   /** What can run now, the most useful first. */
   jobs(): readonly Job[];
   cast(): readonly CastName[];
@@ -162,7 +164,7 @@ export class Scheduler {
     if (this.#rest) return;
     for (const lane of lanes) if (lane.requested) lane.take();
     for (const { work, lane, jobs, attended } of waiting) {
-      const engine = lane.take();
+      const engine = work.holdsBack ? undefined : lane.take();
       if (engine && (attended || !engine.metered)) this.#fill(work, jobs, lane, engine);
     }
 

@@ -87,10 +87,11 @@ export async function wiredExtension({ args = [], browser: running = undefined, 
       ...wire,
       tabId,
       view,
-      /** Shows a story, and returns its id in the library once the worker has it. */
+      /** Shows a story, and returns its id in the library once the worker has saved it. */
       async open(id, passages) {
         await wire.show(id, passages);
         await wire.send();
+        await ask('prepareBackup', {});
         return (await view()).id;
       },
       /** As a real page does when its port has closed. */

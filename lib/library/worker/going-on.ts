@@ -29,7 +29,7 @@ export function goingOn(library: Library): () => void {
     const { scheduler, preferences, store } = library;
     const waiting = library.stories.filter((story) => {
       const lane = library.lane(story.settings.model, story);
-      return story.store === store && lane && !lane.barred && story.settings.enabled && story.plan.jobs.length > 0;
+      return story.store === store && lane && !lane.barred && story.jobs().length > 0;
     });
     const ids = waiting.map(({ id }) => id);
     const unfinished = [...new Set([...ids, ...(hasResumed ? [] : preferences.unfinished)])].sort();

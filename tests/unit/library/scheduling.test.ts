@@ -13,8 +13,10 @@ describe('the scheduler', () => {
     const mock = await withModel();
     mock.mode = 'hang';
     const pages = [tab(), tab(), tab()];
-    for (const [index, page] of pages.entries()) await page.show(index < 2 ? 'a' : 'b', chat);
-    await until(() => mock.summaryCalls.length).toBe(4);
+    for (const [index, page] of pages.entries()) {
+      await page.show(index < 2 ? 'a' : 'b', chat);
+      await until(() => mock.summaryCalls.length).toBe(4);
+    }
     expect((await pages[0].send()).memory.text).not.toBe('');
     mock.release();
     for (const page of pages) await page.settled();
