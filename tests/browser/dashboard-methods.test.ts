@@ -118,8 +118,10 @@ describe('Rolling', () => {
     await textOf(timeline(page).first()).toContain('Your edit');
     expect(await nextMemory(page)).toContain('They were all at sea.');
     await button(page, 'Restore Previous').click();
-    await expect.poll(() => box().inputValue()).toContain('voyage');
-    expect(await box().inputValue()).not.toBe(later);
+    await expect.poll(() => box().inputValue()).toBe(later);
+    await button(page, 'Restore Previous').click();
+    await expect.poll(() => box().inputValue()).not.toBe(later);
+    expect(await box().inputValue()).toContain('voyage');
   });
 
   it('covers new turns with drafts while updates are paused', async () => {

@@ -151,7 +151,7 @@ it('offers Copy Memory and a report without story text when the site has changed
   await status.toContain('did not reach the site');
   await button(popup, 'Copy Memory').click();
   await button(popup, 'Copied').waitFor();
-  expect(await pasted(site.page)).toContain(story.hidingPlace);
+  expect(await pasted(site.page)).toContain(`of ${story.name.toLowerCase()}`);
 
   await popup.bringToFront();
   await button(popup, 'Copy Support Report').click();
@@ -167,7 +167,7 @@ it('copies the memory as soon as the shortcut opens it', async () => {
   expect(commands.find(({ name }) => name === 'copy-memory').shortcut).not.toBe('');
   const popup = await site.popup('&copy');
   await textOf(popup.getByRole('alert')).toContain('Memory copied.');
-  expect(await pasted(site.page)).toContain(story.hidingPlace);
+  expect(await pasted(site.page)).toContain(`of ${story.name.toLowerCase()}`);
   await popup.close();
 });
 

@@ -1,4 +1,4 @@
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { expectAccessible, textOf, withExtension } from '../support/dashboard';
 import { startHub } from '../support/hub';
 import { button, confirm, connectServer, unfold } from '../support/pages';
@@ -13,8 +13,7 @@ const row = (name: string) =>
 beforeAll(async () => {
   const { context, origin } = world.extension;
   // It opens by itself on install.
-  await expect.poll(() => context.pages().map((page) => page.url())).toContain(`${origin}/welcome.html`);
-  world.page = context.pages().find((page) => page.url().endsWith('welcome.html'));
+  world.page = await vi.waitUntil(() => context.pages().find((page) => page.url() === `${origin}/welcome.html`), 20_000);
   await world.page.bringToFront();
 });
 

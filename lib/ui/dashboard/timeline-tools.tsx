@@ -25,9 +25,9 @@ export function Condense({ story, nodes }: { story: StoryView; nodes: NodeView[]
     >
       {(['from', 'to'] as const).map((end, initial) => (
         <Labelled key={end} label={i18n.t(`condense.${end}`)}>
-          <select name={end} defaultValue={nodes[initial]?.[end]}>
-            {nodes.map((node) => (
-              <option key={node.from} value={node[end]}>
+          <select name={end}>
+            {nodes.map((node, index) => (
+              <option key={node.from} value={node[end]} selected={index === initial}>
                 {placeOf(node)}
               </option>
             ))}
