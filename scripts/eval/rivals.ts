@@ -12,12 +12,13 @@ const CHUNK = 500;
 const SNIPPET = 600;
 const LAYER_FACTOR = 3;
 
-/** Sentences by the story's commonest words, each word counting for less once it is used. */
+/** Sentences by the story's commonest words, with names counting double and any word less once it is used. */
 export function extractor(metric: Metric): Condense {
   return async (text, characters) => {
     const sentences = splitSentences(text).map((own) => ({ own, terms: new Set(metric.terms(own)), kept: false }));
     const counts = count(metric.terms(text));
-    const worth = new Map([...counts].map(([term, times]) => [term, Math.log(1 + times)]));
+    const common = new Set(metric.terms(text.replace(/\p{Lu}\p{L}*/gu, '')));
+    const worth = new Map([...counts].map(([term, times]) => [term, Math.log(1 + times) * (common.has(term) ? 1 : 2)]));
     for (let left = characters; ; ) {
       let best: { sentence: (typeof sentences)[number]; score: number } | undefined;
       for (const sentence of sentences) {
