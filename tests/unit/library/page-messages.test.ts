@@ -25,7 +25,7 @@ const heading = fc.record({
 const message = fc.oneof(
   fc.record({ heading, passages: fc.array(passage, { maxLength: 12 }) }),
   typed('splice', { at: small, remove: small, insert: fc.array(passage, { maxLength: 3 }) }),
-  typed('ask', { ask: smallsmall, query: fc.constant('voyage 77') }),
+  typed('ask', { ask: small, query: fc.constant('voyage 77') }),
   fc.record({ type: fc.constantFrom('warm', 'no-story', 'changeSettings', 'library', 'facts') }),
   typed('delivered', { serial: small }),
   typed('completed', { call: small, text: fc.string(), cutOff: fc.boolean() }),
