@@ -16,7 +16,7 @@ const patchPackages = {
 /** Packages the in-browser engines, so that the extension runs no code that it did not ship with. */
 export default defineWxtModule((wxt) => {
   const isChrome = wxt.config.browser !== 'firefox';
-  const cache = join(wxt.config.wxtDir, 'webllm');
+  const cache = join(wxt.config.wxtDir, 'engines');
   let libraries: Awaited<ReturnType<typeof webllmLibraries>> = [];
 
   wxt.hook('build:before', async () => {
@@ -30,7 +30,7 @@ export default defineWxtModule((wxt) => {
     if (worker) worker.skipped = libraries.length === 0;
   });
   wxt.hook('build:publicAssets', (_, files) => {
-    files.push(...wllamaFiles(), ...libraries, ...(libraries.length > 0 ? webllmModules(cache) : []));
+    files.push(...wllamaFiles(cache), ...libraries, ...(libraries.length > 0 ? webllmModules(cache) : []));
   });
   addViteConfig(wxt, () => ({
     plugins: [patchPackages],

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { ResolvedPublicFile } from 'wxt';
@@ -16,17 +16,34 @@ function embedded(name: string): string {
   return JSON.parse(literal);
 }
 
-export function wllamaFiles(): ResolvedPublicFile[] {
+/** `cache_ram_mib` being read and tested for zero, and then the same with a zero and padding for the read. */
+const READS_CACHE_SIZE = '\x20\x00\x28\x02\xac\x2d\x22\x14\x45';
+const READS_ZERO = '\x41\x00\x01\x01\x01\x01\x22\x14\x45';
+
+/**
+ * llama.cpp's server copies each finished prompt's cache off the GPU, and keeps up to 8 GB of them. No span is ever
+ * read twice, so that costs us time and memory for nothing. wllama does not pass on `--cache-ram 0`, so this sets it.
+ */
+function withoutPromptCache(cache: string): string {
+  const path = join(cache, 'wllama.wasm');
+  const binary = readFileSync(join(root, 'esm/wasm/wllama.wasm'), 'latin1');
+  mkdirSync(cache, { recursive: true });
+  writeFileSync(path, patch(binary, READS_CACHE_SIZE, READS_ZERO), 'latin1');
+  return path;
+}
+
+export function wllamaFiles(cache: string): ResolvedPublicFile[] {
   const runtime = embedded('WLLAMA_EMSCRIPTEN_CODE');
   const worker = [
-    readFileSync(new URL('wllama-prelude.js', import.meta.url), 'utf8'),
+    `import '/wllama-prelude.js';`,
+    'const RUN_OPTIONS = JSON.parse(self.name);',
     `function wModuleInit() { ${patch(runtime, 'var Module', 'var ___Module')}; return Module; }`,
     embedded('LLAMA_CPP_WORKER_CODE'),
   ];
   return [
     { relativeDest: 'wllama/worker.js', contents: worker.join('\n') },
     { relativeDest: 'wllama/thread.js', contents: runtime },
-    { relativeDest: 'wllama/wllama.wasm', absoluteSrc: join(root, 'esm/wasm/wllama.wasm') },
+    { relativeDest: 'wllama/wllama.wasm', absoluteSrc: withoutPromptCache(cache) },
   ];
 }
 

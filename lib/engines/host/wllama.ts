@@ -2,16 +2,21 @@ import { Wllama } from '@wllama/wllama/esm/index.js';
 import { completionOf } from '../reply';
 import type { Setup } from '../setup';
 import type { Files, Session } from './session';
-
-/** Logged by scripts/build/wllama-prelude.js. Without half precision, wllama moves to the CPU and says nothing. */
-const ON_GPU = 'erstwhile: on the GPU';
+import { ON_GPU } from './wllama-gpu';
 
 /** Each slot has a cache of its own, about 150 kB a token for a 4B model, so several hold little more than a span. */
 const contextFor = ({ slots }: Setup) => (slots > 1 ? 2560 : 4096);
 
+/** WebAssembly has no half precision, so a full-precision cache is faster on the CPU. Beside a large model it would not fit. */
+const SMALL_MODEL_BYTES = 1e9;
+
+/** llama.cpp's own order weighs repetition for every word of the vocabulary first, which is slow. */
+const SAMPLERS = ['top_k', 'penalties', 'top_p', 'min_p', 'temperature'];
+
 export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal): Promise<Session> {
   if (!('Suspending' in WebAssembly)) throw new Error('this browser is too old: it needs Chrome 137 or Firefox 153');
   const gpu = setup.on === 'gpu';
+  const cacheType = !gpu && new Blob([...files.values()]).size < SMALL_MODEL_BYTES ? 'f32' : 'f16';
   let onGpu = false;
   let complaint: string | undefined;
   const note = (line: unknown) => {
@@ -31,6 +36,9 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
       n_ctx: contextFor(setup) * setup.slots,
       kv_unified: false,
       flash_attn: false,
+      cache_idle_slots: false,
+      cache_type_k: cacheType,
+      cache_type_v: cacheType,
       // A call can be stopped only between batches, and a CPU is slow over a large one.
       n_batch: gpu ? 2048 : 128,
       reasoning: false,
@@ -46,7 +54,7 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
     contextTokens: Math.min(contextFor(setup), wllama.getModelMetadata().hparams.nCtxTrain),
     async complete({ messages, maxTokens, temperature, repetitionPenalty, stop }, abortSignal) {
       // llama.cpp's server reads these, although wllama's types do not list them.
-      const sampling = { stop, repeat_penalty: repetitionPenalty };
+      const sampling = { stop, repeat_penalty: repetitionPenalty, samplers: SAMPLERS };
       return completionOf([
         await wllama.createChatCompletion({ messages, max_tokens: maxTokens, temperature, abortSignal, ...sampling }),
       ]);
