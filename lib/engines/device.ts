@@ -1,8 +1,5 @@
 import type { Device, Runtime } from './view';
 
-/** Past this, threads spend more time waiting for each other than they save. */
-const MAX_THREADS = 8;
-
 async function findAdapter(): Promise<GPUAdapter | null | undefined> {
   const ask = () => navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
   // Just after the browser starts, the first request finds nothing.
@@ -21,7 +18,7 @@ export async function probeDevice(): Promise<Device> {
   const adapter = await findAdapter();
   const machine = {
     // Firefox gives extensions no shared memory. Elsewhere, half the cores are left to the writer.
-    threads: import.meta.env.FIREFOX ? 1 : Math.max(1, Math.min(MAX_THREADS, navigator.hardwareConcurrency >> 1)),
+    threads: import.meta.env.FIREFOX ? 1 : Math.max(1, navigator.hardwareConcurrency >> 1),
     memory: (navigator as { deviceMemory?: number }).deviceMemory,
     f16: adapter?.features.has('shader-f16') ?? false,
   };
