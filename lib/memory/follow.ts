@@ -26,7 +26,7 @@ export interface Followed {
 
 /** Passages in a row that show two texts to be the same story, and not just to share a greeting. */
 const SURE_RUN = 3;
-const SEARCHED = 50;
+const LONGEST_RUN = 50;
 
 /**
  * Brings a story up to date with what the site shows now. Only its start needs a decision: a whole span or more
@@ -41,7 +41,7 @@ export function follow(
 ): Followed {
   const { passages, trimmed, cut } = known;
   const after = (kept: number) => passages.slice(0, kept).concat(seen);
-  const start = startOf(seen, known);
+  const start = startOf(seen, known, partial);
   if (start === undefined && partial) return { passages: after(passages.length), trimmed, cut };
   if (start === undefined || start === trimmed) {
     const undone = cut?.assumed === 'deleted' && cut.passages[0]?.hash === seen[0]?.hash;
@@ -71,23 +71,26 @@ export function reverseCut(known: Followed): Followed {
 }
 
 /** Where in the known story the first seen passage stands, or would stand had it not been edited. */
-function startOf(seen: readonly KeyedPassage[], { passages, trimmed }: Followed): number | undefined {
+function startOf(seen: readonly KeyedPassage[], { passages, trimmed }: Followed, partial: boolean): number | undefined {
   function runAt(place: number, offset: number): number {
     let run = 0;
-    while (run < SEARCHED && seen[offset + run] && seen[offset + run]?.hash === passages[place + run]?.hash) run++;
+    while (run < LONGEST_RUN && seen[offset + run] && seen[offset + run]?.hash === passages[place + run]?.hash) run++;
     return run;
   }
-  if (runAt(trimmed, 0) >= Math.min(SEARCHED, seen.length, passages.length - trimmed) && passages.length > trimmed) {
+  if (runAt(trimmed, 0) >= Math.min(LONGEST_RUN, seen.length, passages.length - trimmed) && passages.length > trimmed) {
     return seen.length > 0 ? trimmed : undefined;
   }
 
   const places = placesByHash(passages);
-  for (const [offset, passage] of seen.slice(0, SEARCHED).entries()) {
+  for (const [offset, passage] of seen.entries()) {
     const matches = (places.get(passage.hash) ?? [])
       .map((place) => ({ place, run: runAt(place, offset), shift: Math.abs(place - offset - trimmed) }))
       .filter(({ place, run }) => (place < trimmed ? run >= SURE_RUN : run > 1 || passage.tokens >= TELLING_TOKENS));
     const [best] = matches.sort((a, b) => b.run - a.run || a.shift - b.shift);
-    if (best) return Math.max(best.place - offset, best.place < trimmed ? 0 : trimmed);
+    if (!best) continue;
+    // On a page that loads older text bit by bit, a long run of unknown passages is new to us and replaces nothing.
+    const replaced = partial && offset >= SURE_RUN ? 0 : offset;
+    return Math.max(best.place - replaced, best.place < trimmed ? 0 : trimmed);
   }
   return undefined;
 }

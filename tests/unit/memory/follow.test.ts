@@ -48,6 +48,14 @@ describe('text missing from a story', () => {
     expect(story.followed).toEqual({ passages: [...messages, message(900)], trimmed: 0 });
   });
 
+  it('is filled in, and not repeated, as the site loads older text', () => {
+    const tail = new PlannedStory(messages.slice(180));
+    expect(tail.show(messages.slice(20), { partial: true }).followed.passages).toEqual(messages.slice(20));
+
+    const withHole = new PlannedStory(messages.toSpliced(60, 120));
+    expect(withHole.show(messages.slice(100), { partial: true }).followed.passages).toEqual(messages.toSpliced(60, 40));
+  });
+
   it('keeps the story that a new chat continues from, though both open with the same greeting', () => {
     const story = new PlannedStory(messages);
     story.followed = { passages: [...messages, message(900)], trimmed: 200 };
