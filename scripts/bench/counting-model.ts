@@ -1,6 +1,7 @@
 import type { CompletionRequest, Engine } from '../../lib/engines/engine';
+import { splitSentences } from '../../lib/story/sentences';
 import { countTokens } from '../../lib/story/tokens';
-import { draftSpan } from '../../lib/summarize/draft';
+import { draftSpan, pickAgain } from '../../lib/summarize/draft';
 import { joinLines } from '../../lib/summarize/task';
 import { plainWords } from '../../lib/summarize/words';
 
@@ -21,8 +22,9 @@ export class CountingModel implements Engine {
     const quoted = [...prompt.matchAll(/^<(story|summary)>\n(.*?)\n<\/\1>/gms)].map((match) => match[2]).join('\n');
     const words = Number(prompt.match(/Write about (\d+)/)?.[1]);
     const tokens = words ? Math.round((1.08 * words * countTokens(quoted)) / plainWords(quoted).length) : maxTokens;
-    const passages = quoted.split('\n').map((text) => ({ text }));
-    const text = joinLines(draftSpan(passages, tokens));
+    const paragraphs = quoted.split('\n').map((text) => ({ text }));
+    const sentences = splitSentences(quoted).map((text) => ({ text, passage: 0 }));
+    const text = joinLines(prompt.includes('<story>') ? draftSpan(paragraphs, tokens) : pickAgain(sentences, tokens));
     this.calls++;
     this.read += countTokens(prompt);
     this.written += countTokens(text);

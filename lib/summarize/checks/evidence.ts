@@ -3,6 +3,8 @@ import { type Language, languageOf } from '../language';
 import type { Line } from '../task';
 import { plainWords, wording } from '../words';
 
+const LABELLED = /^([^:\n]{1,40}): (.*)/su;
+
 /** What a summary may draw on, ready for looking things up. */
 export class Evidence {
   readonly text: string;
@@ -13,6 +15,9 @@ export class Evidence {
   /** For each term, the pieces that hold it. */
   private readonly holders = new Map<string, Line[]>();
 
+  /** For each speaker, the words of all their turns. */
+  private readonly speech = new Map<string, string>();
+
   constructor(
     private readonly pieces: readonly Line[],
     names: readonly string[],
@@ -20,10 +25,13 @@ export class Evidence {
     const story = pieces.map(({ text }) => text).join('\n');
     this.text = [story, ...names].join('\n');
     this.language = languageOf(story);
-    this.words = new Set(plainWords(this.text));
+    // A name that is drawn out or hyphenated in the story is written whole in a summary.
+    this.words = new Set(plainWords(`${this.text} ${this.text.replace(/(?<=\p{L})['’-](?=\p{L})/gu, '')}`));
     this.wording = wording(story);
     this.terms = new Set(termsOf(this.text));
     for (const piece of pieces) {
+      const [, speaker, words = ''] = piece.text.match(LABELLED) ?? [];
+      if (speaker) this.speech.set(speaker, (this.speech.get(speaker) ?? '') + wording(words));
       for (const term of new Set(termsOf(piece.text))) {
         const holders = this.holders.get(term) ?? [];
         holders.push(piece);
@@ -38,6 +46,24 @@ export class Evidence {
     let count = 0;
     for (let at = this.wording.indexOf(words); at >= 0; at = this.wording.indexOf(words, at + 1)) count++;
     return count;
+  }
+
+  /** What a sentence that opens with a speaker's label gives to whom. Turns with no full stop run together in one. */
+  turnsIn(sentence: string): { speaker: string; words: string }[] {
+    const speakers = [...this.speech.keys()];
+    const turns: { speaker: string; words: string }[] = [];
+    let speaker: string | undefined;
+    for (const stretch of sentence.split(/(?<=: )/)) {
+      const next = speakers.find((name) => stretch === `${name}: ` || (speaker && stretch.endsWith(` ${name}: `)));
+      if (speaker) turns.push({ speaker, words: next ? stretch.slice(0, -next.length - 2) : stretch });
+      speaker = next ?? speaker;
+      if (!speaker) break;
+    }
+    return turns;
+  }
+
+  said(speaker: string, words: string): boolean {
+    return this.speech.get(speaker)?.includes(wording(words)) ?? false;
   }
 
   /** The share of the text's terms that the source has too. Numbers have a check of their own. */

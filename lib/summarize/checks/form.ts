@@ -22,7 +22,6 @@ const REFUSAL = new RegExp(
 const QUOTED = /["“«「]([^"“”«»「」]+)(?:["”»」]|$)/gu;
 /** Talk, and not the telling of it: after a dash, or wholly within asterisks or quotation marks. */
 const IN_CHARACTER = /^(?:[—–]\s|--|\*[^*]+\*?\.?$|["“«「][^"”»」]*["”»」]?$)/u;
-const SPEAKER = /^([^:：\n]{1,30})[:：]/u;
 const ADDRESS = /(?<![\p{L}-])(?:I|[Yy]ou|[Yy]our|[Mm]y|[Ww]e|[Jj]e|[Vv]ous|[Яя]|[Тт]ы|[Мм]ы)(?![\p{L}.-])/u;
 
 /** A character may refuse things too, so words that the story has are never the model's refusal. */
@@ -59,8 +58,8 @@ export function goesOn(sentence: string, evidence: Evidence, thirdPerson: boolea
   if (evidence.copies(sentence)) return false;
   if (speechIn(sentence, evidence).some((words) => !evidence.copies(words))) return true;
 
-  const said = linesOfSpeaker(sentence, evidence);
-  if (said.length > 0) return !wording(said.join(' ')).includes(wording(sentence.replace(SPEAKER, '')));
+  const turns = evidence.turnsIn(sentence);
+  if (turns.length > 0) return !turns.every(({ speaker, words }) => evidence.said(speaker, words));
   if (IN_CHARACTER.test(sentence)) return true;
   return thirdPerson && ADDRESS.test(sentence.replace(QUOTED, '')) && evidence.overlap(sentence) < 0.9;
 }
@@ -68,16 +67,8 @@ export function goesOn(sentence: string, evidence: Evidence, thirdPerson: boolea
 /** Whether a sentence is a line of dialogue, the story's own or not. */
 export function isSpoken(sentence: string, evidence: Evidence): boolean {
   return (
-    IN_CHARACTER.test(sentence) ||
-    speechIn(sentence, evidence).length > 0 ||
-    linesOfSpeaker(sentence, evidence).length > 0
+    IN_CHARACTER.test(sentence) || speechIn(sentence, evidence).length > 0 || evidence.turnsIn(sentence).length > 0
   );
-}
-
-/** All that the source has under the speaker's label that opens this sentence. */
-function linesOfSpeaker(sentence: string, evidence: Evidence): string[] {
-  const speaker = sentence.match(SPEAKER)?.[1];
-  return speaker ? evidence.text.split('\n').filter((line) => line.startsWith(`${speaker}: `)) : [];
 }
 
 /** What a text puts in quotation marks, less the single words and short titles. */
