@@ -118,7 +118,7 @@ async function attempt(brief: Brief, evidence: Evidence, { engine, signal }: Sum
   const most = Math.floor(tokens * LEEWAY);
   const lines = countTokens(joinLines(verdict.lines)) > most ? pickAgain(verdict.lines, most) : verdict.lines;
   if (lines.length === 0) return { rejected: 'empty' };
-  return brief.source.passages.length > 0 ? { ...verdict, lines } : { lines };
+  return brief.source.summaries.length === 0 ? { ...verdict, lines } : { lines };
 }
 
 function replyRoom(tokens: number): number {

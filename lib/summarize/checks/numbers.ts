@@ -25,7 +25,7 @@ const SPELLINGS: Record<string, RegExp[]> = {
 const KANJI = '〇一二三四五六七八九';
 const KANJI_UNITS: Record<string, number> = { 十: 10, 百: 100, 千: 1000, 万: 10_000 };
 const TOKEN = /\d+(?:[,. ]\d{3}(?!\d))*|[〇一二三四五六七八九十百千万]|[\p{sc=Latin}\p{sc=Cyrillic}]+|[^\s-]/gu;
-/** A summary may count people or things up to here for itself, unless the source gives another count of them. */
+/** A summary may count people or things up to here for itself, unless the source gives a lower count of them. */
 const COUNTABLE = 5;
 
 interface Figure {
@@ -48,7 +48,10 @@ export function newNumberTest({ text, language }: Evidence): (sentence: string) 
   return (sentence) =>
     figuresIn(sentence, spellings).some(({ value, inDigits, of }) => {
       if (value <= Math.max(1, unreadable) || figures.some((figure) => figure.value === value)) return false;
-      if (value <= COUNTABLE) return /...s$/.test(of) && figures.some((figure) => figure.of === of && figure.value > 1);
+      if (value <= COUNTABLE)
+        return (
+          /...s$/.test(of) && figures.some((figure) => figure.of === of && figure.value > 1 && figure.value < value)
+        );
       // "Nine of them" may be told as "she and eight others".
       if (!inDigits && figures.some((figure) => Math.abs(figure.value - value) === 1)) return false;
       // A year that the story spells out: "nineteen eighty-four".

@@ -139,6 +139,7 @@ describe('what is kept', () => {
     [CHAT, 'Mara: We sail on Friday. Odo: I will mend the boat tonight.'],
     [CHAT, 'Mara: I sold the lighthouse Odo: I will mend the boat tonight.'],
     [['"May I present Lt. I-vy Hale, our engineer?"'], 'The engineer was Lieutenant Ivy Hale.'],
+    [['The three ships fell, and the tug pulled away with all but the last.'], 'The tug pulled two ships away.'],
     [CHAT, 'I sold the lighthouse. We sail on Friday.'],
     [
       ['It cost $15,730 in nineteen eighty-four, or two hundred and five a month.'],
