@@ -116,6 +116,7 @@ status:
   testing: "{model} is taking the reading test."
   failedTest: "{model} failed the reading test, with {right} of {asked} right, so memory stays in the story’s own sentences."
   engineFault: "{detail} Drafts stand in meanwhile."
+  downloading: "{model} is downloading. Drafts stand in until it is here."
   paused: Summarising is paused. Drafts cover the rest.
   resting: Summarising rests while the site writes.
   summarising: Writing summaries. Drafts stand in until they are ready.
@@ -235,6 +236,8 @@ models:
   chosen: Chosen
   use: Use
   useNamed: "Use {name}"
+  own: "“{title}” has a model setting of its own, so the choice below does not apply to it."
+  follow: Use the Choice Below
   more: Get a model
   download: "Download {size}"
   downloading: "{received} of {size}"
@@ -409,6 +412,7 @@ continue:
 rolling:
   title: Rolling summary
   restore: Restore Previous
+  sources: Where it came from
   discard: Discard
 
 picture:

@@ -69,6 +69,29 @@ it('follows the tab, and shows a receipt of exactly what its last turn was given
   await site.page.close();
 });
 
+it('holds on to a half-written note when the writer opens another story', async () => {
+  const { page, extension } = world;
+  const heading = textOf(page.getByRole('heading', { level: 1 }));
+  const site = await scriptedSite(extension, page, `${world.site.origin}/held`, 'sillytavern');
+  await site.show(newStory(10).passages, { title: 'Held' });
+  await page.goto(`${extension.origin}/sidepanel.html?tab=${site.tabId}#notes`);
+  await page.bringToFront();
+  await page.getByLabel('New note').fill('Half a thought');
+  await site.show(newStory(10).passages, { id: 'next', title: 'Next' });
+  const popup = await site.popup();
+  await popup.getByText('Next').waitFor();
+  await popup.close();
+  await page.bringToFront();
+  await heading.toBe('Held');
+  await button(page, 'Pin').click();
+  await heading.toBe('Next');
+  await goTo(page, 'Library');
+  await page.getByRole('link', { name: 'Held' }).click();
+  await goTo(page, 'Notes');
+  await button(page, 'Edit Half a thought').waitFor();
+  await site.page.close();
+});
+
 it('keeps a cast list that can be corrected', async () => {
   const { page } = world;
   await openBook(page, 6, {});

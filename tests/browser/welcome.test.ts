@@ -13,7 +13,10 @@ const row = (name: string) =>
 beforeAll(async () => {
   const { context, origin } = world.extension;
   // It opens by itself on install.
-  world.page = await vi.waitUntil(() => context.pages().find((page) => page.url() === `${origin}/welcome.html`), 20_000);
+  world.page = await vi.waitUntil(
+    () => context.pages().find((page) => page.url() === `${origin}/welcome.html`),
+    20_000,
+  );
   await world.page.bringToFront();
 });
 

@@ -6,7 +6,7 @@ import { mockModel, sentencesFrom } from './mock-model';
 import { fillSettings, goTo, importStory } from './pages';
 import { newStory } from './test-story';
 
-export const PASSAGES_A_CHAPTER = 4;
+const PASSAGES_A_CHAPTER = 4;
 
 /** Chapters of four paragraphs, each followed by a break. No two books share a paragraph. */
 export function newBook(chapters: number) {

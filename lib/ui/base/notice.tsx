@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import styles from './controls.module.css';
 
-export type Tone = 'good' | 'caution' | 'fault';
+type Tone = 'good' | 'caution' | 'fault';
 
 interface Props {
   tone?: Tone;

@@ -3,20 +3,23 @@ import type { ComponentChildren } from 'preact';
 import browser from 'webextension-polyfill';
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
-import type { TabView } from '../../library/views';
+import type { StoryView, TabView } from '../../library/views';
 import { Button } from '../base/button';
 import layout from '../base/layout.module.css';
+import { Notice } from '../base/notice';
 import { Wordmark } from '../base/wordmark';
 import { Benchmark } from '../models/benchmark';
 import { ModelPicker } from '../models/model-picker';
 import { useModels } from '../models/use-models';
 import { openInTab } from '../pages';
 import { SettingsForm } from '../settings/settings-form';
+import { useScope } from '../settings/use-scope';
+import { titleOf } from '../story/story-picker';
 import { useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { Library } from './library';
 import { Links, PAGES } from './links';
-import { namedStory, useActiveTabId, useSection } from './place';
+import { namedStory, useActiveTabId, useHeld, useSection } from './place';
 import { StoryPage } from './story-page';
 
 async function findStory(tabId?: number): Promise<TabView | undefined> {
@@ -28,7 +31,7 @@ export function Dashboard() {
   const section = useSection();
   const activeId = useActiveTabId();
   const tabId = namedStory === undefined ? activeId : undefined;
-  const view = useView(() => findStory(tabId), [tabId], namedStory);
+  const view = useHeld(useView(() => findStory(tabId), [tabId], namedStory));
   const inPanel = useView(async () => !(await browser.tabs.getCurrent()), []);
   const page = PAGES.find((name) => name === section) ?? 'story';
   const story = view?.story;
@@ -69,7 +72,7 @@ export function Dashboard() {
             <Library />
           </Page>
         )}
-        {page === 'models' && <Models />}
+        {page === 'models' && <Models story={story} />}
         {page === 'defaults' && (
           <Page name={page}>
             <p>{i18n.t('dashboard.defaultsAbout')}</p>
@@ -90,14 +93,27 @@ function Page({ name, children }: { name: 'story' | (typeof PAGES)[number]; chil
   );
 }
 
-function Models() {
+function Models({ story }: { story?: StoryView }) {
   const view = useModels();
   return (
     <Page name="models">
+      {story && <OwnModel story={story} />}
       <div class={layout.loose}>
         <ModelPicker view={view} />
         {view && <Benchmark view={view} />}
       </div>
     </Page>
+  );
+}
+
+/** Choosing a model here would otherwise seem to do nothing to the story that the writer came from. */
+function OwnModel({ story }: { story: StoryView }) {
+  const scope = useScope(story);
+  if (scope?.own.model === undefined) return null;
+  return (
+    <Notice>
+      <p>{i18n.t('models.own', { title: titleOf(story) })}</p>
+      <Button onClick={() => scope.reset('model')}>{i18n.t('models.follow')}</Button>
+    </Notice>
   );
 }

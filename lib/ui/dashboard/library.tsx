@@ -73,18 +73,20 @@ function Shelved({ story }: { story: ShelfItem }) {
         </div>
         <small>{facts.join(' · ')}</small>
       </div>
-      <ExportButton story={story} />
-      <DialogButton
-        look="quiet"
-        text={i18n.t('library.forget')}
-        label={i18n.t('library.forgetNamed', { title })}
-        title={i18n.t('library.forgetTitle', { title })}
-        confirm={i18n.t('library.forget')}
-        onConfirm={() => tell('forget', { story: story.id })}
-      >
-        <p>{i18n.t('library.forgetText')}</p>
-        {story.open && <p>{i18n.t('library.forgetOpen')}</p>}
-      </DialogButton>
+      <div class={layout.row}>
+        <ExportButton story={story} />
+        <DialogButton
+          look="quiet"
+          text={i18n.t('library.forget')}
+          label={i18n.t('library.forgetNamed', { title })}
+          title={i18n.t('library.forgetTitle', { title })}
+          confirm={i18n.t('library.forget')}
+          onConfirm={() => tell('forget', { story: story.id })}
+        >
+          <p>{i18n.t('library.forgetText')}</p>
+          {story.open && <p>{i18n.t('library.forgetOpen')}</p>}
+        </DialogButton>
+      </div>
     </li>
   );
 }

@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
+import type { TabView } from '../../library/views';
 import { activeTab } from '../pages';
 
 /** The part of the dashboard on show. It lives in the address, so links, reloading and Back all work. */
@@ -26,6 +27,23 @@ export function useActiveTabId(): number | undefined {
     return () => browser.tabs.onActivated.removeListener(follow);
   }, []);
   return tabId;
+}
+
+const HALF_DONE = 'dialog[open], [data-unsaved], main :required:valid';
+
+/** Stays with a story while something typed for it is unsaved, though the writer has gone to another tab. */
+export function useHeld(view: TabView | undefined): TabView | undefined {
+  const shown = useRef(view);
+  const [, redraw] = useState({});
+  const held =
+    view?.story?.id !== shown.current?.story?.id && !!shown.current?.story && !!document.querySelector(HALF_DONE);
+  if (!held) shown.current = view;
+  useEffect(() => {
+    if (!held) return;
+    const timer = setInterval(() => redraw({}), 300);
+    return () => clearInterval(timer);
+  }, [held]);
+  return shown.current;
 }
 
 /** The way down to a summary that the map or a search points at. With `toText`, that summary opens too. */

@@ -19,7 +19,7 @@ export function RollingBox({ story, node }: { story: StoryView; node: NodeView }
   }
 
   return (
-    <div class={`${layout.card} ${layout.tight}`}>
+    <div class={`${layout.card} ${layout.tight}`} data-unsaved={edit && true}>
       <Form onSubmit={save}>
         <Labelled label={i18n.t('rolling.title')}>
           <textarea

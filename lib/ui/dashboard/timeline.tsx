@@ -45,7 +45,12 @@ export function Timeline({ story, view }: { story: StoryView; view: TimelineView
           <ContinueFrom story={story.id} />
           <ExportButton story={story} />
         </div>
-        {rolling && first && <RollingBox story={story} node={first} />}
+        {rolling && first && (
+          <>
+            <RollingBox story={story} node={first} />
+            <p class={layout.eyebrow}>{i18n.t('rolling.sources')}</p>
+          </>
+        )}
         {opened.map((stretch) => (
           <Notice key={`${stretch.from} ${stretch.to}`}>
             <div class={layout.spread}>

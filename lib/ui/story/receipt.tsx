@@ -11,7 +11,7 @@ import { tokensOf } from './meter';
 import { passageRange } from './passages';
 
 /** Each piece of a memory, with where it came from. */
-export function ReceiptItems({ items }: { items: ReceiptItem[] }) {
+function ReceiptItems({ items }: { items: ReceiptItem[] }) {
   return (
     <ol class={layout.ruled}>
       {items.map(({ part, kind, source, text, tokens }) => (

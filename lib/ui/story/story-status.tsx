@@ -8,6 +8,7 @@ import { formatDuration, formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
 import { AfterFailure, Mistake } from '../models/reading-test';
 import { SiteModels } from '../models/site-models';
+import { useModels } from '../models/use-models';
 import { openInTab } from '../pages';
 import { tell, useView } from '../use-view';
 import { CopyMemory, SupportReport } from './rescue';
@@ -66,7 +67,28 @@ interface Props {
 }
 
 /** One sentence on how the story's memory stands, and the next step if there is one. */
-export function StoryStatus({ story, tabId }: Props) {
+export function StoryStatus(props: Props) {
+  const { status } = props.story;
+  return status.code === 'engine-fault' && status.fault === 'not-downloaded' ? (
+    <Absent {...props} />
+  ) : (
+    <Standing {...props} />
+  );
+}
+
+/** A model that is still on its way is no fault. */
+function Absent(props: Props) {
+  const model = useModels()?.models.find(({ id }) => id === props.story.settings.model);
+  if (model?.state !== 'downloading') return <Standing {...props} />;
+  return (
+    <div class={layout.stack}>
+      <StatusLine>{i18n.t('status.downloading', { model: model.name })}</StatusLine>
+      <progress value={model.received} max={model.bytes} aria-label={model.name} />
+    </div>
+  );
+}
+
+function Standing({ story, tabId }: Props) {
   return (
     <div class={layout.stack}>
       <StatusLine trouble={TROUBLE.includes(story.status.code)}>{sentenceFor(story.status)}</StatusLine>
