@@ -101,12 +101,14 @@ site:
   field: "Write memory into {field}"
   companionTitle: Companion script
   companion: Download the Companion
-  companionAbout: With our companion script, Erstwhile reads the whole story and saves nothing in it. In NovelAI, press Alt+X and import the file.
+  companionAbout: With our companion script, Erstwhile reads the whole story and saves nothing in it. In NovelAI, press Alt+X, import the file, then keep its Erstwhile panel open below the editor.
 
 status:
   "off": Memory is off for this story.
   cannotRead: The story on this page cannot be read. The site may have changed.
   cannotDeliver: The memory did not reach the site. The site may have changed.
+  noMemoryField: The site’s memory field is not on the page. Open the panel that holds it.
+  fieldTooSmall: The site’s field is too small for the memory. Lower the budget.
   needsFieldConsent: "May Erstwhile write the memory into this site’s {field} field?"
   copyOnly: The memory is ready to copy into your prompt.
   diskFull: The disk is full. Memory works, but nothing new can be saved.
@@ -297,13 +299,13 @@ reading:
 
 benchmark:
   title: Engine benchmark
-  about: Times each downloaded model on every engine that can run it here. Summarising waits meanwhile.
+  about: Times each downloaded model on every engine that can run it here.
   needsModel: Download a model, and you can time it here on each engine.
   run: Run Benchmark
   running: Running…
   reads: Tokens read a second
   writes: Written a second
-  span: One span
+  span: Seconds a span
   gpu: "{runtime} on the GPU"
   cpu: "{runtime} on the CPU"
 

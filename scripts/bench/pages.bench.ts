@@ -56,7 +56,18 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
     }
     const dashboard = () => median(() => open('sidepanel.html', 'ol[aria-label=Timeline] > li'));
 
+    const answer = (type: string, data: object) =>
+      median(() =>
+        helper.evaluate(async (message) => {
+          const start = performance.now();
+          await chrome.runtime.sendMessage(message);
+          return performance.now() - start;
+        }, { type, data }),
+      );
+
     const rows: Row[] = [
+      { what: 'A page of the extension with no script, for comparison', figure: await median(() => open('manifest.json', 'pre')) },
+      { what: 'The worker’s answer to the popup, 10,000 turns', figure: await answer('tab', { tabId: site.tabId }) },
       { what: 'Popup painted with data, 10,000 turns', figure: await median(() => open('popup.html', '[role=status]')), target: '100 ms' },
       { what: 'Dashboard painted with its timeline, 10,000 turns', figure: await dashboard(), target: '300 ms' },
     ];

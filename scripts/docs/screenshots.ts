@@ -49,8 +49,12 @@ export async function takeScreenshots(): Promise<void> {
     await fillSettings(page, { 'Chapter summary length': 60 });
     await goTo(page, 'Timeline');
     await page.getByText('up to date').waitFor();
-    await button(page, 'Edit').nth(-2).click();
-    await page.getByLabel('Summary').fill('Odile lifted the bar and let the river people in, against Hallam’s order.');
+    await button(page, 'Edit').nth(2).click();
+    await page
+      .getByLabel('Summary')
+      .fill(
+        'Odile confessed that she had held the gate. Tobin has not forgiven her, and left before dawn in her boots.',
+      );
     await confirm(page, 'Save');
     await site.turn('Which hive did Odile hide the brass key in?');
     await page.evaluate(() => scrollTo(0, 0));

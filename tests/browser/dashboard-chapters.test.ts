@@ -231,22 +231,24 @@ describe('with a model', () => {
   it('keeps an edit through a merge, flags it when its source changes, and reverts it', async () => {
     const { page } = world;
     const book = await openBook(page, 4, CHAPTERS);
+    await settled(page);
     await edit('Chapter 2', 'Marit is secretly the harbour master.');
     await button(page, 'Condense…').click();
     await confirm(page, 'Condense');
+    await places(page).toContain('Chapters 1–2');
     await settled(page);
-    expect(await nextMemory(page)).toContain('Marit is secretly the harbour master.');
+    expect(world.model.summaryCalls.at(-1).prompt).toContain('Marit is secretly the harbour master.');
 
     book.passages[5] = 'Nothing at all happened on the fifth day.';
     await importStory(page, book.file, book.text());
-    expect(await nextMemory(page)).toContain('Marit is secretly the harbour master.');
     await button(page, '2 summaries').click();
+    await textOf(summary(page, 'Chapter 2')).toContain('Marit is secretly the harbour master.');
     await textOf(summary(page, 'Chapter 2')).toContain('The text behind your edit has changed');
     await button(summary(page, 'Chapter 2'), 'Keep My Edit').click();
     await textOf(summary(page, 'Chapter 2')).not.toContain('Changed');
 
     await button(summary(page, 'Chapter 2'), 'Revert Edit').click();
     await confirm(page, 'Revert Edit');
-    expect(await nextMemory(page)).not.toContain('harbour master');
+    await textOf(summary(page, 'Chapter 2')).not.toContain('harbour master');
   });
 });

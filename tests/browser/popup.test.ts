@@ -165,10 +165,21 @@ it('copies the memory as soon as the shortcut opens it', async () => {
   const { story, site } = await visit('chat-page', { delivery: 'copy' });
   const commands = await world.page.evaluate(() => chrome.commands.getAll());
   expect(commands.find(({ name }) => name === 'copy-memory').shortcut).not.toBe('');
-  const popup = await site.popup('&copy');
-  await textOf(popup.getByRole('alert')).toContain('Memory copied.');
+  await site.page.bringToFront();
+  // A test cannot press a browser's shortcut, so it raises the event. The popup that opens is the real one.
+  await world.extension.context.serviceWorkers()[0].evaluate(() => chrome.commands.onCommand.dispatch('copy-memory'));
+  const shown = () => chrome.extension.getViews({ type: 'popup' })[0]?.document.body?.innerText ?? '';
+  await expect.poll(() => world.page.evaluate(shown)).toContain('Memory copied.');
+  await world.page.evaluate(() => chrome.extension.getViews({ type: 'popup' })[0].close());
   expect(await pasted(site.page)).toContain(`of ${story.name.toLowerCase()}`);
-  await popup.close();
+  expect(await world.page.evaluate(() => chrome.action.getPopup({}))).toMatch(/popup\.html$/);
+});
+
+it('opens the dashboard as a side panel', async () => {
+  const { popup } = await visit();
+  await button(popup, 'Dashboard').click();
+  const panels = () => chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] });
+  await expect.poll(() => world.page.evaluate(panels)).toHaveLength(1);
 });
 
 it('imports the summary that SillyTavern’s Summarize left, and warns when both are on', async () => {

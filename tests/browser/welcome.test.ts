@@ -43,7 +43,7 @@ it('says, with no GPU, that memory already works, and offers a server but no dow
 
 it('refuses a bad server address, and asks consent for one off this machine', async () => {
   const { page } = world;
-  await connectServer(page, 'not an address');
+  await connectServer(page, 'ftp://localhost');
   await textOf(page.getByRole('alert')).toContain('not a server address');
   await page.getByLabel('Server address').fill('https://models.invalid/v1');
   const consent = page.getByRole('checkbox', { name: /models\.invalid is not on this machine/ });
@@ -64,9 +64,9 @@ it('summarises the sample on the spot, once the model has passed or the writer s
 
 it('shows a download’s size first, then cancels, resumes and deletes it', async () => {
   const { page } = world;
-  const hub = await startHub({ 'someone/tiny/tiny.gguf': await randomModel() });
+  const hub = await startHub({ 'someone/tiny/tiny.gguf': Buffer.alloc(30e6, 'GGUF') });
   onTestFinished(() => hub.close());
-  hub.faults = { stopAt: 9_000_000, stall: true };
+  hub.faults = { stopAt: 20e6, stall: true };
   await unfold(page, 'From Hugging Face');
   await page.getByLabel('Model name or link').fill(`${hub.url}/someone/tiny`);
   await button(page, 'Find').click();
@@ -91,6 +91,7 @@ it('takes a model from a file, which the dashboard can then time', async () => {
   await chooser.setInputFiles({ name: 'notes.gguf', mimeType: 'text/plain', buffer: Buffer.from('No model at all.') });
   await textOf(page.getByRole('alert')).toContain('GGUF');
   await chooser.setInputFiles(await randomModel());
+  await textOf(row('on disk')).toContain('Chosen');
   await button(page, 'Use Drafts only').click();
 
   await page.goto(`${world.extension.origin}/sidepanel.html#models`);

@@ -1,16 +1,16 @@
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
-import { exportBackup } from '../../library/transfer';
 import type { ExportFormat } from '../../library/views';
 import { DialogButton } from '../base/dialog';
 import layout from '../base/layout.module.css';
 import { saveFile } from '../base/save-file';
 import { titleOf } from '../story/story-picker';
+import { transfer } from '../transfer';
 
 const FORMATS = ['markdown', 'lorebook', 'worldInfo', 'storyCards'] satisfies ExportFormat[];
 
 export async function saveBackup(story?: string): Promise<void> {
-  const file = await exportBackup(story);
+  const file = await (await transfer()).exportBackup(story);
   saveFile(file.name, file);
 }
 

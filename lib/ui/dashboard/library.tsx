@@ -2,7 +2,6 @@ import { Download, FolderOpen } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
-import { importFile } from '../../library/transfer';
 import type { ShelfItem } from '../../library/views';
 import { STORY_EXTENSIONS } from '../../story/files/extensions';
 import { Button, FileButton } from '../base/button';
@@ -12,6 +11,7 @@ import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { dashboardUrl } from '../pages';
 import { originName, titleOf } from '../story/story-picker';
+import { transfer } from '../transfer';
 import { refresh, tell, useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { ExportButton, saveBackup } from './export';
@@ -22,7 +22,7 @@ export function Library() {
 
   async function take(file: File) {
     setOutcome('');
-    const result = await importFile(file);
+    const result = await (await transfer()).importFile(file);
     if (result.kind === 'story') return location.assign(dashboardUrl(result.story));
     await refresh();
     const counts = {

@@ -3,7 +3,7 @@ import { i18n } from '#i18n';
 import { models } from '../../engines/client';
 import type { BenchmarkRow, ModelsView } from '../../engines/view';
 import { Button } from '../base/button';
-import { formatDuration, formatNumber } from '../base/format';
+import { formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
 import styles from './models.module.css';
 
@@ -57,7 +57,7 @@ function Row({ row }: { row: BenchmarkRow }) {
       </th>
       <td>{speed && formatNumber(speed.reads)}</td>
       <td>{speed && formatNumber(speed.writes)}</td>
-      <td>{speed && formatDuration(speed.secondsPerSpan * 1000)}</td>
+      <td>{speed && speed.secondsPerSpan.toFixed(1)}</td>
     </tr>
   );
 }

@@ -7,10 +7,6 @@ import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';
 import { Wordmark } from '../base/wordmark';
 import { activeTab, openInTab, openSidePanel } from '../pages';
-import { ModelField } from '../settings/model-field';
-import { SettingField } from '../settings/setting-field';
-import { optionLabel } from '../settings/setting-words';
-import { useScope } from '../settings/use-scope';
 import { MemorySwitch } from '../story/memory-switch';
 import { CoverageMeter } from '../story/meter';
 import { LastSent } from '../story/receipt';
@@ -83,8 +79,8 @@ function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab
           <LastSent story={story.id} />
           <CopyMemory story={story.id} />
         </Fold>
-        <Fold title={i18n.t('nav.settings')} aside={optionLabel(story.settings.method)}>
-          <QuickSettings story={story} />
+        <Fold title={i18n.t('nav.settings')} aside={i18n.t(`option.${story.settings.method}`)}>
+          <Settings story={story} />
         </Fold>
         <Companion site={site} />
         <SiteControls tab={tab} site={site} />
@@ -93,18 +89,8 @@ function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab
   );
 }
 
-function QuickSettings({ story }: { story: StoryView }) {
-  const scope = useScope(story);
-  if (!scope) return null;
-  return (
-    <>
-      <div>
-        <SettingField name="method" scope={scope} />
-        <ModelField scope={scope} />
-        <SettingField name="budget" scope={scope} />
-        <SettingField name="recall" scope={scope} />
-      </div>
-      <Button onClick={() => openInTab(story.id, 'settings')}>{i18n.t('popup.allSettings')}</Button>
-    </>
-  );
+/** The form is most of the popup's code, so it is fetched only when opened. */
+function Settings({ story }: { story: StoryView }) {
+  const form = useView(() => import('./quick-settings'), []);
+  return form && <form.QuickSettings story={story} />;
 }

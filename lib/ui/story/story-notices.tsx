@@ -3,13 +3,13 @@ import { i18n } from '#i18n';
 import { models } from '../../engines/client';
 import { serverModelId } from '../../engines/model-id';
 import type { Notice as StoryNotice } from '../../library/status';
-import { importFile } from '../../library/transfer';
 import type { StoryView } from '../../library/views';
 import { Button, FileButton } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
+import { transfer } from '../transfer';
 import { tell } from '../use-view';
 import { StoryPicker } from './story-picker';
 
@@ -86,7 +86,11 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
           {onImportElsewhere ? (
             <Button onClick={onImportElsewhere}>{i18n.t('notice.importOlder')}</Button>
           ) : (
-            <FileButton icon={FolderOpen} accept=".story,.txt" onFile={(file) => importFile(file, story)}>
+            <FileButton
+              icon={FolderOpen}
+              accept=".story,.txt"
+              onFile={async (file) => (await transfer()).importFile(file, story)}
+            >
               {i18n.t('notice.importOlder')}
             </FileButton>
           )}

@@ -23,7 +23,8 @@ function sentenceFor(status: Status): string {
     case 'cannot-read':
       return i18n.t('status.cannotRead');
     case 'cannot-deliver':
-      return i18n.t('status.cannotDeliver');
+      if (status.detail === 'no-memory-field') return i18n.t('status.noMemoryField');
+      return status.detail === 'field-too-small' ? i18n.t('status.fieldTooSmall') : i18n.t('status.cannotDeliver');
     case 'needs-field-consent':
       return i18n.t('status.needsFieldConsent', { field: status.field });
     case 'copy-only':

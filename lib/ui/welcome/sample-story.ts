@@ -19,3 +19,6 @@ const PARAGRAPHS = [
 
 /** A story of our own, short enough to read on the welcome page. */
 export const SAMPLE_STORY: Story = { title: 'The Tide Clock', passages: PARAGRAPHS.map((text) => ({ text })) };
+
+/** The defaults would hold so short a story whole, in one span that is not yet finished. */
+export const SAMPLE_SETTINGS = { method: 'chapters', chapterBuffer: 0, summaryTokens: 55, budget: 300 } as const;

@@ -3,12 +3,10 @@ import { ask } from '../../library/messages';
 import { countTokens } from '../../story/tokens';
 import { useAttempt } from '../base/use-attempt';
 import { tell } from '../use-view';
-import { SAMPLE_STORY } from './sample-story';
+import { SAMPLE_SETTINGS, SAMPLE_STORY } from './sample-story';
 
 /** How many of the last paragraphs stand for what a site would still send. */
 export const WINDOW_PARAGRAPHS = 2;
-/** The usual budget would hold so short a story whole. */
-const SETTINGS = { method: 'auto', budget: 260 } as const;
 const TYPING_PAUSE_MS = 300;
 
 const ORIGINAL = SAMPLE_STORY.passages.map(({ text }) => text);
@@ -26,7 +24,7 @@ export function useSample() {
     const window = countTokens(paragraphs.slice(-WINDOW_PARAGRAPHS).join('\n\n')) + WINDOW_PARAGRAPHS;
     async function send() {
       const id = await ask('sample', { title: SAMPLE_STORY.title, passages, window });
-      await tell('changeSettings', { story: id, set: SETTINGS });
+      await tell('changeSettings', { story: id, set: SAMPLE_SETTINGS });
       setStory(id);
     }
     const timer = setTimeout(() => attempt(send), typing.current ? TYPING_PAUSE_MS : 0);
