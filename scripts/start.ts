@@ -5,7 +5,7 @@ import { NO_MARKS } from '../lib/memory/marks';
 import { plan } from '../lib/memory/plan';
 import { resolveSettings } from '../lib/memory/settings';
 import { keyPassage } from '../lib/story/passage';
-import { SAMPLE_STORY } from '../lib/ui/welcome/sample-story';
+import { SAMPLE_SETTINGS, SAMPLE_STORY } from '../lib/ui/welcome/sample-story';
 import { findBrowser } from './browsers';
 
 const CHROME_BUILD = resolve('.output/chrome-mv3');
@@ -14,7 +14,7 @@ const FIREFOX_BUILD = resolve('.output/firefox-mv3');
 const PROFILE = resolve('.browser-profile');
 
 function printSample(reason: string): void {
-  const settings = resolveSettings({ budget: 200, window: 80, recall: false });
+  const settings = resolveSettings({ ...SAMPLE_SETTINGS, window: 80 });
   const passages = SAMPLE_STORY.passages.map(keyPassage);
   const input = { passages, trimmed: 0, settings, marks: NO_MARKS, summaries: new Map(), style: '' };
   console.log(`\n${reason} This is the memory of the sample story, "${SAMPLE_STORY.title}":\n`);

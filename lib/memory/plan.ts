@@ -76,9 +76,11 @@ function uncondense({ input, locate }: Planner, timeline: TreeNode[]): TreeNode[
 }
 
 /** An edit is sent one way or another, unless a later edit of the text around it has taken its place. */
-function unplacedEdits({ marked }: Planner, timeline: readonly TreeNode[]): Entry[] {
+function unplacedEdits({ marked, settings }: Planner, timeline: readonly TreeNode[]): Entry[] {
   if (marked.length === 0) return [];
-  const used = new Set(descendants(timeline, ({ kind }) => kind !== 'edited').map(({ mark }) => mark));
+  // A merge may lose the very correction, so an edit below one is sent too. Only a rolling summary takes its place.
+  const placed = descendants(timeline, ({ kind }) => kind !== 'edited' && settings.method === 'rolling');
+  const used = new Set(placed.map(({ mark }) => mark));
   const covered = timeline.at(-1)?.to ?? 0;
   const edits = marked.flatMap(({ mark, ...place }) => ('text' in mark ? [{ place, edit: mark }] : []));
   return edits

@@ -55,6 +55,13 @@ describe('edits', () => {
     expect(story.memory).toMatch(/The outer edit\..*The inner edit\./s);
   });
 
+  it('are sent word for word from inside a range condensed by hand', () => {
+    const { story } = editedStory('chapters');
+    story.answer = () => ({ lines: [{ text: 'Little happened.', passage: 0 }] });
+    story.act({ type: 'condense', from: 0, to: 28, tokens: 60, prompt: '' }).settle();
+    expect(story.memory).toMatch(/Little happened\..*\[Notes\]\nOdo never sold the lantern\./s);
+  });
+
   it('refuses empty text, and a summary that is gone', () => {
     const story = new PlannedStory(chat(100));
     expect(() => story.act({ type: 'edit', node: story.plan.timeline[0], text: ' ' })).toThrow('empty');
