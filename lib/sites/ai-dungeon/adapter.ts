@@ -1,6 +1,7 @@
 import type { Adapter } from '../adapter';
 import { type Interest, type Outgoing, watchFetch } from '../watch-fetch';
 import { Patience, watchPage } from '../watch-page';
+import { actionsIn } from './actions';
 import { Adventure } from './adventure';
 import { Api, isApi, type Operation } from './api';
 import type { Plot } from './plot-field';
@@ -11,6 +12,8 @@ const SIGN_IN_MS = 10_000;
 /** The longest that a turn waits for a stale block to be replaced, and that a reply is waited for. */
 const HOLD_MS = 1500;
 const REPLY_MS = 60_000;
+
+const INPUTS = /^(do|say|story)$/;
 
 const openAdventure = () => /^\/adventure\/([^/]+)\/.*play\/?$/.exec(location.pathname)?.[1];
 
@@ -27,7 +30,8 @@ const aiDungeon: Adapter = (host) => {
     opened: () => void (api.signedIn && adventure?.load()),
     frame(frame) {
       adventure?.hear(frame);
-      if (frame.actionUpdates && replyDue) {
+      const last = actionsIn(frame.actionUpdates?.actions)?.at(-1);
+      if (last && replyDue && !INPUTS.test(last.type ?? '')) {
         endTurn();
         void adventure?.refresh();
       }
@@ -77,6 +81,7 @@ const aiDungeon: Adapter = (host) => {
     const shortId = openAdventure();
     if (shortId !== adventure?.shortId) {
       adventure?.close();
+      context.forgetCut();
       adventure = shortId ? new Adventure(shortId, host, api, context) : undefined;
       patience.reset();
       host.show(undefined);

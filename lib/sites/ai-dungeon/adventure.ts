@@ -126,8 +126,9 @@ export class Adventure {
     for (const { kind, field, keeper } of this.fields) {
       const value = kind.get(input);
       if (input.shortId !== this.shortId || typeof value !== 'string') continue;
-      await field.pageSaves();
-      mended = kind.put(mended, keeper.merge(value));
+      const merged = keeper.merge(value);
+      mended = kind.put(mended, merged);
+      await field.pageSaves(merged);
     }
     return mended;
   }

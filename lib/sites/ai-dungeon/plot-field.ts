@@ -1,3 +1,4 @@
+import { sameText, withoutBlock } from '../field/block';
 import type { Field } from '../field/block-keeper';
 import { hasCaret } from '../field/text-box';
 import type { Api } from './api';
@@ -40,12 +41,15 @@ export const PLOT_ESSENTIALS: Kind = {
   isEditor: (element) => element.matches('[placeholder*="important information about the adventure"]'),
 };
 
-/** How long the server may go on answering with the text from before a save. */
-const STALE_MS = 3000;
+/** The server can go on answering with the text from before a save. This is how long it is given, and how often. */
+const SAVING_MS = 1000;
+const READS = 5;
 
 /** A field on the server, which the page's own editor saves too. */
 export class PlotField implements Field {
   private savedAt = Number.NEGATIVE_INFINITY;
+  /** The writer's text as the page last saved it, until the server has shown it. */
+  private awaited: string | undefined;
   private writing: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -55,10 +59,11 @@ export class PlotField implements Field {
   ) {}
 
   /**
-   * The page is about to save the writer's text. Until the server can be trusted to show it, the field counts as in
-   * use. Resolves when no write of ours is on its way, so that the page's lands last.
+   * The page is about to save this, and for a moment the field counts as in use.
+   * Resolves when no write of ours is on its way, so that the page's lands last.
    */
-  pageSaves(): Promise<unknown> {
+  pageSaves(value: string): Promise<unknown> {
+    this.awaited = withoutBlock(value);
     this.savedAt = performance.now();
     return this.writing;
   }
@@ -66,13 +71,21 @@ export class PlotField implements Field {
   inUse(): boolean {
     const { activeElement: focused } = document;
     if (focused instanceof HTMLTextAreaElement && hasCaret(focused) && this.kind.isEditor(focused)) return true;
-    return performance.now() - this.savedAt < STALE_MS;
+    return performance.now() - this.savedAt < SAVING_MS;
   }
 
   async read(): Promise<string> {
-    const [plot] = await this.api.adventure<[Plot]>(this.shortId, this.kind.selection);
-    if (!plot) throw new Error(`${this.kind.name} cannot be read.`);
-    return this.kind.get(plot) ?? '';
+    for (let reads = 1; ; reads++) {
+      const [plot] = await this.api.adventure<[Plot]>(this.shortId, this.kind.selection);
+      if (!plot) throw new Error(`${this.kind.name} cannot be read.`);
+      const value = this.kind.get(plot) ?? '';
+      // Writing on top of an old answer would undo what the writer has just typed.
+      if (this.awaited === undefined || sameText(withoutBlock(value), this.awaited) || reads === READS) {
+        this.awaited = undefined;
+        return value;
+      }
+      await new Promise((resolve) => setTimeout(resolve, SAVING_MS));
+    }
   }
 
   async write(value: string): Promise<boolean> {

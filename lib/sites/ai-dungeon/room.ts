@@ -13,6 +13,11 @@ export class Context {
   /** How much of our block was left, the last time that the site cut it. */
   private fitted = Number.POSITIVE_INFINITY;
 
+  /** Another adventure has other fields, but the writer's plan is the same. */
+  forgetCut(): void {
+    this.fitted = Number.POSITIVE_INFINITY;
+  }
+
   /** Learns from the sections of a prompt. True if the room has changed. */
   measure(sections: readonly string[], storyTokens: number): boolean {
     const before = [this.tokens, this.fitted].join();

@@ -1,5 +1,4 @@
 import type { Adapter, Host } from '../adapter';
-import { withoutBlock } from '../field/block';
 import { followText, type TextPage } from '../field/follow-text';
 import { askToPoint } from './pointer';
 import { selectorOf } from './selector';
@@ -30,10 +29,10 @@ function pageAt(places: Places, signal: AbortSignal): TextPage {
     if (rendered?.element !== element) {
       observer.disconnect();
       observer.observe(element, { subtree: true, childList: true, characterData: true });
-      // Out of sight, it would give its text with no line breaks. A site may also show its memory field in the story.
+      // Out of sight, it would give its text with no line breaks.
       if (!element.checkVisibility()) return undefined;
       // biome-ignore lint/performance/useDomNodeTextContent: only the layout says where a paragraph ends
-      rendered = { element, text: withoutBlock(element.innerText) };
+      rendered = { element, text: element.innerText };
     }
     return rendered.text;
   }
@@ -48,7 +47,7 @@ function pageAt(places: Places, signal: AbortSignal): TextPage {
     story,
     expected: () => location.pathname === places.path && !document.querySelector(places.story),
     title: () => document.title || location.host,
-    field: places.field ? { name: 'the box that you chose', find } : undefined,
+    field: places.field ? { name: find()?.labels[0]?.textContent?.trim().slice(0, 40) || 'Memory', find } : undefined,
   };
 }
 

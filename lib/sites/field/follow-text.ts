@@ -5,6 +5,7 @@ import type { Hooks, Host } from '../adapter';
 import { Patience, watchPage } from '../watch-page';
 import { MARKER_TOKENS, withoutBlock } from './block';
 import { BlockKeeper } from './block-keeper';
+import { Pace } from './pace';
 import { boxField, type TextBox } from './text-box';
 
 /** A page that shows its story as plain text, with no id. */
@@ -27,6 +28,7 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
   const find = () => page.field?.find();
   const keeper = new BlockKeeper(host, boxField(find));
   const patience = new Patience(LOADING_MS);
+  const pace = new Pace();
   let shown: { text: string; ownTokens: number } | undefined;
   let open = false;
 
@@ -58,9 +60,10 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
     patience.reset();
     const value = find()?.value;
     const ownTokens = Math.ceil(countTokens(withoutBlock(value ?? '')) / 100) * 100;
-    if (text !== shown?.text || ownTokens !== shown.ownTokens) {
+    const lines = (text !== shown?.text || ownTokens !== shown.ownTokens) && splitLines(text);
+    if (lines && pace.lets(lines)) {
       shown = { text, ownTokens };
-      const passages = paragraphsToPassages(splitLines(text).filter((line) => !page.skips?.(line)));
+      const passages = paragraphsToPassages(lines.filter((line) => !page.skips?.(line)));
       if (passages.length > 0) {
         open = true;
         const delivery = page.field ? 'field' : 'copy';

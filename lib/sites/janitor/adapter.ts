@@ -26,6 +26,11 @@ interface Generation {
 const openChat = () => /^\/chats\/(\d+)/.exec(location.pathname)?.[1];
 const isTheSite = ({ protocol, hostname }: URL) => protocol === 'https:' && /(^|\.)janitorai\.com$/.test(hostname);
 
+function holds(json: string, memory: string): boolean {
+  const prompt = JSON.stringify(JSON.parse(json));
+  return memory.split('\n').every((line) => prompt.includes(JSON.stringify(line.trim()).slice(1, -1)));
+}
+
 /** Reads the page's own calls, and adds memory to the copy of Chat Memory that each send carries. Nothing is saved. */
 const janitor: Adapter = (host) => {
   /** A chat's own call can come just before its address does. */
@@ -110,8 +115,7 @@ const janitor: Adapter = (host) => {
         const answer = await response?.text().catch(() => '');
         host.generating(false);
         if (!handed || !response?.ok || !prompt) return;
-        const words = (memory?.match(/[a-z]{4,}( [a-z]+){3}/gi) ?? []).slice(0, 5);
-        if (words.every((phrase) => answer?.includes(phrase))) host.delivered(handed);
+        if (holds(answer ?? '{}', memory ?? '')) host.delivered(handed);
         else host.trouble('cannot-deliver', 'server-ignored-it');
       },
     };

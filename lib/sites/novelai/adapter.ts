@@ -38,7 +38,7 @@ const novelAi: Adapter = (host) => {
     const id = openStory();
     if (id !== story?.id) {
       former = story?.close() ?? former;
-      story = id ? new OpenStory(id, host, () => context.tokens, former) : undefined;
+      story = id ? new OpenStory(id, host, () => context.tokens, former?.id === id ? undefined : former) : undefined;
       host.show(undefined);
     }
     story?.look();

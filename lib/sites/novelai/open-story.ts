@@ -3,6 +3,7 @@ import { countTokens } from '../../story/tokens';
 import type { Host, Reading } from '../adapter';
 import { withoutBlock } from '../field/block';
 import { BlockKeeper } from '../field/block-keeper';
+import { Pace } from '../field/pace';
 import { boxField } from '../field/text-box';
 import type { Handed } from '../protocol';
 import { Patience } from '../watch-page';
@@ -23,6 +24,7 @@ const ERROR_SHARE = 0.15;
 
 /** The story that the editor showed before this one. Its address changes before its text does. */
 export interface Former {
+  id: string;
   doc: EditorDocument;
   title: string;
 }
@@ -34,13 +36,15 @@ export class OpenStory {
   private readonly paragraphs = new Paragraphs();
   private patience = new Patience(LOADING_MS);
   private doc: EditorDocument | undefined;
-  /** The document when the companion was last asked. */
-  private linked: EditorDocument | undefined;
-  /** Fast scrolling loads paragraphs and unloads them again between two looks. */
+  /** The editor has changed in a part of the story that we cannot place, but the companion can. */
+  private astray = false;
+  private readonly pace = new Pace();
+  /** A paragraph can be loaded or edited, and unloaded again, between two looks. */
   private readonly loading = new MutationObserver(() => this.read());
   private title = '';
   private changedAt = performance.now();
-  /** The editor's paragraphs, once they are known to be this story's. */
+  /** The editor's paragraphs, once they are known to be this story's: as last read, and as last passed on. */
+  private latest: string[] | undefined;
   private texts: string[] | undefined;
   private ownTokens = 0;
   private shown: { texts: string[]; heading: string; reading: Reading } | undefined;
@@ -61,11 +65,13 @@ export class OpenStory {
   look(): void {
     const readable = this.read();
     if (this.former) return;
-    this.link.look(this.doc !== this.linked);
-    this.linked = this.doc;
+    const moved = this.latest !== this.texts && this.latest !== undefined && this.pace.lets(this.latest);
+    if (moved) this.texts = this.latest;
+    this.link.look(moved || this.astray);
+    this.astray = false;
     if (readable) this.patience = new Patience(REDRAW_MS);
     else if (this.link.state === 'absent' && this.patience.runsOut()) {
-      this.texts = undefined;
+      this.texts = this.latest = undefined;
       this.shown = undefined;
       this.host.trouble('cannot-read', this.doc ? 'no-paragraph-ids' : 'no-editor');
     }
@@ -86,7 +92,7 @@ export class OpenStory {
     this.loading.disconnect();
     this.link.close();
     this.keeper.close();
-    return this.former ?? (this.doc && { doc: this.doc, title: this.title });
+    return this.former ?? (this.doc && { id: this.id, doc: this.doc, title: this.title });
   }
 
   private box(): HTMLTextAreaElement | undefined {
@@ -97,7 +103,8 @@ export class OpenStory {
   private read(): boolean {
     if (openStory() !== this.id || this.host.signal.aborted) return true;
     const doc = editorDocument();
-    if (doc !== this.doc) this.changedAt = performance.now();
+    const changed = doc !== this.doc;
+    if (changed) this.changedAt = performance.now();
     this.doc = doc;
     const settled = performance.now() - this.changedAt > SETTLE_MS;
     if (doc !== this.former?.doc || (settled && storyTitle() !== this.former?.title)) this.former = undefined;
@@ -105,12 +112,12 @@ export class OpenStory {
 
     const [editor, loaded] = [editorElement(), doc && loadedIn(doc)];
     if (!editor || !loaded?.paragraphs.some(({ id, text }) => id !== undefined || !text)) return false;
-    this.loading.observe(editor, { childList: true });
+    this.loading.observe(editor, { subtree: true, childList: true, characterData: true });
     if (this.paragraphs.see(loaded, settled)) {
       const { texts } = this.paragraphs;
-      const same = texts.length === this.texts?.length && texts.every((text, at) => text === this.texts?.[at]);
-      if (!same) this.texts = texts;
-    }
+      const same = texts.length === this.latest?.length && texts.every((text, at) => text === this.latest?.[at]);
+      if (!same) this.latest = texts;
+    } else this.astray ||= changed;
     return true;
   }
 

@@ -43,7 +43,9 @@ describe("NovelAI's paragraphs", () => {
   it('are not emptied by an editor that has gone blank', () => {
     const seen = new Paragraphs();
     seen.see(midway(storyOf(10)), true);
-    expect(seen.see({ paragraphs: [paragraph(undefined, '')], startInSight: true, endInSight: true }, true)).toBe(false);
+    expect(seen.see({ paragraphs: [paragraph(undefined, '')], startInSight: true, endInSight: true }, true)).toBe(
+      false,
+    );
     expect(seen.texts).toHaveLength(10);
   });
 
