@@ -1,6 +1,13 @@
 import { defineConfig } from 'wxt';
 import { siteManifest } from './lib/sites/manifest';
 
+const gecko = {
+  id: '{6f1d7c52-3b0e-4a57-9c1b-e25a7d90c4f3}',
+  strict_min_version: '140.0',
+  // Story text is website content, and is asked for only when the writer adds a server that is not on this machine.
+  data_collection_permissions: { required: ['none'], optional: ['websiteContent'] },
+};
+
 export default defineConfig({
   imports: false,
   manifestVersion: 3,
@@ -15,10 +22,6 @@ export default defineConfig({
     },
     permissions: ['storage', 'unlimitedStorage', 'alarms', 'scripting', 'activeTab', 'clipboardWrite'],
     ...siteManifest(),
-    ...(browser === 'firefox' && {
-      browser_specific_settings: {
-        gecko: { id: '{6f1d7c52-3b0e-4a57-9c1b-e25a7d90c4f3}', data_collection_permissions: { required: ['none'] } },
-      },
-    }),
+    ...(browser === 'firefox' ? { browser_specific_settings: { gecko } } : { minimum_chrome_version: '137' }),
   }),
 });
