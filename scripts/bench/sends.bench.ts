@@ -10,6 +10,10 @@ import { novelMessages } from './novel-messages';
 const BUILD = '.output/chrome-mv3';
 const SENDS = 20;
 
+declare const SillyTavern: {
+  getContext(): { eventSource: Record<'makeFirst' | 'makeLast', (event: string, listener: () => void) => void> };
+};
+
 interface Timing {
   ours: number;
   whole: number;
@@ -17,17 +21,25 @@ interface Timing {
 }
 
 /**
- * Runs in the page. SillyTavern logs a line before its interceptors and one after, so `ours` includes its own two.
+ * Runs in the page. SillyTavern logs a line before its interceptors and one after, so `ours` includes its own two,
+ * as well as all the listeners to the event on which we ask ahead.
  * `whole` is from the start of a send to its request.
  */
 function watchSends(): void {
   const now: Timing = { ours: 0, whole: 0, bytes: 0 };
-  let [started, intercepted] = [0, 0];
+  let [started, intercepted, ahead] = [0, 0, 0];
+  const { eventSource } = SillyTavern.getContext();
+  eventSource.makeFirst('GENERATION_AFTER_COMMANDS', () => {
+    ahead = performance.now();
+  });
+  eventSource.makeLast('GENERATION_AFTER_COMMANDS', () => {
+    ahead = performance.now() - ahead;
+  });
   console.log = console.debug = (line) => {
     if (line === 'Generate entered') started = performance.now();
     if (line === 'Running extension interceptors') intercepted = performance.now();
     if (intercepted && typeof line === 'string' && line.startsWith('Core/all')) {
-      now.ours = performance.now() - intercepted;
+      now.ours = ahead + performance.now() - intercepted;
       intercepted = 0;
     }
     if (line === 'rungenerate calling API') now.whole = performance.now() - started;
@@ -79,6 +91,7 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
     const session = await browser.context.newCDPSession(page);
     await session.send('Profiler.enable');
     await session.send('ServiceWorker.enable');
+    await page.waitForTimeout(1000);
     await page.evaluate(`var __name = (value) => value; (${watchSends})()`);
 
     for (const [length, target] of [
@@ -117,6 +130,15 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
       await session.send('ServiceWorker.stopAllWorkers');
       const woken = await send();
       rows.push(
+        {
+          what: `SillyTavern's own time to send ${at}, median`,
+          figure: ms(
+            percentile(
+              timings.map(({ ours, whole }) => whole - ours),
+              0.5,
+            ),
+          ),
+        },
         { what: `Delay to a send ${at}, median`, figure: ms(percentile(delays, 0.5)) },
         { what: `Delay to a send ${at}, 95th percentile of ${SENDS}`, figure: ms(percentile(delays, 0.95)), target },
         { what: `The same, as a share of the site's own time, median`, figure: `${share.toFixed(1)}%`, target: '2%' },

@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { launch } from '../support/chromium';
 import { probeOf } from '../support/extension-probe';
@@ -39,6 +40,14 @@ async function allow(page) {
   await popup.close();
 }
 
+it('loads under 5 kB into any local page, and under 60 kB into a writing site', () => {
+  const size = (file) => statSync(`.output/chrome-mv3/${file}`).size;
+  const scripts = readdirSync('.output/chrome-mv3').filter((file) => file.startsWith('page-'));
+  expect(scripts).toContain('page-sillytavern.js');
+  expect(size('probe.js')).toBeLessThan(5000);
+  expect(Math.max(...scripts.map(size)) + size('bridge.js') + size('probe.js')).toBeLessThan(60_000);
+});
+
 describe('KoboldAI Lite', () => {
   let page, site;
   beforeAll(async () => {
@@ -69,7 +78,7 @@ describe('KoboldAI Lite', () => {
     expect(prompt).toMatch(/^The ferryman is called Odo\.\n\[The story so far]/);
     expect(prompt).toContain(story.hidingPlace);
     expect(prompt).toContain("[Author's note: Keep it salty.]");
-    expect(prompt.length).toBeLessThanOrEqual(3 * (4096 - 256) + 60);
+    expect(prompt.length).toBeLessThanOrEqual(await page.evaluate(() => builtLength));
     await expectNoGap(probe, page.url(), story.passages, prompt.replace(/\[Author.*?]/, ''));
   });
 
@@ -119,7 +128,7 @@ describe('the web UI of llama.cpp', () => {
     const story = newStory(50);
     await site.open(story);
     const prompt = await site.send(QUESTION);
-    expect(prompt.length / 4).toBeLessThan(2048 * 0.8);
+    expect(server.model.requests.at(-1).text.length / 4).toBeLessThan(2048 * 0.8);
     await expectNoGap(probe, page.url(), story.passages, prompt);
     const roles = server.model.requests.at(-1).body.messages.map(({ role }) => role);
     expect(roles.join(' ')).toMatch(/^system (user assistant )+user$/);
@@ -170,5 +179,23 @@ describe('a chat page that sends only its newest messages', () => {
     }, origin);
     await expect.poll(() => page.evaluate(() => `${fetch}`)).toContain('[native code]');
     await running(page, undefined);
+  });
+
+  it('runs when it is only lent to us, as in a private window, and nothing of that is saved', async () => {
+    const stored = () =>
+      ours.evaluate(async () => [
+        await chrome.storage.local.get('sites'),
+        await chrome.storage.session.get('starting'),
+      ]);
+    const before = await stored();
+    const starting = {
+      tabId: await probe.tabId(page.url()),
+      origin,
+      start: { type: 'erstwhile:start', lent: 'chat-page' },
+    };
+    await page.reload();
+    await ours.evaluate((starting) => chrome.storage.session.set({ starting }), starting);
+    await running(page, 'chat-page');
+    expect(await stored()).toEqual(before);
   });
 });

@@ -76,7 +76,9 @@ export function llamaDriver(page, { url, model }): Driver {
     },
     async send(text) {
       await box.fill(text);
-      return (await requestMadeBy(model, () => box.press('Enter'), landed)).text;
+      const request = await requestMadeBy(model, () => box.press('Enter'), landed);
+      // The UI sends the whole chat, however long. This is as much of it as the model could hold.
+      return request.text.slice(-4 * PROPS.default_generation_settings.n_ctx);
     },
     // The UI's own edit of a turn starts a new branch there, so this is done in its store.
     async edit(index, content) {

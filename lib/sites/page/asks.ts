@@ -6,7 +6,7 @@ import { samePassage } from './splices';
 /** The longest that a send waits. The worker answers in a few milliseconds unless it is still reading a long story. */
 const PATIENCE_MS = 1500;
 /** The longest that it waits for a worker that is waking up, when the last memory would still do. */
-const WAKING_MS = 100;
+const WAKING_MS = 80;
 
 interface Ask {
   reading: Reading;
