@@ -1,7 +1,7 @@
 import { footingOf } from '../story/actors';
 import type { Passage } from '../story/passage';
-import { quote, speakerOf, statementsOf } from '../story/statements';
-import { termsOf } from '../story/terms';
+import { quote, type Statement, speakerOf, statementsOf } from '../story/statements';
+import { termsIn } from '../story/terms';
 import { SLIGHT, WEIGHTY } from '../story/word-kinds';
 import type { Line } from '../summarize/task';
 import { addTally, type Tallies, type Tally, tallyPassage } from './cast-mentions';
@@ -91,8 +91,12 @@ function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line |
       if (!passage || !holds(each[at])) continue;
       for (const statement of statementsOf(passage).toReversed()) {
         const isAbout = names.some((name) => statement.text.includes(name));
-        if (statement.marker || !(isAbout || names.includes(speakerOf(passage)))) continue;
-        const rank = rankOf(statement.text, isAbout && !statement.opened && !/^["'“‘«「—]/.test(statement.text));
+        const isOwn =
+          names.includes(speakerOf(passage)) &&
+          !statement.cue &&
+          (statement.start === 0 || /\b(?:I|my)\b/i.test(statement.text));
+        if (statement.marker || !(isAbout || isOwn)) continue;
+        const rank = rankOf(statement, isAbout);
         if (rank > (best?.rank ?? -1)) {
           best = { line: { text: quote(passage, statement), passage: number * BLOCK_SIZE + at }, rank };
         }
@@ -106,9 +110,10 @@ function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line |
 const TOLD = 2;
 
 /** Narration about someone beats their talk, which beats a question, a greeting or a gesture. */
-function rankOf(text: string, narrated: boolean): number {
-  const solid = termsOf(text).filter((term) => !SLIGHT.has(term));
+function rankOf(statement: Statement, isAbout: boolean): number {
+  const { text, words, spoken } = statement;
+  const solid = termsIn(words).filter((term) => !SLIGHT.has(term));
   const tells = solid.length > 2 || solid.some((term) => WEIGHTY.has(term));
   if (!tells || /[?？]|[:—-]$|, \p{Lu}\p{L}+[.!]\W*$/u.test(text)) return 0;
-  return narrated && footingOf(text) !== 'leans' ? TOLD : 1;
+  return isAbout && !spoken && footingOf(statement) !== 'leans' ? TOLD : 1;
 }

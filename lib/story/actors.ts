@@ -1,30 +1,44 @@
 /** Who a sentence is about, as far as its own words tell. */
-import { termsOfWord, wordsOf } from './terms';
+import { PAUSE, type Word } from './terms';
 import { PEOPLE, SLIGHT } from './word-kinds';
 
-const PRONOUN = /^(?:s?he|they|him|his|her|them|their|ils?|elles?|он[аи]?|е[её]|его|ему|彼女?)(?:['’]|$)/i;
+const PRONOUNS = new Set(
+  "he she they him his her them their he's she's he'd she'd they're they'd he'll she'll il ils elle elles qu'il qu'elle он она они его ее её ему ей 彼 彼女".split(
+    ' ',
+  ),
+);
 const OPENER =
-  /^(?:\p{L}+(?:ly|ing|ment)|inside|outside|behind|beyond|beside|besides|despite|without|within|since|although|meanwhile|later|next|last|first|today|tonight|yesterday|tomorrow|sometimes|often|instead|thus|therefore|every|another|together|alone|near|afterwards?|whenever|whatever|puis|alors|quand|si|après|cependant|enfin|or)$/iu;
+  /^(?:\p{L}{3,}(?:ly|ing|ment)|inside|outside|behind|beyond|besides?|despite|without|within|since|although|meanwhile|later|next|last|first|today|tonight|yesterday|tomorrow|sometimes|often|instead|thus|therefore|every|another|together|alone|near|afterwards?|whenever|whatever)$/iu;
 /** No name is followed at once by one of these, as in "Startled, she ran". */
 const AFTER_OPENER = /^(?:s?he|they|it|i|we|you|the|an?|his|her|their|my|of|by|later|il|elle|он[аи]?|я)$/i;
 const UNNAMED_TAG = /[,?!]["'”’] (?:s?he \p{Ll}|said s?he\b)/u;
-const CAPITALISED = /(?<=[\p{Ll},;] |[rs]\. )\p{Lu}\p{Ll}+|[\u30a1-\u30fa][\u30a1-\u30fc]+/gu;
+/** How many sentences back a reader still knows who "he" is. */
+const REACH = 5;
 
 /** Whether a sentence names someone before any "he" or "she", leans on an earlier sentence, or has nobody in it. */
 export type Footing = 'names' | 'leans' | 'nobody';
 
-export function footingOf(text: string): Footing {
-  if (UNNAMED_TAG.test(text)) return 'leans';
-  const words = wordsOf(text);
-  for (const [at, word] of words.entries()) {
-    if (word.length < 8 && PRONOUN.test(word)) {
-      // "His sister" still leans, but French "il y a" and "il faut" are nobody.
-      if (!/^(?:y|faut|fallait)$/.test(words[at + 1] ?? '')) return 'leans';
+export interface Worded {
+  readonly text: string;
+  readonly words: readonly Word[];
+  /** It is in quotation marks, at least at first. */
+  readonly spoken: boolean;
+}
+
+export function footingOf({ text, words, spoken }: Worded): Footing {
+  if (spoken && UNNAMED_TAG.test(text)) return 'leans';
+  let isFirst = true;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    if (!word || word === PAUSE) continue;
+    // French "il y a" and "il faut" are nobody.
+    if (PRONOUNS.has(word.lower) && !/^(?:y|faut|fallait)$/.test(words[at + 1]?.lower ?? '')) return 'leans';
+    const term = word.terms[0];
+    if (term && !SLIGHT.has(term)) {
+      const next = words[at + 1] === PAUSE ? words[at + 2] : words[at + 1];
+      if (PEOPLE.has(term) || (word.capital && (!isFirst || isSubject(word.lower, next?.lower)))) return 'names';
     }
-    const [term] = termsOfWord(word);
-    if (!term || SLIGHT.has(term)) continue;
-    if (PEOPLE.has(term)) return 'names';
-    if (/^[\p{Lu}\u30a1-\u30fa]/u.test(word) && (at > 0 || isSubject(word, words[1]))) return 'names';
+    isFirst = false;
   }
   return 'nobody';
 }
@@ -34,28 +48,34 @@ export function isSubject(first: string, second = ''): boolean {
   return !OPENER.test(first) && !AFTER_OPENER.test(second);
 }
 
-/** The terms of the words that have a capital where only a name would, or are in katakana. */
-export function nameTerms(text: string): string[] {
-  return (text.match(CAPITALISED) ?? []).flatMap(termsOfWord);
+/** Whether the word at `at` has a capital where only a name would, or is in katakana. */
+export function isNameAt(words: readonly Word[], at: number): boolean {
+  const word = words[at];
+  return word?.capital === true && (word.lower >= '\u30a1' || (at > 0 && words[at - 1] !== PAUSE));
 }
 
-const REACH = 5;
+export function nameTerms(words: readonly Word[]): string[] {
+  return words.flatMap((word, at) => (isNameAt(words, at) ? word.terms : []));
+}
+
+export function mentionsSomeone(words: readonly Word[]): boolean {
+  return words.some(({ terms: [term] }, at) => term !== undefined && (PEOPLE.has(term) || isNameAt(words, at)));
+}
 
 /**
  * The sentence that says who the "he" of a later one is: the nearest that names anyone, as a reader would take it.
  * `earlier(1)` is the sentence just before. Returns how far back it is, or nothing if it is out of reach.
  */
-export function stepsToAntecedent(earlier: (steps: number) => string | undefined): number | undefined {
+export function stepsToAntecedent(leaning: Worded, earlier: (steps: number) => Worded | undefined): number | undefined {
   for (let steps = 1; steps <= REACH; steps++) {
-    const text = earlier(steps);
-    if (text === undefined) return undefined;
-    const footing = footingOf(text);
+    const sentence = earlier(steps);
+    if (!sentence) return undefined;
+    // Narration does not go on about someone who was only spoken of, unless a speech tag names them too.
+    const isOnlySpeech = sentence.spoken && !/["”’'] \p{L}/u.test(sentence.text);
+    if (isOnlySpeech && (!leaning.spoken || sentence.words.length < 5)) continue;
+    const footing = footingOf(sentence);
     // One that leans and brings in somebody new may be whom the pronoun means, so it cannot be passed over.
-    if (footing === 'names' || (footing === 'leans' && mentionsSomeone(text))) return steps;
+    if (footing === 'names' || (footing === 'leans' && mentionsSomeone(sentence.words))) return steps;
   }
   return undefined;
-}
-
-export function mentionsSomeone(text: string): boolean {
-  return nameTerms(text).length > 0 || wordsOf(text).some((word) => PEOPLE.has(termsOfWord(word)[0] ?? ''));
 }

@@ -1,6 +1,6 @@
 /** Where a sentence may end: a stop with whatever closes after it, a line break, or the edge of an *action*. */
 const STOP =
-  /[.!?…।؟]+(?:["'”’)\]*_]|\s?»)*(?=\s)|[。！？]+[」』）”*]*|\n|\*(?=\s+["“\p{Lu}])|(?<=[^\s*])(?= \*[^\s*])/gu;
+  /(?<![.!?…])[.!?…।؟]+(?:["'”’)\]*_]|\s?»)*(?=\s)|[。！？]+[」』）”*]*|\n|\*(?=\s+["“\p{Lu}])| (?=\*\p{Lu})/gu;
 
 const ABBREVIATION =
   /(?:^|[^\p{L}'’])(?:Mrs?|Ms|Mx|Dr|St|Mt|Lt|Sr|Jr|MM|Mme|Mlle|Prof|Capt|Col|Gen|Sgt|Rev|Hon|Messrs|vs|[A-HJ-ZА-Ю]|\p{Ll}\.\p{Ll})\.$/u;
@@ -26,7 +26,8 @@ export function sentenceRanges(text: string): [number, number][] {
     if (length > 0) ranges.push([from, from + length]);
     start = end;
   };
-  for (const { 0: stop, index } of text.matchAll(STOP)) {
+  for (let match = STOP.exec(text); match; match = STOP.exec(text)) {
+    const { 0: stop, index } = match;
     const end = index + stop.length;
     if (endsSentence(stop, text.slice(Math.max(start, end - 200), end), text.slice(end, end + 200))) close(end);
   }
@@ -36,7 +37,9 @@ export function sentenceRanges(text: string): [number, number][] {
 
 /** It says who or what something is: "Ines was the miller's daughter", or "Tomas, her brother, left". */
 export function saysWhat(sentence: string): boolean {
-  return /\b(?:was|is|am|I'm) (?:an?|the|my|his|her)\b|, (?:an?|the|his|her) \w+(?: \w+)?,/.test(sentence);
+  return /(?<!\b(?:[Ii]t|[Tt]here|[Tt]hat)) (?:was|is|am) (?:an?|the|my|his|her)\b|\bI'm (?:an?|the)\b|, (?:an?|the|his|her) \w+(?: \w+)?,/.test(
+    sentence,
+  );
 }
 
 /** A few words of exclamation or question, which mean nothing out of their place: "Poor Basil!" */
@@ -45,7 +48,7 @@ export function isOutburst(sentence: string): boolean {
 }
 
 function endsSentence(stop: string, before: string, after: string): boolean {
-  if (stop === '') return isAction(after.split('*')[1]) && /^ \*\p{Lu}/u.test(after);
+  if (stop === ' ') return isAction(after.split('*')[1]);
   if (stop === '*') return isAction(before.split('*').at(-2)) || !before.slice(0, -1).includes('*');
   if (/^[。！？]/.test(stop)) return !/^(?:と|って)/.test(after) || !/[」』]$/.test(stop);
   if (GOES_ON.test(after)) return stop === '.' ? /^\s*\n/.test(after) || isLowerCase(before) : false;

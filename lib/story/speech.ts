@@ -1,19 +1,30 @@
 /** Quotation marks, and the tags that say who speaks. */
 import { mentionsSomeone } from './actors';
-import { termsOf } from './terms';
+import { termsOf, wordsOf } from './terms';
 
-const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '*': '*', '“': '”', '‘': '’', '«': '»', '「': '」' };
-const MARK = /["'“”‘’«»「」]|\*+/g;
+const CLOSERS: Record<string, string> = {
+  '"': '"',
+  "'": "'",
+  '*': '*',
+  '“': '”',
+  '‘': '’',
+  '«': '»',
+  '「': '」',
+  '(': ')',
+};
+const MARK = /["'“”‘’«»「」()]|\*+/g;
 const LETTER = /[\p{L}\p{N}]/u;
 const ELISION = /^['‘](?:tis|twas|em|cause|til|bout|\d)/i;
 
 export const NAME = "(?:(?:Mrs?|Ms|Dr)\\.? )?\\p{Lu}[\\p{L}'’-]*(?: \\p{Lu}[\\p{L}'’-]+){0,2}";
 export const SAYS =
-  '(?:said|says|(?:ask|answer|shout|whisper|exclaim|explain|add|mutter|murmur|demand|call|yell|scream|gasp|growl)(?:ed|s)|(?:cri|repli|continu|declar|inquir)e[ds]|snap(?:ped|s))';
+  '(?:said|says|began|went on|broke in|put in|(?:ask|answer|shout|whisper|exclaim|explain|add|mutter|murmur|demand|call|yell|scream|gasp|growl)(?:ed|s)|(?:cri|repli|continu|declar|inquir)e[ds]|snap(?:ped|s))';
 /** After a comma, any verb makes a tag. After `?` or `!` it could be what a listener does. */
 const VERB = `(?:${SAYS}|(?<=,\\S [^,]*)\\p{Ll}+ed)`;
-const WHO = `${NAME}|s?he|they|the(?: \\p{L}+){1,2}`;
+const WHO = `${NAME}|s?he|they|the \\p{Lu}\\p{Ll}+(?: \\p{Lu}\\p{Ll}+)?|the(?: \\p{L}+){1,2}`;
 const TAG = new RegExp(`[,?!]["'”’] (?:${VERB} (${WHO})|(${WHO}) ${VERB})(?![\\p{L}'’])`, 'u');
+/** French and Russian speech has no closing mark: `Soit, dit Mr. Fogg` and `Полно, — сказал отец`. */
+const DASH_TAG = /[,?!]»? (?:dit|répondit|demanda|s'écria|reprit|ajouta|— [а-я]+ла?)[ -](?:Mrs?\.|[^,.;])*/;
 const ANY_SAYS = new RegExp(`\\b${SAYS}\\b`, 'g');
 const QUOTATION = /["“][^"“”]*["”]|(?<!\p{L})['‘].*?[^\p{L}\s]['’](?!\p{L})/gu;
 
@@ -32,13 +43,18 @@ export function closerOf(mark: string): string {
 
 /** The first speech tag, such as ` said Mara quietly, ` between two parts of a speech. */
 export function findTag(text: string): Tag | undefined {
-  const match = TAG.exec(text);
-  if (!match) return undefined;
+  const match = /[,?!]["'”’] /.test(text) ? TAG.exec(text) : undefined;
+  if (!match) return findDashTag(text);
   const who = match[1] ?? match[2] ?? '';
-  const isName = /^\p{Lu}/u.test(who) && termsOf(who).length > 0 && !/['’]s$/.test(who);
+  const isName = /^(?:the )?\p{Lu}/u.test(who) && termsOf(who).length > 0 && !/['’]s$/.test(who);
   const start = match.index + 2;
   const resumes = text.slice(start).search(/ ["'“‘]/);
   return { start, end: resumes < 0 ? text.length : start + resumes + 1, name: isName ? who : '' };
+}
+
+function findDashTag(text: string): Tag | undefined {
+  const match = DASH_TAG.exec(text);
+  return match ? { start: match.index + 1, end: match.index + match[0].length, name: '' } : undefined;
 }
 
 /** Who speaks all through a paragraph of prose. Any doubt gives nobody: the wrong speaker would be a false memory. */
@@ -48,7 +64,7 @@ export function soleVoice(paragraph: string): string {
   const narration = paragraph.split(QUOTATION);
   const between = narration.slice(1, -1);
   const mayBeAnswered = between.length > 0 && paragraph.charAt(tag.start - 2) === '?';
-  const others = narration.slice(0, -1).some((part) => mentionsSomeone(part.replaceAll(tag.name, '')));
+  const others = narration.slice(0, -1).some((part) => mentionsSomeone(wordsOf(part.replaceAll(tag.name, ''))));
   const tags = (narration.join(' ').match(ANY_SAYS) ?? []).length;
   const isOneTag = tags <= 1 && !findTag(paragraph.slice(tag.start));
   return isOneTag && !mayBeAnswered && !others && between.every((part) => part.trim()) ? tag.name : '';
@@ -63,7 +79,8 @@ export function markBefore(text: string): string {
 /** The outermost mark that is open after a text. An apostrophe is told from a quotation mark by its neighbours. */
 export function markAfter(text: string, opened: string): string {
   let open = opened;
-  for (const { 0: mark, index } of text.matchAll(MARK)) {
+  for (let match = MARK.exec(text); match; match = MARK.exec(text)) {
+    const { 0: mark, index } = match;
     const before = text.charAt(index - 1);
     const after = text.charAt(index + mark.length);
     if (open) {

@@ -2,25 +2,31 @@
  * Drafts and recall quote a story in pieces. A statement is the smallest piece that can stand alone: a sentence, or
  * one side of a semicolon. Lifted out, it would lose its speaker and half of its quotation marks, so it records them.
  */
+import { footingOf, type Worded } from './actors';
 import { endsSentence, looksLikeTitle, readHeading } from './markers';
 import type { Passage } from './passage';
 import { sentenceRanges } from './sentences';
 import { closerOf, findTag, markAfter, markBefore, NAME, soleVoice } from './speech';
+import { wordsOf } from './terms';
 
-export interface Statement {
-  readonly text: string;
+export interface Statement extends Worded {
   /** Where it stands in its passage. */
   readonly start: number;
-  /** The quotation mark or asterisk that is open where it starts, and where it ends. */
+  /** The quotation mark, asterisk or bracket that is open where it starts, and where it ends. */
   readonly opened: string;
   readonly unclosed: string;
   /** Who says it, if the passage tells. */
   readonly speaker: string;
+  /** In a chat, one writer may voice many. This counts back to the narration that hands a speech to someone else. */
+  readonly cue: number;
   /** It is a heading, a break row or a line of a title page. */
   readonly marker: boolean;
 }
 
 const LINE_BREAK = /\n(?!\p{Ll})/u;
+/** A semicolon with a whole clause after it, not an item in a list. */
+const NEW_CLAUSE =
+  /; (?:(?:and|but|for|so|yet|et|mais|и|но|а) )?(?:\p{Lu}|(?:s?he|they|it|we|you|there|th(?:e|is|at)|his|her|their|my|then|when|if|as|now|at|after|ils?|elle|он[аи]?|я)[ ,])/u;
 const LABEL = new RegExp(`^(${NAME}): (?=\\S)`, 'u');
 
 /** A sentence longer than this is parted at its semicolons, and past the limit at any pause. */
@@ -50,8 +56,8 @@ export function quote(passage: Passage, first: Statement, last: Statement = firs
   let body = passage.text.slice(first.start, last.start + last.text.length).replace(/\s{2,}|\n/g, ' ');
   if (passage.text.startsWith('; ', first.start - 2)) body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
   if (/[,;]/.test(body.slice(-2))) body = body.replace(/\s?[,;](["'”’]?)$/, '.$1');
-  const isNamed = !first.speaker || (!speakerOf(passage) && findTag(body)?.name);
-  return (isNamed ? '' : `${first.speaker}: `) + first.opened + body + closerOf(last.unclosed);
+  const isNamed = !first.speaker || (!speakerOf(passage) && namesSpeaker(body, first.speaker));
+  return (isNamed ? '' : `${label(passage, first)}: `) + first.opened + body + closerOf(last.unclosed);
 }
 
 /** Whether two statements can be quoted as one: nothing but a space lies between them, and the voice is the same. */
@@ -70,10 +76,20 @@ export function lastPause(text: string): number {
   return /[\ud800-\udbff]$/.test(text) ? text.length - 1 : text.length;
 }
 
+function namesSpeaker(text: string, speaker: string): boolean {
+  const afterSpeech = text.search(/[,.?!]["'”’] /);
+  return afterSpeech >= 0 && text.includes(speaker, afterSpeech);
+}
+
+function label(passage: Passage, { speaker }: Statement): string {
+  return passage.speaker || speaker.replace(/^the /, 'The ');
+}
+
 function findStatements(passage: Passage): Statement[] {
   const from = speakerOf(passage);
   const statements: Statement[] = [];
   let open = '';
+  let cued = -1;
   let lineStart = from && passage.text.startsWith(`${from}: `) ? from.length + 2 : 0;
   for (const line of passage.text.slice(lineStart).split(LINE_BREAK)) {
     const marker = isMarkerLine(line.trim(), Boolean(from || passage.by));
@@ -81,10 +97,13 @@ function findStatements(passage: Passage): Statement[] {
     for (const [start, end] of sentenceRanges(line).flatMap((range) => parts(line, ...range))) {
       const text = line.slice(start, end);
       const opened = open || markBefore(text);
-      const spoken = opened ? opened !== '*' : /^["'“‘]/.test(text);
+      const spoken = opened ? !'*('.includes(opened) : /^["'“‘«「]/.test(text);
       open = markAfter(text, opened);
       const speaker = from || (spoken ? voice : '');
-      statements.push({ text, start: lineStart + start, opened, unclosed: open, speaker, marker });
+      const words = wordsOf(text);
+      if (from && !spoken) cued = isAboutAnother({ text, words, spoken }, from, cued >= 0) ? statements.length : -1;
+      const cue = spoken && cued >= 0 && !findTag(text)?.name ? statements.length - cued : 0;
+      statements.push({ text, words, spoken, start: lineStart + start, opened, unclosed: open, speaker, cue, marker });
     }
     // A speech that goes on opens its quotation mark again, but an action does not.
     if (open !== '*') open = '';
@@ -93,9 +112,16 @@ function findStatements(passage: Passage): Statement[] {
   return statements;
 }
 
+/** A "he" or an "it" leaves the scene with whoever had it. */
+function isAboutAnother(narration: Worded, speaker: string, wasAnother: boolean): boolean {
+  const opening = narration.text.slice(0, speaker.length + 20);
+  if (/^\W*(?:I|my)\b/i.test(opening) || opening.includes(speaker.split(' ')[0] ?? '')) return false;
+  return footingOf(narration) === 'names' || wasAnother;
+}
+
 function isMarkerLine(line: string, inChat: boolean): boolean {
   if (!/[\p{L}\p{N}]/u.test(line)) return true;
-  if (line.length > LONG || /^["“‘«「—]/.test(line)) return false;
+  if (line.length > (endsSentence(line) ? SHORTEST_PART : LONG) || /^["“‘«「—]/.test(line)) return false;
   const heading = readHeading(line);
   // In a chat, "2" is an answer.
   if (inChat) return heading !== undefined && !heading.series;
@@ -108,8 +134,9 @@ function parts(text: string, from: number, to: number): [number, number][] {
   let start = from;
   while (to - start > LONG) {
     const ahead = text.slice(start, Math.min(to, start + LIMIT));
-    let cut = ahead.indexOf('; ', SHORTEST_PART) + 1;
-    if (cut === 0 || to - start - cut < SHORTEST_PART) {
+    const clause = ahead.slice(SHORTEST_PART).search(NEW_CLAUSE);
+    let cut = SHORTEST_PART + clause + 1;
+    if (clause < 0 || to - start - cut < SHORTEST_PART) {
       if (to - start <= LIMIT) break;
       cut = lastPause(ahead);
     }

@@ -8,11 +8,13 @@ import irregularVerbs from 'english-verbs-irregular/dist/verbs.json';
 /** Hiragana, katakana, Han, and the other scripts whose words are not set apart: Thai, Lao and Hangul. */
 const UNSPACED = ['\u3041-\u3096', '\u30a1-\u30fa\u30fc', '\u3005\u3400-\u9fff', '\u0e01-\u0eff\uac00-\ud7a3'];
 const LETTERS = 'A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0300-\u0963\u0966-\u0dff\u10a0-\u10ff\u1e00-\u1fff';
+const PAUSES = '[,;:!?"“”‘«»()*—–、。「」]+|--';
 // Spelled-out ranges run several times faster than \p{L}, and this reads every character of a story.
 const WORD = new RegExp(
-  [`[${LETTERS}]+(?:['’][${LETTERS}]+)?`, ...UNSPACED.map((script) => `[${script}]+`)].join('|'),
+  [`[${LETTERS}]+(?:['’][${LETTERS}]+)?`, ...UNSPACED.map((script) => `[${script}]+`), PAUSES].join('|'),
   'g',
 );
+const IS_PAUSE = new RegExp(`^(?:${PAUSES})`);
 const IS_UNSPACED = new RegExp(`^[${UNSPACED.join('')}]`);
 
 /** A story does not say what language it is in, so words that mean something in English stay. */
@@ -33,33 +35,48 @@ const ENDINGS: [RegExp, string][] = [
   [/(?<=.{3})(?:aient|aits?|èrent|ée?s?)$/, 'e'],
 ];
 
-const MAX_REMEMBERED = 200_000;
-const remembered = new Map<string, readonly string[]>();
+/** A word as it is written. Each is made once, since finding its stem is the slow part of reading a story. */
+export interface Word {
+  readonly lower: string;
+  /** None for a word of grammar, and several for a run of a script without spaces. */
+  readonly terms: readonly string[];
+  /** It starts with a capital, or is in katakana. */
+  readonly capital: boolean;
+}
 
-/** The words of a text as they are written. In a script without spaces, each run of one script is a word. */
-export function wordsOf(text: string): string[] {
-  return text.match(WORD) ?? [];
+/** Stands among words for a mark that parts them, such as a comma or a quotation mark. */
+export const PAUSE: Word = { lower: '', terms: [], capital: false };
+
+const MAX_REMEMBERED = 200_000;
+const remembered = new Map<string, Word>();
+
+export function wordsOf(text: string): Word[] {
+  return (text.match(WORD) ?? []).map((written) => remembered.get(written) ?? learn(written));
 }
 
 /** The search terms of a text, in order: its words without case, accents, endings or words of grammar. */
 export function termsOf(text: string): string[] {
+  return termsIn(wordsOf(text));
+}
+
+export function termsIn(words: readonly Word[]): string[] {
   const terms: string[] = [];
-  for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
+  for (const word of words) for (const term of word.terms) terms.push(term);
   return terms;
 }
 
-export function termsOfWord(word: string): readonly string[] {
-  let terms = remembered.get(word);
-  if (!terms) {
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    terms = IS_UNSPACED.test(word) ? pieces(word) : stem(word);
-    remembered.set(word, terms);
-  }
-  return terms;
+function learn(written: string): Word {
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const lower = written.normalize().toLowerCase().replace('’', "'").replaceAll('ё', 'е');
+  const capital = /^(?:\p{Lu}['’]?\p{Lu}?\p{Ll}|[\u30a1-\u30fa].)/u.test(written);
+  const word = IS_PAUSE.test(written)
+    ? PAUSE
+    : { lower, capital, terms: IS_UNSPACED.test(written) ? pieces(written) : stem(lower) };
+  remembered.set(written, word);
+  return word;
 }
 
-function stem(word: string): string[] {
-  const lower = word.normalize().toLowerCase().replace('’', "'").replaceAll('ё', 'е');
+function stem(lower: string): string[] {
   const bare = lower.replace(/'(?:s|d|ll|ve|re)$|^(?:[cdjlmnst]|\w*qu)'/, '');
   if (GRAMMAR.has(lower) || GRAMMAR.has(bare) || /^\D$/.test(bare)) return [];
   if (/^[а-я]/.test(bare)) return [russianStem(bare)];

@@ -1,24 +1,36 @@
-/** What kind of thing a word tells, where counting it cannot say. English only: other languages go by counts alone. */
+/** What kind of thing a word tells, where counting it cannot say. English, with a little French and Russian. */
 import { termsOf } from './terms';
 
 const terms = (words: string) => new Set(termsOf(words));
 
-/** Filler, and the stage business of a scene: looks, gestures and tones of voice. */
-export const SLIGHT = terms(`
-  say ask reply answer speak talk tell whisper murmur mutter exclaim cry shout continue remark add
-  look glance gaze stare watch see seem appear notice hear listen sound feel think know suppose guess wonder mean
-  smile grin smirk laugh chuckle giggle sigh nod shrug frown blush blink wink gasp pause lean tilt shake turn
-  sit stand step move walk come go get put let try want like keep make take give begin start wait
-  eye eyebrow brow face head hand finger arm shoulder lip mouth cheek chin hair breath voice tone expression
-  softly gently slowly quickly quietly slightly suddenly really actually certainly definitely totally finally simply
+/** The stage business of a scene: looks, gestures and tones of voice. */
+export const GESTURES = terms(`
+  smile grin smirk chuckle giggle sigh nod shrug frown blush blink wink gasp lean tilt pout purr glance gaze
+  sparkle twinkle glint shiver tremble flush widen playful softly gently
+  eye eyebrow brow finger shoulder lip cheek chin hair breath spine tone expression
+`);
+
+const FILLER = terms(`
+  say ask reply answer speak talk tell whisper murmur mutter exclaim cry shout continue remark add laugh pause
+  look stare watch see seem appear notice hear listen sound feel think know suppose guess wonder mean
+  sit stand step move walk come go get put let try want like keep make take give begin start wait shake turn
+  face head hand arm mouth voice
+  slowly quickly quietly slightly suddenly really actually certainly definitely totally finally simply
   soft gentle slight little bit lot much many quite rather almost just even still also ever never always perhaps maybe
   now soon yet already away back around along upon toward towards across though however indeed anyway else enough
   thing something anything nothing everything someone anyone everyone somebody anybody everybody nobody one way time moment minute kind sort stuff
   good great well fine nice right sure okay ok yes yeah oh ah um uh hmm hey hi hello wow please thank sorry dear sir
   long deep few small slow low warm close open raise lift reach pull draw hold rise follow chair door
-  pout purr hum sparkle twinkle glint shiver tremble flush widen narrow brush playful
+  hum narrow brush morning evening
   awesome amazing cool glad gonna wanna gotta
+  dit dire répondit demanda écria reprit ajouta fit fait faire vit voir regarda oui non bien très tout tous plus aussi
+  alors puis donc ainsi quand si comme enfin cependant encore déjà peu seulement voici voilà dont où monsieur
+  сказал говорить отвечал спросил закричал продолжал возразил смотреть посмотрел взглянул увидел стал пошел сел встал
+  очень это свой весь мог который наш ваш однако тотчас глаза рука голова лицо
 `);
+
+/** Words that tell next to nothing, however often they come. */
+export const SLIGHT = new Set([...GESTURES, ...FILLER]);
 
 /** Events that change a story for good, and the ties between its people. */
 export const WEIGHTY = terms(`

@@ -3,42 +3,42 @@ import { type Sentence, Worth } from './draft-worth';
 
 export interface Candidate extends Sentence {
   passage: number;
-  /** It is from a chat, where the name in front can stand for its "he" or "she". */
-  fromChat: boolean;
+  /** How far back the sentence is that says who speaks it, or 0. */
+  cue: number;
 }
 
 /** Each stretch of a text gets its own share, of about this many tokens. That spreads a draft, in linear time. */
 const STRETCH_TOKENS = 200;
 const ZONES = 4;
+const TOP_UP_ROUNDS = 4;
 const MOST_ANTECEDENTS = 3;
 
-/** Picks sentences for one draft after another, from one text. What one draft has said, the next need not. */
+/** Picks a text's best sentences, each with those that it leans on, and none twice. */
 export class Picker<T extends Candidate> {
   readonly #candidates: readonly T[];
   readonly #worth: Worth;
   readonly #kept = new Set<number>();
   readonly #texts = new Set<string>();
   readonly #needs = new Map<number, readonly number[] | undefined>();
-  readonly #spread: number;
-  #first = 0;
+  readonly #evenness: number;
   #spent = 0;
 
-  /** With a `spread` of 1, a quarter of a stretch that has had its share is worth half. With 0 it is worth as much. */
-  constructor(candidates: readonly T[], spread: number) {
-    this.#spread = spread;
+  /** With an `evenness` of 1, a quarter of a stretch that has had its share is worth half. With 0 it is worth as much. */
+  constructor(candidates: readonly T[], evenness: number) {
+    this.#evenness = evenness;
     this.#candidates = candidates;
     this.#worth = new Worth(candidates);
   }
 
-  /** Some of the candidates from `from` up to `to`, in order, that cost at most `tokens`. */
-  pick(from: number, to: number, tokens: number): T[] {
+  /** Picks from the candidates from `from` up to `to`, for at most `tokens`. */
+  spread(from: number, to: number, tokens: number): void {
     const own = this.#candidates.slice(from, to);
     const total = own.reduce((sum, candidate) => sum + candidate.tokens, 0);
-    if (total <= tokens) return own;
-    this.#first = from;
-    this.#spent = 0;
-    this.#texts.clear();
-
+    const spent = this.#spent;
+    if (total <= tokens) {
+      this.#keep(own.map((_, at) => from + at));
+      return;
+    }
     const stretches = Math.ceil(tokens / STRETCH_TOKENS);
     let start = from;
     let read = 0;
@@ -46,12 +46,31 @@ export class Picker<T extends Candidate> {
     for (const [at, candidate] of own.entries()) {
       read += candidate.tokens;
       if (read * stretches < total * (done + 1)) continue;
-      this.#fill(start, from + at + 1, (tokens * read) / total);
+      this.#fill(start, from + at + 1, spent + (tokens * read) / total);
       start = from + at + 1;
       done = Math.floor((read * stretches) / total);
     }
-    if (stretches > 1) this.#topUp(from, to, tokens);
-    return own.filter((_, at) => this.#kept.has(from + at));
+  }
+
+  /** Spends the rest of `limit` on the best sentences, wherever they are. */
+  topUp(limit: number): void {
+    // Taking a sentence lowers the worth of others, so they are ranked again after each part of what is left.
+    for (let round = TOP_UP_ROUNDS; round > 0; round--) {
+      const enough = this.#spent + (limit - this.#spent) / round;
+      const ranked = this.#candidates.flatMap(({ tokens }, index) =>
+        this.#spent + tokens <= limit && !this.#kept.has(index) ? { index, worth: this.#worth.of(index) } : [],
+      );
+      for (const { index, worth } of ranked.sort((a, b) => b.worth - a.worth)) {
+        if (this.#spent >= enough) break;
+        const group = this.#group(index, limit);
+        if (round === 1 || this.#meanWorth(group) > 0.8 * worth) this.#keep(group);
+      }
+    }
+  }
+
+  /** What has been picked from `from` up to `to`, in order. */
+  picked(from: number, to: number): T[] {
+    return this.#candidates.slice(from, to).filter((_, at) => this.#kept.has(from + at));
   }
 
   /** Keeps taking the best sentence of a stretch until `limit` tokens are spent in all. */
@@ -63,7 +82,7 @@ export class Picker<T extends Candidate> {
       let best: number[] = [];
       let bestWorth = 0;
       for (let index = from; index < to; index++) {
-        const room = 1 / (1 + this.#spread * (crowding[zoneOf(index)] ?? 0));
+        const room = 1 / (1 + this.#evenness * (crowding[zoneOf(index)] ?? 0));
         if (this.#worth.of(index) * room <= bestWorth) continue;
         const group = this.#group(index, limit);
         const worth = this.#meanWorth(group) * room;
@@ -75,15 +94,6 @@ export class Picker<T extends Candidate> {
       crowding[zone] = (crowding[zone] ?? 0) + (this.#cost(best) * ZONES) / share;
       this.#keep(best);
     }
-  }
-
-  /** Spends what the stretches left over. */
-  #topUp(from: number, to: number, limit: number): void {
-    const ranked = Array.from({ length: to - from }, (_, at) => ({
-      index: from + at,
-      worth: this.#worth.of(from + at),
-    }));
-    for (const { index } of ranked.sort((a, b) => b.worth - a.worth)) this.#keep(this.#group(index, limit));
   }
 
   /** A sentence with those that it cannot do without. Empty if it says nothing new, or they do not fit. */
@@ -98,11 +108,13 @@ export class Picker<T extends Candidate> {
 
   #withAntecedents(index: number, most: number): readonly number[] | undefined {
     const candidate = this.#candidates[index];
-    if (candidate?.footing !== 'leans') return [index];
-    const steps = stepsToAntecedent((back) => {
-      const earlier = index - back < this.#first ? undefined : this.#candidates[index - back];
-      return candidate.fromChat && earlier?.passage !== candidate.passage ? undefined : earlier?.text;
-    });
+    if (!candidate || (candidate.footing !== 'leans' && !candidate.cue)) return [index];
+    const steps =
+      candidate.cue ||
+      stepsToAntecedent(candidate, (back) => {
+        const earlier = this.#candidates[index - back];
+        return candidate.fromChat && earlier?.passage !== candidate.passage ? undefined : earlier;
+      });
     if (!steps) return candidate.fromChat ? [index] : undefined;
     const before = most > 0 ? this.#withAntecedents(index - steps, most - 1) : undefined;
     return before && [index, ...before];

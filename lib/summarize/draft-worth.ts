@@ -6,20 +6,23 @@
  * its words come back and how tightly they are joined, and a sentence is worth the sum of its links. The factors are
  * rounded from a logistic fit to people's plot summaries; those of `formOf` are for the reader's sake.
  */
-import type { Footing } from '../story/actors';
+import { type Footing, isNameAt, type Worded } from '../story/actors';
 import { isOutburst, saysWhat } from '../story/sentences';
 import { findTag } from '../story/speech';
-import { termsOfWord, wordsOf } from '../story/terms';
-import { PEOPLE, SLIGHT, WEIGHTY } from '../story/word-kinds';
+import { PAUSE, type Word, wordsOf } from '../story/terms';
+import { GESTURES, PEOPLE, SLIGHT, WEIGHTY } from '../story/word-kinds';
 
-export interface Sentence {
-  /** The story's own words, with no speaker in front. */
-  text: string;
+/** The story's own words, with no speaker in front. */
+export interface Sentence extends Worded {
   /** What it costs in a draft. */
   tokens: number;
   footing: Footing;
   /** It is speech, and nothing in it says whose. */
   unattributed: boolean;
+  /** It is no whole sentence of the story: a line of verse, or a note out of character. */
+  fragment: boolean;
+  /** It is from a chat, where the name in front can stand for its "he" or "she". */
+  fromChat: boolean;
 }
 
 interface Term {
@@ -28,6 +31,7 @@ interface Term {
   firstSentence: number;
   lastSentence: number;
   isName: boolean;
+  isGesture: boolean;
   /** Under 1 for a word that tells little. */
   weight: number;
   links?: Map<Term, Link>;
@@ -51,8 +55,12 @@ const BASE_ODDS = 0.006;
 const BY_NAMES = [1, 1.8, 8];
 const BY_DISTANCE = [2.3, 1.5];
 const ACROSS_PUNCTUATION = 0.35;
+const EVENT = 1.7;
 const WHEN_REPEATED = 0.3;
 
+const PAST_OR_PLAN = /\b(?:had|must|need|going to|want|have to|will)\b|['’](?:ve|ll)\b/;
+const ENGLISH = /\b(?:the|and|was|of|to|had|is)\b/;
+const NOT_ENGLISH = /[а-я\u3041-\u9fff]|\b(?:les?|la|de|et|est|en|une?|je|vous|dit)\b|\b[dlnsc]['’]|é(?:tait|e|\b)/;
 const VAGUE_START = /^\W*(?:(?:And|But|So) )?(?:it|this|that|these|those|which|yes|no|oh|well|for|or|nor)\b/i;
 /** It only leads up to a speech, or breaks off. */
 const UNFINISHED = /(?:[:—]|--)["'”’*]?$/;
@@ -62,13 +70,13 @@ export class Worth {
   readonly #sentences: { uses: Use[]; scale: number }[];
 
   constructor(sentences: readonly Sentence[]) {
-    const read = sentences.map((sentence, index) => ({ sentence, ...this.#read(withoutTag(sentence.text), index) }));
+    const read = sentences.map((sentence, index) => ({ sentence, ...this.#read(wordsWithoutTag(sentence), index) }));
     this.#sentences = read.map(({ sentence, uses, terms }, index) => {
       for (const use of uses) {
         const odds = use.odds * oddsOf(use.link, index);
         use.odds = odds / (1 + odds);
       }
-      return { uses, scale: formOf(sentence, terms) / (sentence.tokens + 2) };
+      return { uses, scale: formOf(sentence, terms) / (sentence.tokens + (sentence.fromChat ? 8 : 2)) };
     });
   }
 
@@ -84,29 +92,27 @@ export class Worth {
     for (const { link } of this.#sentences[index]?.uses ?? []) link.fresh *= WHEN_REPEATED;
   }
 
-  #read(text: string, sentence: number): { uses: Use[]; terms: Term[] } {
+  #read(words: readonly Word[], sentence: number): { uses: Use[]; terms: Term[] } {
     const uses: Use[] = [];
     const terms: Term[] = [];
+    let previous: Term | undefined;
     let between = 0;
     let parted = false;
-    let end = 0;
-    for (const word of wordsOf(text)) {
-      const start = text.indexOf(word, end);
-      const gap = text.slice(end, start);
-      const inMidSentence = end > 0 && (gap === ' ' || gap === ', ');
-      parted ||= gap !== ' ' && gap !== '' && gap !== '-';
-      end = start + word.length;
-      const keys = isHiragana(word) ? [] : termsOfWord(word);
-      if (keys.length === 0) between++;
-      for (const key of keys) {
-        const term = this.#term(key, word, sentence);
-        term.isName ||= term.weight >= 1 && looksLikeName(word, inMidSentence);
-        const previous = terms.at(-1);
-        const odds = BASE_ODDS * (BY_DISTANCE[between] ?? 1) * (parted ? ACROSS_PUNCTUATION : 1);
-        if (previous) uses.push({ link: countLink(previous, term), odds });
-        terms.push(term);
-        between = 0;
-        parted = false;
+    for (let at = 0; at < words.length; at++) {
+      const word = words[at] ?? PAUSE;
+      if (word === PAUSE) parted = true;
+      else if (word.terms.length === 0 || isHiragana(word)) between++;
+      else {
+        for (const key of word.terms) {
+          const term = this.#term(key, word.lower, sentence);
+          term.isName ||= term.weight >= 1 && isNameAt(words, at);
+          const odds = BASE_ODDS * (between < 2 ? (BY_DISTANCE[between] ?? 1) : 1) * (parted ? ACROSS_PUNCTUATION : 1);
+          if (previous) uses.push({ link: countLink(previous, term), odds });
+          terms.push(term);
+          previous = term;
+          between = 0;
+          parted = false;
+        }
       }
     }
     return { uses, terms };
@@ -116,7 +122,15 @@ export class Worth {
     let term = this.#terms.get(key);
     if (!term) {
       const weight = weightOf(key, word);
-      term = { count: 0, firstSentence: sentence, lastSentence: -1, isName: false, weight, links: undefined };
+      term = {
+        count: 0,
+        firstSentence: sentence,
+        lastSentence: -1,
+        isName: false,
+        isGesture: GESTURES.has(key),
+        weight,
+        links: undefined,
+      };
       this.#terms.set(key, term);
     }
     if (term.lastSentence !== sentence) term.count++;
@@ -125,14 +139,9 @@ export class Worth {
   }
 }
 
-function isHiragana(word: string): boolean {
-  const code = word.charCodeAt(0);
+function isHiragana({ lower }: Word): boolean {
+  const code = lower.charCodeAt(0);
   return code > 0x3040 && code < 0x30a0;
-}
-
-function looksLikeName(word: string, inMidSentence: boolean): boolean {
-  if (word >= 'a' && word < '{') return false;
-  return /^[\u30a1-\u30fa]/.test(word) || (inMidSentence && /^\p{Lu}\p{Ll}/u.test(word));
 }
 
 function countLink(from: Term, to: Term): Link {
@@ -143,33 +152,44 @@ function countLink(from: Term, to: Term): Link {
 }
 
 function weightOf(term: string, word: string): number {
-  if (SLIGHT.has(term)) return 0.5;
-  if (WEIGHTY.has(term)) return 1.7;
-  if (word.endsWith('ly') && /^[a-z]{6}/.test(word)) return 0.25;
+  // A kanji by itself is most often the stem of a common verb.
+  if (SLIGHT.has(term) || (term.length === 1 && term >= '\u3000')) return 0.5;
+  if (WEIGHTY.has(term)) return EVENT;
+  if (word.length > 5 && word.endsWith('ly')) return 0.25;
   return PEOPLE.has(term) ? 1.35 : 1;
 }
 
 function oddsOf({ from, to, count }: Link, sentence: number): number {
-  const recurring = count ** 1.2 * Math.min(from.count, to.count) ** 0.8 * Math.max(from.count, to.count) ** 0.25;
+  const recurring = count * Math.min(from.count, to.count) ** 0.8 * Math.max(from.count, to.count) ** 0.25;
   const named = BY_NAMES[Number(from.isName) + Number(to.isName)] ?? 1;
   const introduces = (term: Term) => term.firstSentence === sentence && term.count > 1;
   return recurring * named * from.weight * to.weight * (introduces(from) || introduces(to) ? 1.3 : 1);
 }
 
 /** "Said Mara" recurs in any dialogue, and tells nothing. */
-function withoutTag(text: string): string {
+function wordsWithoutTag({ text, words }: Sentence): readonly Word[] {
   const tag = findTag(text);
-  return tag && tag.end - tag.start < 60 ? text.slice(0, tag.start) + text.slice(tag.end) : text;
+  return tag && tag.end - tag.start < 60 ? wordsOf(text.slice(0, tag.start) + text.slice(tag.end)) : words;
 }
 
 /** What reads well out of its place: a plain statement about somebody. Names alone are not one: "Lord Henry laughed." */
-function formOf({ text, unattributed, footing }: Sentence, terms: readonly Term[]): number {
-  const told = terms.reduce((sum, { isName, weight }) => sum + (isName || weight < 1 ? 0 : weight), 0);
-  if (told < 1.3 || UNFINISHED.test(text) || isOutburst(text)) return 0;
-  let form = 1;
+function formOf(sentence: Sentence, terms: readonly Term[]): number {
+  const { text, words, unattributed, footing, fragment } = sentence;
+  const telling = terms.filter((term, at) => !term.isName && term.weight >= 1 && terms.indexOf(term) === at);
+  const told = telling.reduce((sum, { weight }) => sum + weight, 0);
+  const isEvent = telling.some(({ weight }) => weight === EVENT);
+  if (!isEvent && words.length < (sentence.fromChat ? 6 : 5)) return 0;
+  // Most slight words of other languages go unrecognised, so it takes more of them to say something.
+  const least = told < 4 && NOT_ENGLISH.test(text) && !ENGLISH.test(text) ? 4 : 1.3;
+  if (told < least || fragment || UNFINISHED.test(text.slice(-3)) || isOutburst(text)) return 0;
+  let form = saysWhat(text) ? 2 : 1;
+  if (PAST_OR_PLAN.test(text)) form *= 1.3;
+  if (isEvent && sentence.fromChat) form *= 1.5;
+  // A habit of style, such as "her amber eyes sparkle", comes back more often than anything that happens.
+  const gestures = terms.filter(({ isGesture }) => isGesture).length;
+  if (!isEvent && gestures >= (sentence.fromChat ? 1 : 2)) form *= 0.2;
   if (unattributed) form *= 0.85;
   if (footing === 'nobody') form *= 0.85;
-  if (saysWhat(text)) form *= 1.5;
   if (/[?？]/.test(text)) form *= 0.75;
   if (/[!！]/.test(text)) form *= 0.8;
   if (VAGUE_START.test(text)) form *= 0.85;

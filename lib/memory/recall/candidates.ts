@@ -16,6 +16,8 @@ export interface Candidate extends Place {
   topic: number;
   /** The logarithm of the odds that it is what the topic is about. */
   match: number;
+  /** How far that is below the topic's best. */
+  behind: number;
 }
 
 interface Located extends Place {
@@ -30,8 +32,8 @@ const MOST_CLUES = 14;
 const BY_SPEAKER = 1.2;
 const BY_HEADING = 1.4;
 /** Tokens are left unspent rather than given to a match that is weak, or hopeless beside the best. */
-const LEAST_MATCH = 3;
-const FAR_BEHIND = 11;
+const LEAST_MATCH = 3.5;
+const FAR_BEHIND = 14;
 /** The weight of one word that the story seldom uses, and of three that it has only once or twice. */
 const LEAST_WEIGHT = 2;
 const AMPLE_WEIGHT = 13;
@@ -40,10 +42,10 @@ const TOGETHER = 20;
 
 /** The statements that bear on a query, for each of its topics that does more than share a stray word with the story. */
 export function findCandidates({ keys, topics }: Query, found: Found, tokens: number): Candidate[] {
-  const end = found.starts.at(-1) ?? 0;
+  const { end } = found;
   const clueOf = new Map(keys.map((key, at) => [key, weighClue(key, found.hits[at] ?? [], end)]));
   const asked = new Set(keys.flatMap(({ term, aliases }) => [term, ...aliases]));
-  const headingWeights = weighHeadings(found.entries, asked);
+  const headingWeights = weighHeadings(found, asked);
   const wanted = Math.ceil((30 + tokens / 8) / Math.sqrt(topics.length));
 
   return topics.flatMap((topicKeys, topic) => {
@@ -53,13 +55,15 @@ export function findCandidates({ keys, topics }: Query, found: Found, tokens: nu
     const isSpeaker = ({ passage }: Entry) => termsOf(speakerOf(passage)).some((term) => asked.has(term));
     if (!bearsOnStory(all, located)) return [];
     // A long topic matches more by chance, so each of its clues counts for less.
-    const scale = 1 / Math.sqrt(weightOf(clues));
+    const scale = 1.3 / weightOf(clues) ** 0.6;
     const scored = located.map(({ passage, index, statement, entry, from, to }) => {
       const support = clues.reduce((sum, clue) => sum + supportOf(clue, from, to), headingWeights[passage] ?? 0);
       return { passage, index, statement, topic, match: scale * support + (isSpeaker(entry) ? BY_SPEAKER : 0) };
     });
     const best = scored.reduce((most, { match }) => Math.max(most, match), 0);
-    return scored.filter(({ match }) => match > Math.max(LEAST_MATCH, best - FAR_BEHIND));
+    return scored
+      .map((c) => ({ ...c, behind: best - c.match }))
+      .filter(({ match }) => match > Math.max(LEAST_MATCH, best - FAR_BEHIND));
   });
 }
 
@@ -86,23 +90,20 @@ function weightOf(clues: readonly Clue[]): number {
 function supportOf(clue: Clue, from: number, to: number): number {
   const { behind, ahead } = distances(clue, from, to);
   const nearest = Math.min(ahead, behind);
-  const within = nearest === 0 ? 0.8 : 0;
-  const sentence = 1.1 * Math.max(Math.exp(-behind / 12), 0.7 * Math.exp(-ahead / 12));
-  const paragraph = 1.7 * Math.exp(-Math.min(behind / 60, ahead / 30));
-  const scene = 0.3 * Math.exp(-nearest / 300);
-  return clue.weight * (within + sentence + paragraph + scene) + (nearest <= 8 ? 1.2 : 0);
+  const sentence = 1.8 * Math.max(Math.exp(-behind / 12), 0.7 * Math.exp(-ahead / 12));
+  const paragraph = 2 * Math.exp(-Math.min(behind / 90, ahead / 40));
+  const scene = Math.exp(-nearest / 300);
+  return clue.weight * (sentence + paragraph + scene) + (nearest <= 8 ? 0.9 : 0);
 }
 
 /** A heading, such as a date, speaks for its whole chapter. The fewer headings have a term, the more it tells. */
-function weighHeadings(entries: readonly Entry[], asked: ReadonlySet<string>): Float32Array {
+function weighHeadings({ entries, headings: all }: Found, asked: ReadonlySet<string>): Float32Array {
+  const headings = all.map(({ from, terms }) => ({
+    from,
+    terms: [...new Set(terms.filter((term) => asked.has(term)))],
+  }));
   const counts = new Map<string, number>();
-  const headings: { from: number; terms: string[] }[] = [];
-  entries.forEach(({ heading }, from) => {
-    if (!heading) return;
-    const terms = [...new Set(heading.filter((term) => asked.has(term)))];
-    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-    headings.push({ from, terms });
-  });
+  for (const term of headings.flatMap(({ terms }) => terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
   const weights = new Float32Array(entries.length);
   for (const [at, { from, terms }] of headings.entries()) {
     const weight = terms.reduce((sum, term) => sum + Math.log(headings.length / (counts.get(term) ?? 1)), 0);

@@ -1,12 +1,14 @@
 import { footingOf, nameTerms } from '../../story/actors';
 import { isOutburst, saysWhat } from '../../story/sentences';
 import type { Statement } from '../../story/statements';
-import { termsOf } from '../../story/terms';
+import { termsIn } from '../../story/terms';
 import { PEOPLE, SLIGHT, WEIGHTY } from '../../story/word-kinds';
 import type { Candidate } from './candidates';
 import type { Excerpts } from './excerpts';
 import type { Query } from './query';
 
+/** A "he" that cannot be given a name is recalled only this close to the best match. */
+const MAY_DANGLE = 6;
 const FIRST_PERSON = /\b(?:I|my|me|we|our)\b/i;
 
 /** A term that the query lacks, and so something that a statement could add. */
@@ -30,8 +32,8 @@ export function choose(candidates: readonly Candidate[], { keys, topics }: Query
   const asked = new Set(keys.map(({ term }) => term));
   const allNews = new Map<string, News>();
   const options = candidates.flatMap((candidate): Option | [] => {
-    const { text } = candidate.statement;
-    const terms = [...new Set(termsOf(text))];
+    const { text, words } = candidate.statement;
+    const terms = [...new Set(termsIn(words))];
     if (terms.every((term) => SLIGHT.has(term)) || isOutburst(text)) return [];
     const added = terms.filter((term) => !asked.has(term));
     const news = added.map((term) => {
@@ -63,7 +65,7 @@ export function choose(candidates: readonly Candidate[], { keys, topics }: Query
     const score = scoreOf(option);
     const rank = lane.queue.findLastIndex((other) => other.score <= score) + 1;
     if (rank < lane.queue.length) lane.queue.splice(rank, 0, { ...option, score });
-    else if (excerpts.add(option.candidate)) {
+    else if (excerpts.add(option.candidate, option.candidate.behind < MAY_DANGLE)) {
       lane.turns++;
       for (const item of option.news) item.fresh *= 0.4;
     }
@@ -71,19 +73,20 @@ export function choose(candidates: readonly Candidate[], { keys, topics }: Query
 }
 
 function scoreOf({ news, fixed }: Option): number {
-  return fixed + 0.5 * Math.log(news.reduce((sum, { count, fresh }) => sum + fresh * count ** 0.6, 1));
+  return fixed + 0.35 * Math.log(news.reduce((sum, { count, fresh }) => sum + fresh * count ** 0.6, 1));
 }
 
 /** What makes a statement likely to hold a fact, whatever the query. `added` is its terms that the query lacks. */
-function formOf({ text, speaker, opened }: Statement, added: readonly string[]): number {
+function formOf(statement: Statement, added: readonly string[]): number {
+  const { text, words, speaker, spoken } = statement;
   let form = 0;
-  if (nameTerms(text).some((term) => added.includes(term))) form += 0.3;
+  if (nameTerms(words).some((term) => added.includes(term))) form += 0.3;
   if (added.some((term) => PEOPLE.has(term))) form += 0.3;
   if (added.some((term) => WEIGHTY.has(term))) form += 0.4;
   if (saysWhat(text)) form += 0.6;
   if (speaker && FIRST_PERSON.test(text)) form += 0.5;
-  if (opened || /^["'“‘]/.test(text)) form -= 0.3;
+  if (spoken) form -= 0.3;
   if (/[?？]\W*$/.test(text)) form -= 0.3;
-  if (footingOf(text) === 'leans') form -= 0.4;
+  if (footingOf(statement) === 'leans') form -= 0.4;
   return form;
 }

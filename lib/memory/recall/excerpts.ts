@@ -1,8 +1,8 @@
 import { footingOf, stepsToAntecedent } from '../../story/actors';
 import { findTag } from '../../story/speech';
 import { areNeighbours, quote, type Statement } from '../../story/statements';
-import { countTokens } from '../../story/tokens';
 import type { Line } from '../../summarize/task';
+import { lineTokens } from '../wording';
 import type { Place } from './candidates';
 import type { Entry } from './term-stream';
 
@@ -31,10 +31,12 @@ export class Excerpts {
   }
 
   /** Adds a statement with those that it leans on, if they fit and it says something new. */
-  add(place: Place): boolean {
+  add(place: Place, mayDangle: boolean): boolean {
     const statement = this.#at(place);
     if (!statement || this.#isKnown(statement)) return false;
     const places = this.#withAntecedents(place, MOST_ANTECEDENTS);
+    const root = this.#at(places.at(-1) ?? place);
+    if (!mayDangle && root && !root.speaker && footingOf(root) === 'leans') return false;
     const changes = [...new Set(places.map(({ passage }) => passage))].map((passage) => {
       const old = this.#chosen.get(passage);
       const added = places.filter((other) => other.passage === passage).map(({ index }) => index);
@@ -55,13 +57,18 @@ export class Excerpts {
   }
 
   #withAntecedents(place: Place, depth: number): Place[] {
-    if (footingOf(this.#at(place)?.text ?? '') !== 'leans') return [place];
-    const steps = stepsToAntecedent((back) => {
-      const earlier = this.#at(this.#back(place, back));
-      return earlier?.marker ? undefined : earlier?.text;
-    });
+    const statement = this.#at(place);
+    if (!statement || (!statement.cue && footingOf(statement) !== 'leans')) return [place];
+    const steps =
+      statement.cue ||
+      stepsToAntecedent(statement, (back) => {
+        const earlier = this.#at(this.#back(place, back));
+        // In a chat, the "she" of an action is the speaker unless this same message says otherwise.
+        const isOwn = statement.opened === '*' || statement.text.startsWith('*');
+        return earlier?.marker || (isOwn && back > place.index) ? undefined : earlier;
+      });
     const antecedent = this.#back(place, steps ?? 0);
-    if (!steps || depth === 0 || this.#isKnown(this.#at(antecedent))) return [place];
+    if (!steps || depth === 0 || (!statement.cue && this.#isKnown(this.#at(antecedent)))) return [place];
     return [place, ...this.#withAntecedents(antecedent, depth - 1)];
   }
 
@@ -96,5 +103,5 @@ export class Excerpts {
 }
 
 function costOf(lines: readonly Line[]): number {
-  return lines.reduce((sum, { text }) => sum + countTokens(text) + 1, 0);
+  return lines.reduce((sum, { text }) => sum + lineTokens(text), 0);
 }

@@ -33,7 +33,7 @@ export class RecallIndex {
     this.#stream.update(passages);
   }
 
-  /** Excerpts in story order, which fit in `tokens` with one to spare for each. None if nothing bears on the query. */
+  /** Excerpts in story order, which fit in `tokens` with a line to each. None if nothing bears on the query. */
   search({ query, before, tokens, known, summaries, aliases }: RecallQuery): Line[] {
     const read = readQuery(query, aliases);
     if (read.keys.length === 0 || tokens <= 0) return [];

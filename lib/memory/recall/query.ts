@@ -1,6 +1,6 @@
 import { footingOf, nameTerms } from '../../story/actors';
 import { splitSentences } from '../../story/sentences';
-import { termsOf } from '../../story/terms';
+import { termsIn, termsOf, wordsOf } from '../../story/terms';
 import { PEOPLE } from '../../story/word-kinds';
 import { synonymsOf } from './synonyms';
 
@@ -20,6 +20,9 @@ export interface Query {
 
 /** The next turn follows from the end of a long text, so no more than this is read. */
 const MAX_LENGTH = 2000;
+/** "Good morning, Mara" is said to Mara, not about her. */
+const CALLED_BY_NAME =
+  /^([^,]*(?:hello|hi|hey|morning|evening|night|thanks|you|yes|no|okay|course|please)), [\p{L}]+[.!?]\W*$/iu;
 const MAX_TOPICS = 12;
 /** A sentence with fewer keys cannot be searched for alone. */
 const LEAST_KEYS = 3;
@@ -28,8 +31,10 @@ export function readQuery(text: string, aliases: readonly (readonly string[])[])
   const keys = new Map<string, Key>();
   const topics: Key[][] = [];
   for (const sentence of splitSentences(text.slice(-MAX_LENGTH))) {
-    const names = nameTerms(sentence);
-    const own = termsOf(sentence).map((term) => {
+    const words = wordsOf(sentence.replace(CALLED_BY_NAME, '$1'));
+    const names = nameTerms(words);
+    const leans = footingOf({ text: sentence, words, spoken: false }) === 'leans';
+    const own = termsIn(words).map((term) => {
       const key = keys.get(term) ?? { term, aliases: [], isName: false };
       key.isName ||= names.includes(term);
       keys.set(term, key);
@@ -37,7 +42,7 @@ export function readQuery(text: string, aliases: readonly (readonly string[])[])
     });
     const last = topics.at(-1) ?? [];
     if (last.length > 0 && Math.min(last.length, own.length) < LEAST_KEYS) last.push(...own);
-    else if (own.length > 0) topics.push(footingOf(sentence) === 'leans' ? [...own, ...subjectsOf(last)] : own);
+    else if (own.length > 0) topics.push(leans ? [...own, ...subjectsOf(last)] : own);
   }
   for (const key of keys.values()) key.aliases = synonymsOf(key.term).filter((term) => !keys.has(term));
   for (const names of aliases) addAliases(keys, names);

@@ -4,7 +4,7 @@
  */
 import type { KeyedPassage } from '../../story/passage';
 import { type Statement, statementsOf } from '../../story/statements';
-import { termsOf } from '../../story/terms';
+import { termsIn, termsOf } from '../../story/terms';
 import type { Line } from '../../summarize/task';
 import type { Key } from './query';
 
@@ -18,11 +18,18 @@ export interface Entry {
   readonly heading?: readonly string[];
 }
 
+export interface Heading {
+  from: number;
+  terms: readonly string[];
+}
+
 /** Where the keys of a query stand in the story. Positions count terms from its start. */
 export interface Found {
   entries: readonly Entry[];
-  /** The position of each entry, and last of all the end. */
-  starts: Int32Array;
+  /** The position of each entry. */
+  starts: readonly number[];
+  end: number;
+  headings: readonly Heading[];
   /** The positions of each key, in order. */
   hits: number[][];
 }
@@ -33,21 +40,31 @@ const BREAK_WIDTH = 60;
 export class TermStream {
   /** Numbers start at 1; 0 fills the gaps. */
   readonly #numbers = new Map<string, number>();
-  #entries: Entry[] = [];
-  #summaryTerms = new Map<string, string[]>();
+  readonly #entries: Entry[] = [];
+  readonly #starts = [0];
+  readonly #headings: Heading[] = [];
+  #passages: readonly KeyedPassage[] = [];
+  #terms = new Int32Array(0);
+  readonly #summaryTerms = new Map<string, string[]>();
 
   update(passages: readonly KeyedPassage[]): void {
-    const old = this.#entries;
-    const shift = old.length - passages.length;
+    let first = 0;
+    while (first < passages.length && passages[first] === this.#passages[first]) first++;
+    const old = this.#entries.splice(first);
+    const shift = old.length - (passages.length - first);
+    let misses = 0;
     let byHash: Map<string, Entry> | undefined;
-    this.#entries = passages.map((passage, index) => {
-      if (old[index]?.passage.hash === passage.hash) return old[index];
-      const moved = old[index + shift];
-      if (moved?.passage.hash === passage.hash) return moved;
-      if (index >= old.length) return this.#read(passage);
-      byHash ??= new Map(old.map((entry) => [entry.passage.hash, entry]));
-      return byHash.get(passage.hash) ?? this.#read(passage);
-    });
+    while ((this.#headings.at(-1)?.from ?? -1) >= first) this.#headings.pop();
+    this.#starts.length = first + 1;
+
+    for (const [at, passage] of passages.slice(first).entries()) {
+      // An edit leaves the rest in place, and a cut moves it all alike. Only a bigger change is worth a table.
+      let entry = [old[at], old[at + shift]].find((other) => other?.passage.hash === passage.hash);
+      if (!entry && ++misses > 8) byHash ??= new Map(old.map((other) => [other.passage.hash, other]));
+      entry ??= byHash?.get(passage.hash) ?? this.#read(passage);
+      this.#append(entry);
+    }
+    this.#passages = [...passages];
   }
 
   find(keys: readonly Key[], before: number, summaries: readonly Line[]): Found {
@@ -56,21 +73,31 @@ export class TermStream {
       for (const other of [term, ...aliases]) keyOf[this.#numbers.get(other) ?? 0] = at + 1;
     }
     keyOf[0] = 0;
-    const entries = this.#entries.slice(0, Math.max(0, before));
-    const starts = new Int32Array(entries.length + 1);
-    const hits = keys.map((): number[] => []);
-    let position = 0;
-    entries.forEach(({ terms }, index) => {
-      for (let at = 0; at < terms.length; at++) {
-        const key = keyOf[terms[at] ?? 0];
-        if (key) hits[key - 1]?.push(position + at);
-      }
-      position += terms.length;
-      starts[index + 1] = position;
-    });
-    const found = { entries, starts, hits };
+    const count = Math.max(0, Math.min(before, this.#entries.length));
+    const end = this.#starts[count] ?? 0;
+    const found = {
+      entries: this.#entries.slice(0, count),
+      starts: this.#starts,
+      end,
+      headings: this.#headings.filter(({ from }) => from < count),
+      hits: scan(this.#terms.subarray(0, end), keyOf, keys.length),
+    };
     this.#addSummaries(found, keys, summaries);
     return found;
+  }
+
+  #append(entry: Entry): void {
+    const start = this.#starts.at(-1) ?? 0;
+    const end = start + entry.terms.length;
+    if (end > this.#terms.length) {
+      const longer = new Int32Array(2 * end);
+      longer.set(this.#terms);
+      this.#terms = longer;
+    }
+    this.#terms.set(entry.terms, start);
+    if (entry.heading) this.#headings.push({ from: this.#entries.length, terms: entry.heading });
+    this.#entries.push(entry);
+    this.#starts.push(end);
   }
 
   /** A summary may say "killed" where its passage says "ran him through". Its words then count as the passage's. */
@@ -103,9 +130,9 @@ export class TermStream {
     const terms: number[] = [];
     const offsets = [0];
     let heading: string[] | undefined;
-    for (const { text, marker } of statements) {
-      if (marker) heading = [...(heading ?? []), ...termsOf(text)];
-      else for (const term of termsOf(text)) terms.push(this.#number(term));
+    for (const { words, marker } of statements) {
+      if (marker) heading = [...(heading ?? []), ...termsIn(words)];
+      else for (const term of termsIn(words)) terms.push(this.#number(term));
       for (let gap = marker ? BREAK_WIDTH : 1; gap > 0; gap--) terms.push(0);
       offsets.push(terms.length);
     }
@@ -120,6 +147,15 @@ export class TermStream {
     }
     return number;
   }
+}
+
+function scan(terms: Int32Array, keyOf: Uint16Array, keys: number): number[][] {
+  const hits = Array.from({ length: keys }, (): number[] => []);
+  for (let position = 0; position < terms.length; position++) {
+    const key = keyOf[terms[position] ?? 0];
+    if (key) hits[key - 1]?.push(position);
+  }
+  return hits;
 }
 
 /** Where the statement starts that shares most with a summary's sentence. */

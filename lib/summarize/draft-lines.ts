@@ -1,0 +1,118 @@
+/** From passages or lines to what the picker chooses among, and from its choice back to lines. */
+import { footingOf } from '../story/actors';
+import type { Passage } from '../story/passage';
+import { findTag } from '../story/speech';
+import { areNeighbours, quote, type Statement, speakerOf, statementsOf } from '../story/statements';
+import { termsOf, wordsOf } from '../story/terms';
+import { countTokens, exactTokens } from '../story/tokens';
+import { WEIGHTY } from '../story/word-kinds';
+import type { Candidate } from './draft-pick';
+import type { Line } from './task';
+
+/** Each line is costed with the space after it, which the last one does not have. */
+export const SPACE = exactTokens(' ');
+/** Neighbours are joined into one line up to this size, to name their speaker once and stay small enough to merge. */
+const LINE_TOKENS = 50;
+const LABEL = /^(?!(?:s?he|they|his|her) )(?:[^\s:"“*]+ ){0,3}[^\s:"“*]+: /i;
+const OUT_OF_CHARACTER = /^[([]+ ?OOC\b|^\(\(/i;
+const OPENS_SPEECH = /^["'“‘«「]/;
+
+interface Source extends Candidate {
+  line: string;
+  from: Passage;
+  statement: Statement;
+}
+
+/** Headings and break rows are left out, unless there is nothing else. */
+export function sourcesOf(passages: readonly Passage[]): Source[] {
+  const all: Source[] = [];
+  for (const [passage, from] of passages.entries()) {
+    const fromChat = speakerOf(from) !== '';
+    for (const whole of statementsOf(from)) {
+      const statement = fromChat ? whole : withoutLastTag(whole);
+      const { text, words, spoken, cue } = statement;
+      const line = quote(from, statement);
+      const tokens = exactTokens(line) + SPACE;
+      const unattributed = isUnattributed(line);
+      const fragment = fromChat || from.by ? OUT_OF_CHARACTER.test(text) : isFragment(line);
+      const footing = footingOf(statement);
+      all.push({
+        text,
+        words,
+        spoken,
+        cue,
+        line,
+        tokens,
+        unattributed,
+        fragment,
+        footing,
+        passage,
+        fromChat,
+        from,
+        statement,
+      });
+    }
+  }
+  const told = all.filter(({ statement }) => !statement.marker);
+  return told.length > 0 ? told : all;
+}
+
+export function sourceOfLine(original: Line): Candidate & { line: string; original: Line } {
+  const { text: line, passage } = original;
+  const text = line.replace(LABEL, '');
+  const worded = { text, words: wordsOf(text), spoken: OPENS_SPEECH.test(text) };
+  return {
+    text,
+    words: worded.words,
+    spoken: worded.spoken,
+    cue: 0,
+    line,
+    tokens: exactTokens(line) + SPACE,
+    unattributed: isUnattributed(line),
+    fragment: false,
+    footing: footingOf(worded),
+    passage,
+    fromChat: text !== line && !worded.spoken,
+    original,
+  };
+}
+
+export function linesOf(picked: readonly Source[]): Line[] {
+  const lines: Line[] = [];
+  let first: Source | undefined;
+  for (const [at, source] of picked.entries()) {
+    const { from, statement, passage, line, cue } = source;
+    const previous = picked[at - 1];
+    const last = previous?.passage === passage ? lines.at(-1) : undefined;
+    const follows = previous && last && areNeighbours(from, previous.statement, statement);
+    const joined = first && follows ? quote(from, first.statement, statement) : undefined;
+    // A speech stays on the line of its cue. Behind the writer's name alone, it would read as theirs.
+    if (last && joined && (cue || countTokens(joined) <= LINE_TOKENS)) last.text = joined;
+    else if (last && cue) {
+      last.text += line.slice(statement.speaker.length + 1);
+      first = undefined;
+    } else {
+      lines.push({ text: line, passage });
+      first = source;
+    }
+  }
+  return lines;
+}
+
+/** `"It is broken," Four said absently.` is shorter and clearer with its speaker in front. */
+function withoutLastTag(statement: Statement): Statement {
+  const tag = statement.spoken ? findTag(statement.text) : undefined;
+  if (!tag?.name || tag.end < statement.text.length || /\s["“]/.test(statement.text)) return statement;
+  const afterVerb = termsOf(statement.text.slice(tag.start).replace(tag.name, '')).slice(1);
+  if (afterVerb.length > 5 || afterVerb.some((term) => WEIGHTY.has(term))) return statement;
+  const text = statement.text.slice(0, tag.start);
+  return { ...statement, text, words: wordsOf(text), speaker: tag.name };
+}
+
+function isUnattributed(line: string): boolean {
+  return /^(?:["'“‘«「—–]|--)/.test(line) && !/["'”’] \p{L}/u.test(line);
+}
+
+function isFragment(line: string): boolean {
+  return /^["'“‘]?[a-z]/.test(line) || /[\p{L},]["'”’]?$/u.test(line.slice(-2));
+}
