@@ -97,13 +97,16 @@ async function workerHeap(context: Awaited<ReturnType<typeof launch>>['context']
   const worker = (await session?.send('Target.getTargets'))?.targetInfos.find(({ type }) => type === 'service_worker');
   if (!session || !worker) throw new Error('The worker is not running.');
   const { sessionId } = await session.send('Target.attachToTarget', { targetId: worker.targetId });
-  const call = (method: string) =>
+  const call = (id: number, method: string) =>
     new Promise<{ usedSize: number; backingStorageSize: number }>((resolve) => {
-      session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(JSON.parse(message).result));
-      void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) });
+      session.on('Target.receivedMessageFromTarget', ({ message }) => {
+        const reply = JSON.parse(message);
+        if (reply.id === id) resolve(reply.result);
+      });
+      void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id, method }) });
     });
-  await call('HeapProfiler.collectGarbage');
-  const { usedSize, backingStorageSize } = await call('Runtime.getHeapUsage');
+  await call(1, 'HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await call(2, 'Runtime.getHeapUsage');
   await session.detach();
   return (usedSize + backingStorageSize) / 2 ** 20;
 }

@@ -32,6 +32,12 @@ export function badges(hub: Hub): () => void {
   };
 }
 
+/** Whether a tab had a story before the worker slept. Its tooltip is all that remembers. */
+export async function hadStory(tabId: number): Promise<boolean> {
+  const title = await browser.action.getTitle({ tabId }).catch(() => '');
+  return title.startsWith(`${browser.runtime.getManifest().name}: `);
+}
+
 function show(tabId: number, code?: Status['code']) {
   const isAlarm = code !== undefined && NEEDS_THE_WRITER.includes(code);
   const name = `badge_${code?.replaceAll('-', '_')}` as Parameters<typeof browser.i18n.getMessage>[0];

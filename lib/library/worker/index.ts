@@ -7,12 +7,14 @@ import { isDiskFull, Store } from '../../store/store';
 import { InputError } from '../../story/input-error';
 import { CHANGES_CHANNEL, type Change, type Reply, type Requests } from '../messages';
 import { answersOf } from './answers';
-import { badges } from './badge';
+import { badges, hadStory } from './badge';
 import { goingOn } from './going-on';
 import { Hub } from './hub';
+import type { Page } from './page';
 import { PrivateWindows } from './private-windows';
 
 const ANNOUNCE_EVERY_MS = 200;
+const WAKING_MS = 1000;
 /** The engines' own messages say whom they are `to`. */
 const requestSchema = v.object({ type: v.string(), data: v.optional(v.unknown()), to: v.optional(v.never()) });
 
@@ -54,12 +56,7 @@ async function start(models: ModelManager) {
   const hub = await Hub.start(new Store(), models);
   announceChanges(hub, [badges(hub), goingOn(hub.library)]);
   const answers = answersOf(hub, {
-    async pageIn(tabId) {
-      // What a woken page sends is announced as a change, and then asked for again.
-      if (!hub.pageIn(tabId)) await wakePage(tabId);
-      await hub.pageIn(tabId)?.inOrder(() => {});
-      return hub.pageIn(tabId);
-    },
+    pageIn: (tabId) => pageIn(hub, tabId),
     async read(url) {
       if (!url.startsWith('blob:')) throw new InputError('That is not a file.');
       return (await fetch(url)).blob();
@@ -67,6 +64,21 @@ async function start(models: ModelManager) {
     about: { version: browser.runtime.getManifest().version, browser: navigator.userAgent },
   });
   return { hub, answers, privateWindows: new PrivateWindows(hub) };
+}
+
+/** A page that lost its port when the worker slept is waited for, or the popup would first say that it has no story. */
+async function pageIn(hub: Hub, tabId: number): Promise<Page | undefined> {
+  if (!hub.pageIn(tabId)?.hasSpoken) {
+    const [isExpected] = await Promise.all([hadStory(tabId), hub.pageIn(tabId) ?? wakePage(tabId)]);
+    const until = Date.now() + WAKING_MS;
+    while (isExpected && !hub.pageIn(tabId)?.hasSpoken && Date.now() < until) {
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+  }
+  await hub.pageIn(tabId)?.inOrder(() => {});
+  const page = hub.pageIn(tabId);
+  if (page?.story) page.story.attendedAt = Date.now();
+  return page;
 }
 
 function announceChanges({ library }: Hub, others: (() => void)[]): void {

@@ -33,6 +33,8 @@ export class Page {
   copy = new PageCopy();
   facts: Facts = {};
   trouble?: Trouble;
+  /** It has said what it shows, or that it cannot. */
+  hasSpoken = false;
   #generating?: ReturnType<typeof setTimeout>;
   #state: 'whole' | 'changing' | 'lost' = 'changing';
   #resends = 0;
@@ -76,6 +78,7 @@ export class Page {
 
   receive(sent: unknown): Promise<void> {
     const parsed = v.safeParse(fromPageSchema, sent, { abortEarly: true });
+    this.hasSpoken ||= parsed.success && ['story', 'no-story', 'trouble'].includes(parsed.output.type);
     return this.inOrder(() => (parsed.success ? this.#handle(parsed.output) : undefined));
   }
 
