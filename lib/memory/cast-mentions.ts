@@ -58,17 +58,19 @@ export function tallyPassage(passage: Passage): Tallies {
   return tallies;
 }
 
-export function addTally(tallies: Map<string, Tally>, name: string, more: Tally): void {
+/** With `times` at -1, takes away what was added before. */
+export function addTally(tallies: Map<string, Tally>, name: string, more: Tally, times = 1): void {
   const tally = tallies.get(name);
   if (!tally) {
     tallies.set(name, { ...more });
     return;
   }
-  tally.mentions += more.mentions;
-  tally.certain += more.certain;
-  tally.asPerson += more.asPerson;
-  tally.asPlace += more.asPlace;
-  tally.speaks += more.speaks;
+  tally.mentions += times * more.mentions;
+  tally.certain += times * more.certain;
+  tally.asPerson += times * more.asPerson;
+  tally.asPlace += times * more.asPlace;
+  tally.speaks += times * more.speaks;
+  if (tally.mentions === 0) tallies.delete(name);
 }
 
 /** Any word has a capital at the start of a sentence: "Then Mara left." */

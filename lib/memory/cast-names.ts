@@ -20,9 +20,10 @@ const MOST_NAMES = 300;
 /** Sorts names into people, the most mentioned first. Two people taken for one is worse than one listed twice. */
 export function findPeople(tallies: Tallies): Person[] {
   const names = [...tallies]
-    .filter(([name, tally]) => isName(name, tally) && !isOnlyARole(name, tally))
-    .sort(([, a], [, b]) => b.mentions - a.mentions)
+    .filter(([name, tally]) => isName(name, tally))
+    .sort(([name, a], [other, b]) => b.mentions - a.mentions || (name < other ? -1 : 1))
     .slice(0, MOST_NAMES)
+    .filter(([name, tally]) => !isOnlyARole(name, tally))
     .map(([name, tally]) => ({ name, tally, title: TITLE.exec(name)?.[0] ?? '', words: wordsOfName(name) }));
 
   const headOf = new Map<string, string>();
@@ -71,7 +72,7 @@ function mayStandFor(short: Name, full: Name): boolean {
 
 /** A capital that only ever starts a sentence proves nothing, unless an English verb follows it again and again. */
 function isName(name: string, { speaks, certain, mentions, asPerson }: Tally): boolean {
-  return speaks > 0 || certain * 10 > mentions || (/^[A-Z]/.test(name) && asPerson > Math.max(1, mentions / 4));
+  return speaks > 0 || certain * 10 > mentions || (asPerson > Math.max(1, mentions / 4) && /^[A-Z]/.test(name));
 }
 
 /** "Mother" or "Captain" is somebody else in every mouth. */

@@ -34,13 +34,14 @@ const LATEST = 8;
 
 const passageTallies = new WeakMap<Passage, Tallies>();
 const blocksByStart = new WeakMap<Passage, Block>();
+const totalsByStart = new WeakMap<Passage, { blocks: ReadonlySet<Block>; total: Map<string, Tally> }>();
 
 /** Who is in the story as it reads now, the most mentioned first, with the writer's corrections. */
 export function findCast(passages: readonly Passage[], edits: readonly CastEdit[]): Character[] {
   const blocks = Array.from({ length: Math.ceil(passages.length / BLOCK_SIZE) }, (_, at) =>
     blockOf(passages.slice(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE)),
   );
-  const tallies = sum(blocks.map(({ all }) => all));
+  const tallies = totalOf(blocks);
   const people = findPeople(tallies).slice(0, MOST_FOUND);
   const latestEdits = [...new Map(edits.map((edit) => [edit.found, edit])).values()];
   const added = latestEdits
@@ -75,9 +76,25 @@ function blockOf(passages: readonly Passage[]): Block {
   return block;
 }
 
+/** The story's last total, brought up to date by the blocks that have come and gone. */
+function totalOf(blocks: readonly Block[]): Tallies {
+  const start = blocks[0]?.passages[0];
+  if (!start) return new Map();
+  const { blocks: counted, total } = totalsByStart.get(start) ?? { blocks: new Set<Block>(), total: new Map() };
+  const now = new Set(blocks);
+  for (const block of counted) if (!now.has(block)) add(total, block.all, -1);
+  for (const block of now) if (!counted.has(block)) add(total, block.all, 1);
+  totalsByStart.set(start, { blocks: now, total });
+  return total;
+}
+
+function add(total: Map<string, Tally>, part: Tallies, times: number): void {
+  for (const [name, tally] of part) addTally(total, name, tally, times);
+}
+
 function sum(parts: readonly Tallies[]): Tallies {
   const total = new Map<string, Tally>();
-  for (const part of parts) for (const [name, tally] of part) addTally(total, name, tally);
+  for (const part of parts) add(total, part, 1);
   return total;
 }
 

@@ -55,7 +55,7 @@ export function speakerOf({ speaker, text }: Passage): string {
 export function quote(passage: Passage, first: Statement, last: Statement = first): string {
   let body = passage.text.slice(first.start, last.start + last.text.length).replace(/\s{2,}|\n/g, ' ');
   if (passage.text.startsWith('; ', first.start - 2)) body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
-  if (/[,;]/.test(body.slice(-2))) body = body.replace(/\s?[,;](["'”’]?)$/, '.$1');
+  if (/[,;]/.test(body.slice(-2))) body = body.replace(/,$/, '…').replace(/\s?[,;](["'”’]?)$/, '.$1');
   const isNamed = !first.speaker || (!speakerOf(passage) && namesSpeaker(body, first.speaker));
   return (isNamed ? '' : `${label(passage, first)}: `) + first.opened + body + closerOf(last.unclosed);
 }
@@ -121,6 +121,8 @@ function isAboutAnother(narration: Worded, speaker: string, wasAnother: boolean)
 
 function isMarkerLine(line: string, inChat: boolean): boolean {
   if (!/[\p{L}\p{N}]/u.test(line)) return true;
+  // In prose, a line in italics or square brackets is a label, such as "_Letter to Lucy._"
+  if (!inChat && line.length < LONG && /^(?:_[^_]+_\.?|\[[^\]]+\]?)$/.test(line)) return true;
   if (line.length > (endsSentence(line) ? SHORTEST_PART : LONG) || /^["“‘«「—]/.test(line)) return false;
   const heading = readHeading(line);
   // In a chat, "2" is an answer.

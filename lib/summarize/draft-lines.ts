@@ -114,5 +114,5 @@ function isUnattributed(line: string): boolean {
 }
 
 function isFragment(line: string): boolean {
-  return /^["'“‘]?[a-z]/.test(line) || /[\p{L},]["'”’]?$/u.test(line.slice(-2));
+  return /^["'“‘]?[a-z]/.test(line) || /[\p{L},…]["'”’]?$/u.test(line.slice(-2));
 }

@@ -1,5 +1,5 @@
 import { stepsToAntecedent } from '../story/actors';
-import { type Sentence, Worth } from './draft-worth';
+import { type Sentence, type Taste, Worth } from './draft-worth';
 
 export interface Candidate extends Sentence {
   passage: number;
@@ -23,11 +23,10 @@ export class Picker<T extends Candidate> {
   readonly #evenness: number;
   #spent = 0;
 
-  /** With an `evenness` of 1, a quarter of a stretch that has had its share is worth half. With 0 it is worth as much. */
-  constructor(candidates: readonly T[], evenness: number) {
-    this.#evenness = evenness;
+  constructor(candidates: readonly T[], taste: Taste) {
+    this.#evenness = taste.evenness;
     this.#candidates = candidates;
-    this.#worth = new Worth(candidates);
+    this.#worth = new Worth(candidates, taste);
   }
 
   /** Picks from the candidates from `from` up to `to`, for at most `tokens`. */

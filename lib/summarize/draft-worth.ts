@@ -25,6 +25,16 @@ export interface Sentence extends Worded {
   fromChat: boolean;
 }
 
+/** What a kind of draft favours. */
+export interface Taste {
+  /** The factor for a link between two names, or between the two words of one. */
+  twoNames: number;
+  /** The factor for a sentence in which something lasting happens. */
+  event: number;
+  /** At 1, a quarter of a stretch that has had its share is worth half. At 0 it is worth as much as before. */
+  evenness: number;
+}
+
 interface Term {
   /** How many sentences have it. */
   count: number;
@@ -51,8 +61,8 @@ interface Use {
 }
 
 const BASE_ODDS = 0.006;
-/** By the number of names in a link, and of grammar words between its two. */
-const BY_NAMES = [1, 1.8, 8];
+const ONE_NAME = 1.8;
+/** By the number of grammar words between a link's two. */
 const BY_DISTANCE = [2.3, 1.5];
 const ACROSS_PUNCTUATION = 0.35;
 const EVENT = 1.7;
@@ -69,14 +79,14 @@ export class Worth {
   readonly #terms = new Map<string, Term>();
   readonly #sentences: { uses: Use[]; scale: number }[];
 
-  constructor(sentences: readonly Sentence[]) {
+  constructor(sentences: readonly Sentence[], taste: Taste) {
     const read = sentences.map((sentence, index) => ({ sentence, ...this.#read(wordsWithoutTag(sentence), index) }));
     this.#sentences = read.map(({ sentence, uses, terms }, index) => {
       for (const use of uses) {
-        const odds = use.odds * oddsOf(use.link, index);
+        const odds = use.odds * oddsOf(use.link, index, taste);
         use.odds = odds / (1 + odds);
       }
-      return { uses, scale: formOf(sentence, terms) / (sentence.tokens + (sentence.fromChat ? 8 : 2)) };
+      return { uses, scale: formOf(sentence, terms, taste) / (sentence.tokens + (sentence.fromChat ? 8 : 2)) };
     });
   }
 
@@ -159,9 +169,9 @@ function weightOf(term: string, word: string): number {
   return PEOPLE.has(term) ? 1.35 : 1;
 }
 
-function oddsOf({ from, to, count }: Link, sentence: number): number {
+function oddsOf({ from, to, count }: Link, sentence: number, { twoNames }: Taste): number {
   const recurring = count * Math.min(from.count, to.count) ** 0.8 * Math.max(from.count, to.count) ** 0.25;
-  const named = BY_NAMES[Number(from.isName) + Number(to.isName)] ?? 1;
+  const named = from.isName && to.isName ? twoNames : from.isName || to.isName ? ONE_NAME : 1;
   const introduces = (term: Term) => term.firstSentence === sentence && term.count > 1;
   return recurring * named * from.weight * to.weight * (introduces(from) || introduces(to) ? 1.3 : 1);
 }
@@ -172,22 +182,23 @@ function wordsWithoutTag({ text, words }: Sentence): readonly Word[] {
   return tag && tag.end - tag.start < 60 ? wordsOf(text.slice(0, tag.start) + text.slice(tag.end)) : words;
 }
 
-/** What reads well out of its place: a plain statement about somebody. Names alone are not one: "Lord Henry laughed." */
-function formOf(sentence: Sentence, terms: readonly Term[]): number {
-  const { text, words, unattributed, footing, fragment } = sentence;
+/** What reads well out of its place: a plain statement about somebody. 0 rules a sentence out. */
+function formOf(sentence: Sentence, terms: readonly Term[], taste: Taste): number {
+  const { text, words, unattributed, footing, fragment, fromChat } = sentence;
   const telling = terms.filter((term, at) => !term.isName && term.weight >= 1 && terms.indexOf(term) === at);
-  const told = telling.reduce((sum, { weight }) => sum + weight, 0);
   const isEvent = telling.some(({ weight }) => weight === EVENT);
-  if (!isEvent && words.length < (sentence.fromChat ? 6 : 5)) return 0;
-  // Most slight words of other languages go unrecognised, so it takes more of them to say something.
-  const least = told < 4 && NOT_ENGLISH.test(text) && !ENGLISH.test(text) ? 4 : 1.3;
-  if (told < least || fragment || UNFINISHED.test(text.slice(-3)) || isOutburst(text)) return 0;
+  const gestures = isEvent ? 0 : terms.filter(({ isGesture }) => isGesture).length;
+  // Names alone tell nothing: "Lord Henry laughed." In other languages most slight words go unrecognised.
+  const isForeign = telling.length < 4 && NOT_ENGLISH.test(text) && !ENGLISH.test(text);
+  const needsTwo = gestures > 0 || unattributed || (fromChat && !isEvent);
+  if (isForeign || telling.length < (needsTwo ? 2 : 1) || (!isEvent && words.length < (fromChat ? 6 : 5))) return 0;
+  if (fragment || UNFINISHED.test(text.slice(-3)) || isOutburst(text)) return 0;
+
   let form = saysWhat(text) ? 2 : 1;
   if (PAST_OR_PLAN.test(text)) form *= 1.3;
-  if (isEvent && sentence.fromChat) form *= 1.5;
+  if (isEvent) form *= taste.event * (fromChat ? 1.5 : 1);
   // A habit of style, such as "her amber eyes sparkle", comes back more often than anything that happens.
-  const gestures = terms.filter(({ isGesture }) => isGesture).length;
-  if (!isEvent && gestures >= (sentence.fromChat ? 1 : 2)) form *= 0.2;
+  if (gestures >= (fromChat ? 1 : 2)) form *= 0.25;
   if (unattributed) form *= 0.85;
   if (footing === 'nobody') form *= 0.85;
   if (/[?？]/.test(text)) form *= 0.75;

@@ -3,13 +3,15 @@ import { lastPause } from '../story/statements';
 import { countTokens, exactTokens } from '../story/tokens';
 import { linesOf, SPACE, sourceOfLine, sourcesOf } from './draft-lines';
 import { Picker } from './draft-pick';
+import type { Taste } from './draft-worth';
 import { joinLines, type Line } from './task';
 
 /** Of spans drafted together, each is sure of this much of its tokens. The rest go where there is most to tell. */
 const OWN_SHARE = 0.6;
 const LEAST_SHARE = 40;
-/** A merge stands for so much of the story that an even spread matters more than its best lines. */
-const MERGE_EVENNESS = 1;
+const FOR_SPANS: Taste = { twoNames: 8, event: 1, evenness: 0 };
+/** Lines that were picked once are all full of names, and stand for much of the story: events and spread decide. */
+const FOR_MERGES: Taste = { twoNames: 4, event: 2.5, evenness: 1 };
 
 /** A summary picked from the passages' own sentences. Joined, its lines take at most `tokens`. */
 export function draftSpan(passages: readonly Passage[], tokens: number): Line[] {
@@ -29,7 +31,7 @@ export function draftSpans(spans: readonly { passages: readonly Passage[]; token
   });
   const picker = new Picker(
     texts.flatMap(({ sources }) => sources),
-    0,
+    FOR_SPANS,
   );
   // Each draft may lose half a token to rounding, and one with no sentence keeps its share for the last resort.
   let shared = SPACE - (texts.length - 1) / 2;
@@ -50,7 +52,7 @@ export function draftSpans(spans: readonly { passages: readonly Passage[]; token
 /** Merges drafts, and shortens any summary, by choosing among its lines. */
 export function pickAgain(lines: readonly Line[], tokens: number): Line[] {
   const sources = lines.map(sourceOfLine);
-  const picker = new Picker(sources, MERGE_EVENNESS);
+  const picker = new Picker(sources, FOR_MERGES);
   picker.spread(0, sources.length, Math.floor(tokens) + SPACE);
   picker.topUp(Math.floor(tokens) + SPACE);
   const picked = picker.picked(0, sources.length);

@@ -46,13 +46,23 @@ export function findCandidates({ keys, topics }: Query, found: Found, tokens: nu
   const clueOf = new Map(keys.map((key, at) => [key, weighClue(key, found.hits[at] ?? [], end)]));
   const asked = new Set(keys.flatMap(({ term, aliases }) => [term, ...aliases]));
   const headingWeights = weighHeadings(found, asked);
-  const wanted = Math.ceil((30 + tokens / 8) / Math.sqrt(topics.length));
+  const wanted = Math.ceil((30 + tokens / 12) / Math.sqrt(topics.length));
+
+  const named = new Map<string, boolean>();
+  function isSpeaker({ passage }: Entry): boolean {
+    const speaker = speakerOf(passage);
+    if (!named.has(speaker))
+      named.set(
+        speaker,
+        termsOf(speaker).some((term) => asked.has(term)),
+      );
+    return named.get(speaker) === true;
+  }
 
   return topics.flatMap((topicKeys, topic) => {
     const all = topicKeys.flatMap((key) => clueOf.get(key) ?? []).sort((a, b) => b.weight - a.weight);
     const clues = all.filter(({ hits }) => hits.length > 0).slice(0, MOST_CLUES);
     const located = statementsIn(found, richestSpots(clues, end, wanted));
-    const isSpeaker = ({ passage }: Entry) => termsOf(speakerOf(passage)).some((term) => asked.has(term));
     if (!bearsOnStory(all, located)) return [];
     // A long topic matches more by chance, so each of its clues counts for less.
     const scale = 1.3 / weightOf(clues) ** 0.6;

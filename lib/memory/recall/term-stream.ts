@@ -40,30 +40,25 @@ const BREAK_WIDTH = 60;
 export class TermStream {
   /** Numbers start at 1; 0 fills the gaps. */
   readonly #numbers = new Map<string, number>();
-  readonly #entries: Entry[] = [];
-  readonly #starts = [0];
-  readonly #headings: Heading[] = [];
+  #entries: Entry[] = [];
+  #starts = [0];
+  #headings: Heading[] = [];
   #passages: readonly KeyedPassage[] = [];
   #terms = new Int32Array(0);
   readonly #summaryTerms = new Map<string, string[]>();
 
   update(passages: readonly KeyedPassage[]): void {
-    let first = 0;
-    while (first < passages.length && passages[first] === this.#passages[first]) first++;
-    const old = this.#entries.splice(first);
-    const shift = old.length - (passages.length - first);
-    let misses = 0;
-    let byHash: Map<string, Entry> | undefined;
-    while ((this.#headings.at(-1)?.from ?? -1) >= first) this.#headings.pop();
-    this.#starts.length = first + 1;
+    const old = this.#passages;
+    const most = Math.min(old.length, passages.length);
+    let head = 0;
+    while (head < most && passages[head] === old[head]) head++;
+    let tail = 0;
+    while (head + tail < most && passages[passages.length - 1 - tail] === old[old.length - 1 - tail]) tail++;
 
-    for (const [at, passage] of passages.slice(first).entries()) {
-      // An edit leaves the rest in place, and a cut moves it all alike. Only a bigger change is worth a table.
-      let entry = [old[at], old[at + shift]].find((other) => other?.passage.hash === passage.hash);
-      if (!entry && ++misses > 8) byHash ??= new Map(old.map((other) => [other.passage.hash, other]));
-      entry ??= byHash?.get(passage.hash) ?? this.#read(passage);
-      this.#append(entry);
-    }
+    const known = new Map(this.#entries.slice(head, old.length - tail).map((entry) => [entry.passage.hash, entry]));
+    const changed = passages.slice(head, passages.length - tail);
+    const entries = changed.map((passage) => known.get(passage.hash) ?? this.#read(passage));
+    this.#replace(head, old.length - tail, entries);
     this.#passages = [...passages];
   }
 
@@ -86,18 +81,36 @@ export class TermStream {
     return found;
   }
 
-  #append(entry: Entry): void {
-    const start = this.#starts.at(-1) ?? 0;
-    const end = start + entry.terms.length;
-    if (end > this.#terms.length) {
-      const longer = new Int32Array(2 * end);
+  #replace(from: number, to: number, entries: readonly Entry[]): void {
+    const [start = 0, oldEnd = 0, last = 0] = [from, to, -1].map((at) => this.#starts.at(at));
+    const shift = entries.reduce((sum, { terms }) => sum + terms.length, start) - oldEnd;
+    if (last + shift > this.#terms.length) {
+      const longer = new Int32Array(2 * (last + shift));
       longer.set(this.#terms);
       this.#terms = longer;
     }
-    this.#terms.set(entry.terms, start);
-    if (entry.heading) this.#headings.push({ from: this.#entries.length, terms: entry.heading });
-    this.#entries.push(entry);
-    this.#starts.push(end);
+    this.#terms.copyWithin(oldEnd + shift, oldEnd, last);
+
+    const starts: number[] = [];
+    const headings: Heading[] = [];
+    let position = start;
+    for (const [at, { terms, heading }] of entries.entries()) {
+      this.#terms.set(terms, position);
+      starts.push(position);
+      if (heading) headings.push({ from: from + at, terms: heading });
+      position += terms.length;
+    }
+    const moved = (heading: Heading) => ({ ...heading, from: heading.from + entries.length - (to - from) });
+    this.#entries = this.#entries.slice(0, from).concat(entries, this.#entries.slice(to));
+    this.#starts = this.#starts.slice(0, from).concat(
+      starts,
+      this.#starts.slice(to).map((other) => other + shift),
+    );
+    this.#headings = [
+      ...this.#headings.filter((heading) => heading.from < from),
+      ...headings,
+      ...this.#headings.filter((heading) => heading.from >= to).map(moved),
+    ];
   }
 
   /** A summary may say "killed" where its passage says "ran him through". Its words then count as the passage's. */
