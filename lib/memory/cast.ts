@@ -131,6 +131,6 @@ function rankOf(statement: Statement, isAbout: boolean): number {
   const { text, words, spoken } = statement;
   const solid = termsIn(words).filter((term) => !SLIGHT.has(term));
   const tells = solid.length > 2 || solid.some((term) => WEIGHTY.has(term));
-  if (!tells || /[?？]|[:—-]$|, \p{Lu}\p{L}+[.!]\W*$/u.test(text)) return 0;
+  if (!tells || /[?？]|[:—-]$|, \p{Lu}\p{L}+[.!]\P{L}*$/u.test(text)) return 0;
   return isAbout && !spoken && footingOf(statement) !== 'leans' ? TOLD : 1;
 }

@@ -8,6 +8,8 @@ const GOES_ON = /^\s*(?:[—–-]+\s*)?\p{Ll}/u;
 /** As in `"Why?" Mara asked.` */
 const SPEECH_TAG =
   /^ (?:I|(?:\p{Lu}[\p{L}.'’-]* ?){1,3}) (?:\p{Ll}+ly )?(?:said|says|(?:ask|shout|whisper|exclaim|demand|call|yell|scream|mutter|murmur|answer|gasp|growl)(?:ed|s)|(?:cri|repli|inquir)e[ds]|snap(?:ped|s))\b/u;
+const IS_A = /(?: (?:was|is|am)(?<!\b(?:it|there|that) \w+)|\bI'm) (?:an?|the|my|his|her)\b/i;
+const IN_APPOSITION = /, (?:an?|the|his|her) \w+(?: \w+)?,/;
 const ACTION_WORDS = 3;
 
 /** The sentences of a text, trimmed, in order. */
@@ -37,14 +39,12 @@ export function sentenceRanges(text: string): [number, number][] {
 
 /** It says who or what something is: "Ines was the miller's daughter", or "Tomas, her brother, left". */
 export function saysWhat(sentence: string): boolean {
-  return /(?<!\b(?:[Ii]t|[Tt]here|[Tt]hat)) (?:was|is|am) (?:an?|the|my|his|her)\b|\bI'm (?:an?|the)\b|, (?:an?|the|his|her) \w+(?: \w+)?,/.test(
-    sentence,
-  );
+  return IS_A.test(sentence) || IN_APPOSITION.test(sentence);
 }
 
 /** A few words of exclamation or question, which mean nothing out of their place: "Poor Basil!" */
 export function isOutburst(sentence: string): boolean {
-  return /^\S+(?: \S+){0,3}[!?]\W*$|^.{0,8}[！？]」?$/.test(sentence);
+  return /^\S+(?: \S+){0,3}[!?]\P{L}*$|^.{0,8}[！？]」?$/u.test(sentence);
 }
 
 function endsSentence(stop: string, before: string, after: string): boolean {

@@ -86,7 +86,7 @@ function formOf(statement: Statement, added: readonly string[]): number {
   if (saysWhat(text)) form += 0.6;
   if (speaker && FIRST_PERSON.test(text)) form += 0.5;
   if (spoken) form -= 0.3;
-  if (/[?？]\W*$/.test(text)) form -= 0.3;
+  if (/[?？]\P{L}*$/u.test(text)) form -= 0.3;
   if (footingOf(statement) === 'leans') form -= 0.4;
   return form;
 }

@@ -22,7 +22,7 @@ export interface Query {
 const MAX_LENGTH = 2000;
 /** "Good morning, Mara" is said to Mara, not about her. */
 const CALLED_BY_NAME =
-  /^([^,]*(?:hello|hi|hey|morning|evening|night|thanks|you|yes|no|okay|course|please)), [\p{L}]+[.!?]\W*$/iu;
+  /^([^,]*(?:hello|hi|hey|morning|evening|night|thanks|you|yes|no|okay|course|please)), \p{L}+[.!?]\P{L}*$/iu;
 const MAX_TOPICS = 12;
 /** A sentence with fewer keys cannot be searched for alone. */
 const LEAST_KEYS = 3;
