@@ -6,7 +6,12 @@ import { InputError } from '../../lib/story/input-error';
 import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
 
 const storySchema = v.object({ story: v.string(), summaries: v.array(v.string()) });
-const questionSchema = v.object({ story: v.string(), question: v.string(), answers: v.array(v.string()) });
+const questionSchema = v.object({
+  story: v.string(),
+  question: v.string(),
+  answers: v.array(v.string()),
+  evidence: v.optional(v.array(v.tuple([v.number(), v.number()]))),
+});
 const wordsSchema = v.object({ stop: v.array(v.string()), forms: v.record(v.string(), v.string()) });
 const exampleSchema = v.object({
   question: v.string(),
@@ -38,13 +43,17 @@ export function readSet(folder: string, set: string): Sample[] {
       name: story,
       text,
       get passages() {
-        passages ??= readStory(`${story}.txt`, Buffer.from(text)).passages.map(keyPassage);
+        passages ??= passagesOf(text);
         return passages;
       },
       questions: questions.filter((question) => question.story === story),
       summaries: summaries.map((file) => read(folder, set, file)),
     };
   });
+}
+
+export function passagesOf(text: string): KeyedPassage[] {
+  return readStory('story.txt', Buffer.from(text)).passages.map(keyPassage);
 }
 
 export function readMetricWords(folder: string): MetricWords {

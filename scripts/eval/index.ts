@@ -65,7 +65,7 @@ async function main(): Promise<void> {
         const cells: string[] = [];
         for (const set of samples) {
           const scores: Score[] = [];
-          for (const sample of set) scores.push(await score(contender, sample, metric));
+          for (const sample of set) scores.push(await score(contender, sample, { metric, samplesOf }));
           cells.push(withInterval(scores));
         }
         console.log(`| ${contender.name} | ${cells.join(' | ')} |`);
