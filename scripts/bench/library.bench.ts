@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import type { Reply, Requests } from '../../lib/library/messages';
 import { launch } from '../../tests/support/chromium';
@@ -61,16 +62,18 @@ export default async function library({ data }: { data: string }): Promise<Row[]
     row('a memory, with recall', (await timed(page, 'memory', { story, query: 'Why did Pierre fight Dolokhov?' })).ms);
     row('search', (await timed(page, 'search', { story, query: 'the old oak' })).ms);
     row('export as Markdown', (await timed(page, 'exportMemory', { story, format: 'markdown' })).ms);
-    row('rebuild, to its first job', (await timed(page, 'rebuild', { story, all: true })).ms);
+    row('starting a rebuild, with its backup', (await timed(page, 'rebuild', { story, all: true })).ms);
     row('the library, with sizes', (await timed(page, 'library', undefined)).ms);
+    // A worker sleeps only after a quiet spell, in which it has saved its drafts.
+    await pause(3000);
+    await sleep();
+    row('its timeline from a worker that slept', await shown());
     for (const method of ['chapters', 'layers', 'rolling', 'auto'] as const) {
       row(
         `switching to ${method}`,
         (await timed(page, 'changeSettings', { story, set: { method } })).ms + (await shown()),
       );
     }
-    await sleep();
-    row('its timeline from a worker that slept', await shown());
     row('forgetting it', (await timed(page, 'forget', { story })).ms);
     return rows;
   } finally {

@@ -6,14 +6,15 @@ import type { Store } from '../../lib/store/store';
 import { decodeText } from '../../lib/story/files/saved';
 import { explained, readBytes } from './read-bytes';
 
-/** A save that takes longer than this is not repeated after every job. */
-const QUICK_MS = 100;
+/** A store larger than this is not saved after every job. */
+const LARGE = 2_000_000;
 
 /** The backup file behind `--store`. It is only ever replaced whole, so a crash leaves the last save. */
 export class StoreFile {
   #stamp?: string;
   #saving = Promise.resolve();
   #dueAt = 0;
+  #later?: ReturnType<typeof setTimeout>;
 
   static async open(path: string, store: Store): Promise<StoreFile> {
     const file = new StoreFile(existsSync(path) ? realpathSync(path) : path, store);
@@ -31,13 +32,18 @@ export class StoreFile {
   ) {}
 
   save(): Promise<void> {
+    clearTimeout(this.#later);
     this.#saving = this.#saving.then(() => this.#write());
     return this.#saving;
   }
 
-  /** Saves now, unless saving would then take more than a fifth of the time. */
+  /** Saves now, or soon if saving would otherwise take more than a fifth of the time. */
   async saveIfDue(): Promise<void> {
-    if (performance.now() >= this.#dueAt) await this.save();
+    const wait = this.#dueAt - performance.now();
+    if (wait <= 0) return this.save();
+    clearTimeout(this.#later);
+    // If it fails, so does the next save, which is waited for.
+    this.#later = setTimeout(() => this.save().catch(() => {}), wait);
   }
 
   #stampNow(): string | undefined {
@@ -74,7 +80,6 @@ export class StoreFile {
       }
     });
     this.#stamp = this.#stampNow();
-    const took = performance.now() - started;
-    this.#dueAt = took < QUICK_MS ? 0 : performance.now() + 4 * took;
+    if (text.length > LARGE) this.#dueAt = performance.now() + 4 * (performance.now() - started);
   }
 }
