@@ -20,9 +20,10 @@ export async function takeScreenshots(): Promise<void> {
   const [extension, model, server] = await Promise.all([launch(), mockModel(), serve((_, response) => response.end())]);
   try {
     const page = await extension.open('welcome.html');
-    await page.setViewportSize({ width: 1120, height: 800 });
     await page.getByText('The exact text').waitFor();
+    await page.setViewportSize({ width: 1120, height: 1180 });
     await shoot(page, 'welcome');
+    await page.setViewportSize({ width: 1120, height: 800 });
     await connectServer(page, model.url);
 
     const site = await scriptedSite(

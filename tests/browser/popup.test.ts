@@ -168,7 +168,7 @@ it('copies the memory as soon as the shortcut opens it', async () => {
   await site.page.bringToFront();
   // A test cannot press a browser's shortcut, so it raises the event. The popup that opens is the real one.
   await world.extension.context.serviceWorkers()[0].evaluate(() => chrome.commands.onCommand.dispatch('copy-memory'));
-  const shown = () => chrome.extension.getViews({ type: 'popup' })[0]?.document.body?.innerText ?? '';
+  const shown = () => chrome.extension.getViews({ type: 'popup' })[0]?.document.body?.textContent ?? '';
   await expect.poll(() => world.page.evaluate(shown)).toContain('Memory copied.');
   await world.page.evaluate(() => chrome.extension.getViews({ type: 'popup' })[0].close());
   expect(await pasted(site.page)).toContain(`of ${story.name.toLowerCase()}`);

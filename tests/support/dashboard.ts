@@ -30,7 +30,7 @@ export function withExtension() {
       serve((_, response) => response.end()),
     ]);
     const { context } = world.extension;
-    context.setDefaultTimeout(Number(process.env.UI_TIMEOUT ?? 20_000));
+    context.setDefaultTimeout(20_000);
     context.on('weberror', (error) => errors.push(error.error().message));
     context.on('console', (message) => message.text().startsWith('[i18n]') && errors.push(message.text()));
     world.page = await world.extension.open('sidepanel.html#library');

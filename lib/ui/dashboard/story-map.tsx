@@ -1,5 +1,5 @@
 import { i18n } from '#i18n';
-import type { MapRun } from '../../library/views';
+import type { Coverage, MapRun } from '../../library/views';
 import { formatCount } from '../base/format';
 import { Caption, Legend, type Paint } from '../story/meter';
 import { passageRange } from '../story/passages';
@@ -13,17 +13,19 @@ function paintOf({ state, layer }: MapRun): Paint {
 }
 
 /** How many passages are in each state, in the order that the story meets them. */
-function sharesOf(runs: MapRun[]): [Paint, number][] {
+function sharesOf(runs: MapRun[], verbatim: number): [Paint, number][] {
   const shares = new Map<Paint, number>();
   for (const run of runs) {
     const paints: Paint[] = run.trimmed ? [paintOf(run), 'trimmed'] : [paintOf(run)];
     for (const paint of paints) shares.set(paint, (shares.get(paint) ?? 0) + run.to - run.from);
   }
+  // The newest summaries may overlap the window, and those passages count as both.
+  if (verbatim > 0) shares.set('verbatim', verbatim);
   return [...shares];
 }
 
 /** The whole story at a glance. The keyboard passes over it, as the timeline lists the same summaries. */
-export function StoryMap({ runs, passages }: { runs: MapRun[]; passages: number }) {
+export function StoryMap({ runs, coverage: { passages, verbatim } }: { runs: MapRun[]; coverage: Coverage }) {
   const tallest = runs.reduce((most, { layer }) => Math.max(most, layer), 2);
   return (
     <figure class={paints.figure}>
@@ -51,8 +53,9 @@ export function StoryMap({ runs, passages }: { runs: MapRun[]; passages: number 
             </button>
           );
         })}
+{verbatim > 0 && <i class={paints.paint} data-paint="verbatim" style={{ inlineSize: `${(100 * verbatim) / passages}%` }} />}
       </div>
-      <Legend shares={sharesOf(runs)} />
+      <Legend shares={sharesOf(runs, verbatim)} />
     </figure>
   );
 }

@@ -53,7 +53,7 @@ export function StoryPage({ story, site, section, tabId }: Props) {
         </div>
         <StoryStatus story={story} tabId={tabId} />
         <StoryNotices story={story} tabId={tabId} />
-        <StoryMap runs={timeline?.map ?? []} passages={story.coverage.passages} />
+        <StoryMap runs={timeline?.map ?? []} coverage={story.coverage} />
         <TokenMeter tokens={story.tokens} />
       </div>
       <div class={layout.stack}>

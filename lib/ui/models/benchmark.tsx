@@ -57,7 +57,7 @@ function Row({ row }: { row: BenchmarkRow }) {
       </th>
       <td>{speed && formatNumber(speed.reads)}</td>
       <td>{speed && formatNumber(speed.writes)}</td>
-      <td>{speed && speed.secondsPerSpan.toFixed(1)}</td>
+      <td>{speed?.secondsPerSpan.toFixed(1)}</td>
     </tr>
   );
 }
