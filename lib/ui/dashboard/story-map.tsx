@@ -53,7 +53,9 @@ export function StoryMap({ runs, coverage: { passages, verbatim } }: { runs: Map
             </button>
           );
         })}
-{verbatim > 0 && <i class={paints.paint} data-paint="verbatim" style={{ inlineSize: `${(100 * verbatim) / passages}%` }} />}
+        {verbatim > 0 && (
+          <i class={paints.paint} data-paint="verbatim" style={{ inlineSize: `${(100 * verbatim) / passages}%` }} />
+        )}
       </div>
       <Legend shares={sharesOf(runs, verbatim)} />
     </figure>
