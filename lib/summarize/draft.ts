@@ -1,10 +1,11 @@
 import type { Passage } from '../story/passage';
+import { closerOf, markAfter } from '../story/speech';
 import { lastPause } from '../story/statements';
 import { countTokens, exactTokens } from '../story/tokens';
 import { linesOf, SPACE, sourceOfLine, sourcesOf } from './draft-lines';
-import { Picker } from './draft-pick';
+import { type Candidate, Picker } from './draft-pick';
 import type { Taste } from './draft-worth';
-import { joinLines, type Line } from './task';
+import type { Line } from './task';
 
 /** Of spans drafted together, each is sure of this much of its tokens. The rest go where there is most to tell. */
 const OWN_SHARE = 0.6;
@@ -70,26 +71,28 @@ export function thin(passages: readonly Passage[], share: number): Passage[] {
   return passages.map((passage, index) => ({ ...passage, text: texts[index]?.join(' ') ?? '' }));
 }
 
-/** No sentence both fits and stands alone, so the draft is the start of the text, cut to size. */
-function lastResort(sources: readonly { line: string; passage: number }[], tokens: number): Line[] {
+/** No sentence both fits and is worth picking. The draft is then whatever fits, or the first sentence cut to size. */
+function lastResort(sources: readonly (Candidate & { line: string })[], tokens: number): Line[] {
+  const standing = sources.filter(({ footing }) => footing !== 'leans');
   const lines: Line[] = [];
-  for (const { line, passage } of sources) {
-    if (countTokens(joinLines([...lines, { text: line, passage }])) > tokens) {
-      const text = lines.length === 0 ? cut(line, Math.floor(tokens)) : '';
-      return text ? [{ text, passage }] : lines;
-    }
-    lines.push({ text: line, passage });
+  let left = Math.floor(tokens) + SPACE;
+  for (const source of standing.length > 0 ? standing : sources) {
+    if (source.tokens > left) continue;
+    lines.push({ text: source.line, passage: source.passage });
+    left -= source.tokens;
   }
-  return lines;
+  // A long sentence cut short says more than a stray word that happens to fit.
+  const long = [...standing, ...sources].find((source) => source.tokens > tokens + SPACE);
+  return long && left > tokens / 2 && tokens >= 1 ? [{ text: cut(long.line, tokens), passage: long.passage }] : lines;
 }
 
 function cut(text: string, tokens: number): string {
   let length = 0;
-  for (let room = tokens - exactTokens('…'); length < text.length; length++) {
+  for (let room = Math.floor(tokens) - exactTokens('…」'); length < text.length; length++) {
     room -= exactTokens(text.charAt(length));
     if (room < 0) break;
   }
   const start = text.slice(0, length);
   const kept = start.slice(0, lastPause(start)).replace(/[\s,、，]+$/, '');
-  return tokens >= 1 ? `${kept}…` : '';
+  return `${kept}…${closerOf(markAfter(kept, ''))}`;
 }

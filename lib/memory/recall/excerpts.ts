@@ -11,8 +11,8 @@ const MOST_ANTECEDENTS = 2;
 
 /** The statements chosen so far, each with what it needs to make sense, and the tokens left for more. */
 export class Excerpts {
-  /** By passage: the numbers of its chosen statements, in order, and the lines that they make. */
-  readonly #chosen = new Map<number, { indexes: number[]; lines: Line[] }>();
+  /** By passage: the numbers of its chosen statements. */
+  readonly #chosen = new Map<number, Set<number>>();
   readonly #told = new Set<string>();
 
   constructor(
@@ -37,23 +37,58 @@ export class Excerpts {
     const places = this.#withAntecedents(place, MOST_ANTECEDENTS);
     const root = this.#at(places.at(-1) ?? place);
     if (!mayDangle && root && !root.speaker && footingOf(root) === 'leans') return false;
-    const changes = [...new Set(places.map(({ passage }) => passage))].map((passage) => {
-      const old = this.#chosen.get(passage);
-      const added = places.filter((other) => other.passage === passage).map(({ index }) => index);
-      const indexes = [...new Set([...(old?.indexes ?? []), ...added])].sort((a, b) => a - b);
-      const lines = this.#linesOf(passage, indexes);
-      return { passage, indexes, lines, cost: costOf(lines) - costOf(old?.lines ?? []) };
-    });
-    const cost = changes.reduce((sum, change) => sum + change.cost, 0);
-    if (cost > this.left) return false;
+    const added = places.filter(({ passage, index }) => !this.#chosen.get(passage)?.has(index));
+    const cost = added.reduce((sum, other) => sum + this.#take(other), 0);
+    if (cost > this.left) {
+      for (const { passage, index } of added) this.#chosen.get(passage)?.delete(index);
+      return false;
+    }
     this.left -= cost;
-    for (const change of changes) this.#chosen.set(change.passage, change);
     this.#told.add(statement.text);
-    return true;
+    return added.length > 0;
   }
 
   lines(): Line[] {
-    return [...this.#chosen].sort(([a], [b]) => a - b).flatMap(([, { lines }]) => lines);
+    return [...this.#chosen]
+      .sort(([a], [b]) => a - b)
+      .flatMap(([passage, indexes]) =>
+        [...indexes]
+          .filter((index) => !this.#joins(passage, index - 1))
+          .sort((a, b) => a - b)
+          .map((first) => ({ text: this.#quote(passage, ...this.#runAround(passage, first)), passage })),
+      );
+  }
+
+  /** Returns what it adds to the cost, which is less when it joins the statements beside it. */
+  #take({ passage, index }: Place): number {
+    this.#chosen.set(passage, (this.#chosen.get(passage) ?? new Set<number>()).add(index));
+    const [first, last] = this.#runAround(passage, index);
+    const costOf = (from: number, to: number) => (from > to ? 0 : lineTokens(this.#quote(passage, from, to)));
+    return costOf(first, last) - costOf(first, index - 1) - costOf(index + 1, last);
+  }
+
+  /** The first and last of the chosen statements that make one excerpt with this one. */
+  #runAround(passage: number, index: number): [number, number] {
+    let first = index;
+    let last = index;
+    while (this.#joins(passage, first - 1)) first--;
+    while (this.#joins(passage, last)) last++;
+    return [first, last];
+  }
+
+  /** Whether a statement and the next are both chosen, and can be quoted as one. */
+  #joins(passage: number, index: number): boolean {
+    const chosen = this.#chosen.get(passage);
+    const entry = this.entries[passage];
+    if (!entry || !chosen?.has(index) || !chosen.has(index + 1)) return false;
+    const [own, next] = entry.statements.slice(index, index + 2);
+    return own !== undefined && next !== undefined && areNeighbours(entry.passage, own, next);
+  }
+
+  #quote(passage: number, from: number, to: number): string {
+    const entry = this.entries[passage];
+    const first = entry?.statements[from];
+    return entry && first ? quote(entry.passage, first, entry.statements[to]) : '';
   }
 
   #withAntecedents(place: Place, depth: number): Place[] {
@@ -87,21 +122,4 @@ export class Excerpts {
   #at({ passage, index }: Place): Statement | undefined {
     return this.entries[passage]?.statements[index];
   }
-
-  #linesOf(passage: number, indexes: readonly number[]): Line[] {
-    const entry = this.entries[passage];
-    const runs: { first: Statement; last: Statement }[] = [];
-    for (const index of indexes) {
-      const statement = entry?.statements[index];
-      const run = runs.at(-1);
-      if (!entry || !statement) continue;
-      if (run && areNeighbours(entry.passage, run.last, statement)) run.last = statement;
-      else runs.push({ first: statement, last: statement });
-    }
-    return entry ? runs.map(({ first, last }) => ({ text: quote(entry.passage, first, last), passage })) : [];
-  }
-}
-
-function costOf(lines: readonly Line[]): number {
-  return lines.reduce((sum, { text }) => sum + lineTokens(text), 0);
 }
