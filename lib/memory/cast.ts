@@ -111,7 +111,7 @@ function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line |
         const isOwn =
           names.includes(speakerOf(passage)) &&
           !statement.cue &&
-          (statement.start === 0 || /\b(?:I|my)\b/i.test(statement.text));
+          ((statement.start === 0 && footingOf(statement) === 'leans') || /\b(?:I|my)\b/i.test(statement.text));
         if (statement.marker || !(isAbout || isOwn)) continue;
         const rank = rankOf(statement, isAbout);
         if (rank > (best?.rank ?? -1)) {

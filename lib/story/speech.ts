@@ -14,6 +14,8 @@ const CLOSERS: Record<string, string> = {
 };
 const MARK = /["'“”‘’«»「」()]|\*+/g;
 const LETTER = /[\p{L}\p{N}]/u;
+/** As in "the twins'", "goin'" and "o'". */
+const ENDS_IN_APOSTROPHE = /(?:s|in| o| an)$/;
 const ELISION = /^['‘](?:tis|twas|em|cause|til|bout|\d)/i;
 
 export const NAME = "(?:(?:Mrs?|Ms|Dr)\\.? )?\\p{Lu}[\\p{L}'’-]*(?: \\p{Lu}[\\p{L}'’-]+){0,2}";
@@ -84,7 +86,8 @@ export function markAfter(text: string, opened: string): string {
     const before = text.charAt(index - 1);
     const after = text.charAt(index + mark.length);
     if (open) {
-      const isApostrophe = /['’]/.test(mark) && (LETTER.test(after) || LETTER.test(before));
+      const isApostrophe =
+        /['’]/.test(mark) && (LETTER.test(after) || ENDS_IN_APOSTROPHE.test(text.slice(0, index).slice(-3)));
       if (mark === CLOSERS[open] && !isApostrophe) open = '';
     } else if (/[«「“]/.test(mark) || (mark === '"' && index === 0)) {
       open = mark;

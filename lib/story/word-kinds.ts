@@ -19,10 +19,10 @@ const FILLER = terms(`
   soft gentle slight little bit lot much many quite rather almost just even still also ever never always perhaps maybe
   now soon yet already away back around along upon toward towards across though however indeed anyway else enough
   thing something anything nothing everything someone anyone everyone somebody anybody everybody nobody one way time moment minute kind sort stuff
-  good great well fine nice right sure okay ok yes yeah oh ah um uh hmm hey hi hello bye goodbye wow please thank sorry dear sir
+  good great well fine nice right sure okay ok yes yeah oh ah um uh hmm haha lol yep hey hi hello bye goodbye wow please thank sorry dear sir
   long deep few small slow low warm close open raise lift reach pull draw hold rise follow chair door
   hum narrow brush morning evening
-  awesome amazing cool glad gonna wanna gotta
+  fun cute awesome amazing cool glad gonna wanna gotta
   dit dire répondit demanda écria reprit ajouta fit fait faire vit voir regarda oui non bien très tout tous plus aussi
   alors puis donc ainsi quand si comme enfin cependant encore déjà peu seulement voici voilà dont où monsieur
   сказал говорить отвечал спросил закричал продолжал возразил смотреть посмотрел взглянул увидел стал пошел сел встал

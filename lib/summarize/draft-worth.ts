@@ -51,6 +51,8 @@ interface Link {
   from: Term;
   to: Term;
   count: number;
+  /** How many sentences begin with it. */
+  openings: number;
   /** It falls each time that a draft uses the link. */
   fresh: number;
 }
@@ -69,6 +71,9 @@ const EVENT = 1.7;
 const WHEN_REPEATED = 0.3;
 
 const PAST_OR_PLAN = /\b(?:had|must|need|going to|want|have to|will)\b|['’](?:ve|ll)\b/;
+/** In a chat, what someone says that they did, among all that they feel and hope. */
+const OWN_DEED =
+  /\b(?:I|we)(?:['’]ve)? (?:just |finally |recently |also )?(?:\w{2,}ed|got|went|took|made|met|found|lost|won|bought|sold|gave|left|hid|stole|saw|began)\b/i;
 const ENGLISH = /\b(?:the|and|was|of|to|had|is)\b/;
 const NOT_ENGLISH = /[а-я\u3041-\u9fff]|\b(?:les?|la|de|et|est|en|une?|je|vous|dit)\b|\b[dlnsc]['’]|é(?:tait|e|\b)/;
 const VAGUE_START = /^\W*(?:(?:And|But|So) )?(?:it|this|that|these|those|which|yes|no|oh|well|for|or|nor)\b/i;
@@ -86,7 +91,8 @@ export class Worth {
         const odds = use.odds * oddsOf(use.link, index, taste);
         use.odds = odds / (1 + odds);
       }
-      return { uses, scale: formOf(sentence, terms, taste) / (sentence.tokens + (sentence.fromChat ? 8 : 2)) };
+      const form = formOf(sentence, terms, taste) * (isFormula(sentence, uses[0]?.link) ? 0.03 : 1);
+      return { uses, scale: form / (sentence.tokens + (sentence.fromChat ? 8 : 2)) };
     });
   }
 
@@ -125,6 +131,7 @@ export class Worth {
         }
       }
     }
+    if (uses[0]) uses[0].link.openings++;
     return { uses, terms };
   }
 
@@ -156,7 +163,7 @@ function isHiragana({ lower }: Word): boolean {
 
 function countLink(from: Term, to: Term): Link {
   from.links ??= new Map();
-  const link = from.links.get(to) ?? { from, to, count: 0, fresh: 1 };
+  const link = from.links.get(to) ?? { from, to, count: 0, openings: 0, fresh: 1 };
   if (link.count++ === 0) from.links.set(to, link);
   return link;
 }
@@ -174,6 +181,12 @@ function oddsOf({ from, to, count }: Link, sentence: number, { twoNames }: Taste
   const named = from.isName && to.isName ? twoNames : from.isName || to.isName ? ONE_NAME : 1;
   const introduces = (term: Term) => term.firstSentence === sentence && term.count > 1;
   return recurring * named * from.weight * to.weight * (introduces(from) || introduces(to) ? 1.3 : 1);
+}
+
+/** A status line or a caption is put the same way every time, so its words recur without mattering. */
+function isFormula({ text, fromChat }: Sentence, opening?: Link): boolean {
+  const isRepeated = opening !== undefined && opening.openings > 2 && !opening.from.isName && !opening.to.isName;
+  return fromChat && (isRepeated || text.includes(' | ') || /\[[^\]]{12,}\]/.test(text));
 }
 
 /** "Said Mara" recurs in any dialogue, and tells nothing. */
@@ -196,6 +209,7 @@ function formOf(sentence: Sentence, terms: readonly Term[], taste: Taste): numbe
 
   let form = saysWhat(text) ? 2 : 1;
   if (PAST_OR_PLAN.test(text)) form *= 1.3;
+  if (fromChat && OWN_DEED.test(text)) form *= 3;
   if (isEvent) form *= taste.event * (fromChat ? 1.5 : 1);
   // A habit of style, such as "her amber eyes sparkle", comes back more often than anything that happens.
   if (gestures >= (fromChat ? 1 : 2)) form *= 0.25;

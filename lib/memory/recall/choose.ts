@@ -7,8 +7,8 @@ import type { Candidate } from './candidates';
 import type { Excerpts } from './excerpts';
 import type { Query } from './query';
 
-/** A "he" that cannot be given a name is recalled only this close to the best match. */
-const MAY_DANGLE = 6;
+/** A one-word remark, or a "he" that cannot be given a name, is recalled only this close to the best match. */
+const CLOSE_TO_BEST = 6;
 const FIRST_PERSON = /\b(?:I|my|me|we|our)\b/i;
 
 /** A term that the query lacks, and so something that a statement could add. */
@@ -34,7 +34,8 @@ export function choose(candidates: readonly Candidate[], { keys, topics }: Query
   const options = candidates.flatMap((candidate): Option | [] => {
     const { text, words } = candidate.statement;
     const terms = [...new Set(termsIn(words))];
-    if (terms.every((term) => SLIGHT.has(term)) || isOutburst(text)) return [];
+    const solid = terms.filter((term) => !SLIGHT.has(term)).length;
+    if (solid < (candidate.behind < CLOSE_TO_BEST ? 1 : 2) || isOutburst(text)) return [];
     const added = terms.filter((term) => !asked.has(term));
     const news = added.map((term) => {
       const item = allNews.get(term) ?? { count: 0, fresh: SLIGHT.has(term) ? 0.5 : 1 };
@@ -65,7 +66,7 @@ export function choose(candidates: readonly Candidate[], { keys, topics }: Query
     const score = scoreOf(option);
     const rank = lane.queue.findLastIndex((other) => other.score <= score) + 1;
     if (rank < lane.queue.length) lane.queue.splice(rank, 0, { ...option, score });
-    else if (excerpts.add(option.candidate, option.candidate.behind < MAY_DANGLE)) {
+    else if (excerpts.add(option.candidate, option.candidate.behind < CLOSE_TO_BEST)) {
       lane.turns++;
       for (const item of option.news) item.fresh *= 0.4;
     }

@@ -92,6 +92,8 @@ describe('statements', () => {
   it('pairs the marks of a sentence lifted from a speech, an action or brackets', () => {
     expect(quoted('“It is late. We don’t stay. Come.”')).toEqual(['“It is late.”', '“We don’t stay.”', '“Come.”']);
     expect(quoted('*I nod. I go out.*', 'Kael')).toEqual(['Kael: *I nod.*', 'Kael: *I go out.*']);
+    expect(quoted("We chose 'Scout' for the pup. It stuck.")).toEqual(["We chose 'Scout' for the pup.", 'It stuck.']);
+    expect(quoted("'The twins' boat is gone. Run.'")).toEqual(["'The twins' boat is gone.'", "'Run.'"]);
     expect(quoted('(Bill had left. Nobody saw.)')).toEqual(['(Bill had left.)', '(Nobody saw.)']);
   });
 

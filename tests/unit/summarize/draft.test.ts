@@ -48,6 +48,13 @@ describe('a draft', () => {
     expect(text).not.toMatch(/amber eyes|OOC|---/);
   });
 
+  it('leaves out a status line that ends every message', () => {
+    const status = (at: number) =>
+      `\nTravel rations remaining for the party: ${20 - at} loaves.\n[Weather: cold rain over the moor]`;
+    const chat = ROLE_PLAY.map(({ speaker, text }, at) => ({ speaker, text: text + status(at) }));
+    expect(joinLines(draftSpan(chat, 120))).not.toMatch(/rations|Weather/);
+  });
+
   it('never gives a speech to the writer who only voiced it, even when merged', () => {
     const drafts = everySize(260).flatMap((tokens) => [
       draftSpan(ROLE_PLAY, tokens),
