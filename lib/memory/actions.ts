@@ -37,7 +37,7 @@ export type MarkAction =
 
 const MAX_TEXT = 20_000;
 
-export function findNode(plan: Plan, ref: NodeRef): TreeNode {
+function findNode(plan: Plan, ref: NodeRef): TreeNode {
   const nodes = descendants([...plan.timeline, ...plan.corrections]);
   const inPlace = nodes.filter((node) => node.from === ref.from && node.to === ref.to);
   const node = inPlace.find(({ key }) => key === ref.key) ?? nodes.find(({ key }) => key === ref.key) ?? inPlace[0];
