@@ -1,7 +1,6 @@
-import { Memo } from '../memory/plan';
+import { Memo, type Picked } from '../memory/memo';
 import { descendants, type Plan } from '../memory/tree';
 import type { DraftsRecord } from '../store/records';
-import type { Line } from '../summarize/task';
 
 /** A node's draft is picked at several sizes as the timeline shifts. Only those last used are worth keeping. */
 const SIZES_KEPT = 4;
@@ -13,30 +12,29 @@ const SIZES_KEPT = 4;
 export class KeptDrafts extends Memo {
   /** Some were picked that the store does not have. */
   hasNew = false;
-  #drafts: Map<string, Line[]>;
+  /** By node key and variant, the last used last. */
+  #drafts: Map<string, Picked>;
 
   constructor(saved: DraftsRecord['drafts'] = []) {
     super();
     this.#drafts = new Map(saved);
   }
 
-  override get<T>(id: string, compute: () => T): T {
+  override picked<T extends Picked>(key: string, variant: string, pick: () => T): T {
+    const id = `${key}/${variant}`;
     const saved = this.#drafts.get(id) as T | undefined;
-    const value = saved ?? super.get(id, compute);
-    // Drafts are the only lists in a memo, and are named by their node's key and a size.
-    if (Array.isArray(value)) {
-      this.#drafts.delete(id);
-      this.#drafts.set(id, value);
-      this.hasNew ||= !saved;
-    }
-    return value;
+    const lines = saved ?? super.picked(key, variant, pick);
+    this.#drafts.delete(id);
+    this.#drafts.set(id, lines);
+    this.hasNew ||= !saved;
+    return lines;
   }
 
   /** Lets go of all but the drafts of this plan's nodes, and returns those. */
   keepFor(plan: Plan): DraftsRecord['drafts'] {
     const left = new Map(descendants(plan.timeline).map(({ key }) => [key, SIZES_KEPT]));
     const kept = [...this.#drafts].reverse().filter(([id]) => {
-      const [key = ''] = id.split(/\W/);
+      const [key = ''] = id.split('/');
       const count = left.get(key) ?? 0;
       left.set(key, count - 1);
       return count > 0;

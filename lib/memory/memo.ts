@@ -1,4 +1,9 @@
+import type { Line } from '../summarize/task';
+
 const GENERATION = 30_000;
+
+/** The sentences picked for one node, or for several neighbours at once. */
+export type Picked = Line[] | Line[][];
 
 /** Remembers keys and drafts between plans of one story. It changes how long a plan takes, never what it says. */
 export class Memo {
@@ -12,5 +17,10 @@ export class Memo {
     if (this.fresh.size >= GENERATION) [this.old, this.fresh] = [this.fresh, new Map()];
     this.fresh.set(id, value);
     return value;
+  }
+
+  /** Sentences picked for the node with this key. `variant` is all else that they depend on, such as their size. */
+  picked<T extends Picked>(key: string, variant: string, pick: () => T): T {
+    return this.get(`${key}/${variant}`, pick);
   }
 }

@@ -95,7 +95,7 @@ export class Nodes {
   /** A node's sentences: as written, or a draft of at most `tokens`. */
   linesOf(node: TreeNode, tokens = node.tokens): readonly Line[] {
     if (node.lines) return node.lines;
-    return this.memo.get(`${node.key}/${tokens}`, () => {
+    return this.memo.picked(node.key, `${tokens}`, () => {
       if (node.children.length === 0) return draftSpan(this.toldIn(node), tokens);
       // A chain within one layer is read flat, or each link would thin out the oldest events again.
       const isLink = (below: TreeNode) => !below.lines && below.layer === node.layer && below.children.length > 0;
@@ -113,13 +113,13 @@ export class Nodes {
     const { lines } = node;
     if (!lines) return this.linesOf(node, tokens);
     if (countTokens(joinLines(lines)) <= tokens) return lines;
-    return this.memo.get(`${node.key}@${node.version?.at}/${tokens}`, () => pickAgain(lines, tokens));
+    return this.memo.picked(node.key, `${tokens} of ${node.version?.at}`, () => pickAgain(lines, tokens));
   }
 
   /** Drafts for neighbouring spans, within the sum of their tokens. */
   draftedTogether(shares: readonly { node: TreeNode; tokens: number }[]): readonly Line[][] {
-    const id = shares.map(({ node, tokens }) => `${node.key}/${tokens}`).join(' ');
-    return this.memo.get(id, () =>
+    const variant = shares.map(({ node, tokens }) => `${node.key} ${tokens}`).join();
+    return this.memo.picked(shares[0]?.node.key ?? '', variant, () =>
       draftSpans(shares.map(({ node, tokens }) => ({ passages: this.toldIn(node), tokens }))),
     );
   }

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
 import { cutSchema, passageSchema } from '../memory/follow';
 import { marksSchema } from '../memory/marks';
+import type { Picked } from '../memory/memo';
 import type { ReceiptItem } from '../memory/memory';
 import type { Room } from '../memory/room';
 import { overridesSchema, type Settings } from '../memory/settings';
 import { summarySchema } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
 import { readingResultSchema } from '../summarize/reading-test';
-import type { Line } from '../summarize/task';
 
 /** Of the database and the backup file alike. Raising it needs a migration and a new frozen sample in the tests. */
 export const FORMAT_VERSION = 1;
@@ -51,7 +51,7 @@ export interface ChunkRecord {
 /** A long story's drafts. They can always be picked again, so they are in no backup file. */
 export interface DraftsRecord {
   story: string;
-  drafts: [id: string, lines: Line[]][];
+  drafts: [id: string, lines: Picked][];
 }
 
 export const sharedSummarySchema = v.object({
