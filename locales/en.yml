@@ -113,7 +113,7 @@ status:
   copyOnly: The memory is ready to copy into your prompt.
   diskFull: The disk is full. Memory works, but nothing new can be saved.
   allInWindow: The whole story still fits in the prompt, so no memory is needed yet.
-  drafts: The whole story is remembered, in its own sentences.
+  drafts: The story is remembered in its own sentences.
   needsModelConsent: The site’s model waits for your consent. Drafts stand in.
   testing: "{model} is taking the reading test."
   failedTest: "{model} failed the reading test, with {right} of {asked} right, so memory stays in the story’s own sentences."
@@ -122,7 +122,7 @@ status:
   paused: Summarising is paused. Drafts cover the rest.
   resting: Summarising rests while the site writes.
   summarising: Writing summaries. Drafts stand in until they are ready.
-  upToDate: The whole story is remembered, and up to date.
+  upToDate: The memory of this story is up to date.
 
 badge:
   "off": Memory is off for this story

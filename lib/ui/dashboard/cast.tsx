@@ -8,7 +8,7 @@ import { DialogButton } from '../base/dialog';
 import { Labelled, type Typed } from '../base/form';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
-import { SourceMark } from '../story/passages';
+import { Sentence } from '../story/passages';
 import { act, useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { Part } from './part';
@@ -86,9 +86,8 @@ function Member({ story, character }: { story: string; character: Character }) {
       </div>
       {note && <p dir="auto">{note}</p>}
       {lastKnown && (
-        <div class={layout.empty} dir="auto">
-          {lastKnown.text}
-          <SourceMark story={story} line={lastKnown} />
+        <div class={layout.prose} dir="auto">
+          <Sentence story={story} line={lastKnown} />
         </div>
       )}
     </li>

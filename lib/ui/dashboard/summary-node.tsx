@@ -10,7 +10,7 @@ import { Button } from '../base/button';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Notice, Tag } from '../base/notice';
-import { Passages, passageRange, SourceMark } from '../story/passages';
+import { Passages, passageRange, Sentence } from '../story/passages';
 import { useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { ChangedSource, NodeActions, type Tree } from './node-actions';
@@ -64,8 +64,7 @@ function SummaryNode({ node, tree }: { node: NodeView; tree: Tree }) {
           ? node.text
           : node.lines.map((line) => (
               <Fragment key={`${line.passage} ${line.text}`}>
-                {line.text}
-                <SourceMark story={story} line={line} tabbable={open} />{' '}
+                <Sentence story={story} line={line} tabbable={open} />{' '}
               </Fragment>
             ))}
       </div>

@@ -52,13 +52,17 @@ export function Passages({ story, from, to }: Stretch) {
   );
 }
 
-/** A footnote mark that opens the passage behind a sentence. */
-export function SourceMark({ story, line, tabbable = true }: { story: string; line: Line; tabbable?: boolean }) {
+/** A sentence, with a footnote mark that opens the passage behind it. */
+export function Sentence({ story, line, tabbable = true }: { story: string; line: Line; tabbable?: boolean }) {
   const { passage } = line;
+  // The mark holds on to the last character, so that it never starts a line.
+  const last = Math.max(0, line.text.search(/.$/u));
   const [open, setOpen] = useState(false);
   const stretch = { from: passage, to: passage + 1 };
   return (
     <>
+      {line.text.slice(0, last)}
+<span class={styles.held}>{line.text.slice(last)}
       <button
         type="button"
         class={styles.source}
@@ -68,7 +72,7 @@ export function SourceMark({ story, line, tabbable = true }: { story: string; li
         onClick={() => setOpen(true)}
       >
         {formatNumber(passage + 1)}
-      </button>
+      </button></span>
       {open && (
         <Dialog
           title={passageRange(stretch)}
