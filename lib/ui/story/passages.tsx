@@ -62,17 +62,19 @@ export function Sentence({ story, line, tabbable = true }: { story: string; line
   return (
     <>
       {line.text.slice(0, last)}
-<span class={styles.held}>{line.text.slice(last)}
-      <button
-        type="button"
-        class={styles.source}
-        tabIndex={tabbable ? 0 : -1}
-        aria-label={passageRange(stretch)}
-        aria-haspopup="dialog"
-        onClick={() => setOpen(true)}
-      >
-        {formatNumber(passage + 1)}
-      </button></span>
+      <span class={styles.held}>
+        {line.text.slice(last)}
+        <button
+          type="button"
+          class={styles.source}
+          tabIndex={tabbable ? 0 : -1}
+          aria-label={passageRange(stretch)}
+          aria-haspopup="dialog"
+          onClick={() => setOpen(true)}
+        >
+          {formatNumber(passage + 1)}
+        </button>
+      </span>
       {open && (
         <Dialog
           title={passageRange(stretch)}
