@@ -14,6 +14,7 @@ export interface Heading {
 }
 
 const LONGEST_MARKER = 200;
+const SPEECH = /^["'“‘«「『]/;
 const DIVISION =
   /^(?:chapter|chap\.|ch\.|book|part|volume|act|episode|stave|canto|chapitre|livre|partie|tome|глава|часть|книга|том|kapitel|cap[ií]tulo|capitolo)(?!\p{L})\s*(?:the\s+|#)?/iu;
 const DIVISION_AFTER_NUMBER = /^\s+(?:chapter|book|part|epilogue|partie|chapitre|глава|часть)(?!\p{L})/iu;
@@ -39,8 +40,9 @@ export function breakMatcher(token: string): (line: string) => boolean {
   const [mark = ''] = wanted;
   const isRow = (text: string) => text.replaceAll(mark, '') === '';
   const anyLength = wanted.length >= 3 && isRow(wanted);
+  const isWordless = !/\p{L}/u.test(wanted);
   return (line) => {
-    if (line.length > LONGEST_MARKER) return false;
+    if (line.length > LONGEST_MARKER || (isWordless && /[a-zа-я]/.test(line))) return false;
     const found = squeeze(line);
     return found !== '' && (found === wanted || (anyLength && found.length >= 3 && isRow(found)));
   };
@@ -61,7 +63,7 @@ export function isSymbolRow(line: string): boolean {
 }
 
 export function readHeading(line: string): Heading | undefined {
-  if (line.length > LONGEST_MARKER) return undefined;
+  if (line.length > LONGEST_MARKER || SPEECH.test(line)) return undefined;
   const marked = /^#{1,6}\s+(.*[\p{L}\p{N}].*?)[\s#]*$/u.exec(line)?.[1];
   const title = (marked ?? line).replace(/^[*_=[【\s]+|[*_=\]】\s]+$/g, '');
   const plain = title.normalize('NFKC');

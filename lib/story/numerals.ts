@@ -33,6 +33,8 @@ const WORDS = Object.entries({
   80: 'eight(?:y|ieth)',
   90: 'ninet(?:y|ieth)',
 }).map(([value, spellings]) => ({ value: Number(value), pattern: new RegExp(`^(?:${spellings})$`) }));
+/** Nearly every word that is asked about is no number, which one test can tell. */
+const ANY_WORD = new RegExp(WORDS.map(({ pattern }) => pattern.source).join('|'));
 
 export interface Numeral {
   value: number;
@@ -58,7 +60,7 @@ export function leadingNumeral(text: string): Numeral | undefined {
 }
 
 function fromWord(word: string): number | undefined {
-  return WORDS.find(({ pattern }) => pattern.test(word))?.value;
+  return ANY_WORD.test(word) ? WORDS.find(({ pattern }) => pattern.test(word))?.value : undefined;
 }
 
 function fromRoman(word: string): number {
