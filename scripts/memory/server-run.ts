@@ -4,6 +4,7 @@ import { serverModelId } from '../../lib/engines/model-id';
 import { serverEngine } from '../../lib/engines/server';
 import type { Library } from '../../lib/library/library';
 import type { OpenStory } from '../../lib/library/open-story';
+import type { Settings } from '../../lib/memory/settings';
 import { descendants } from '../../lib/memory/tree';
 import type { Fault } from '../../lib/scheduler/lane';
 import { PASS_MARK, type ReadingResult } from '../../lib/summarize/reading-test';
@@ -91,8 +92,20 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
     });
   }
 
-  const rejected = descendants(story.plan.timeline).filter((node) => node.failure).length;
+  if (story.plan.progress.total === 0) return say(nothingDue(story.settings));
+  // Spans with the same text are one job.
+  const rejected = new Set(descendants(story.plan.timeline).flatMap(({ key, failure }) => (failure ? key : []))).size;
   say(progressLine(library, story) + (rejected > 0 ? `; the checks rejected ${rejected}, whose drafts stand` : ''));
+}
+
+function nothingDue({ method, chapterBuffer, verbatimTurns, window }: Settings): string {
+  const waiting = {
+    auto: `the last ${window} tokens (window)`,
+    rolling: `the last ${window} tokens (window)`,
+    chapters: `the last ${chapterBuffer} chapters (chapterBuffer), and any that no break or heading has ended,`,
+    layers: `the last ${verbatimTurns} turns (verbatimTurns)`,
+  };
+  return `Nothing is due for the model: ${waiting[method]} are not summarised.`;
 }
 
 function progressLine({ scheduler }: Library, story: OpenStory): string {

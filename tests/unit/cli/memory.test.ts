@@ -203,6 +203,21 @@ describe('the store', () => {
   });
 });
 
+describe('what it says of its work', { timeout: 60_000 }, () => {
+  it('says why the model was not called', async () => {
+    const mock = await model();
+    const run = await memory(SHORT, '--server', mock.url, ...sets({ method: 'chapters', readingTest: false }));
+    expect(run.stderr).toMatch(/Nothing is due for the model: the last 7 chapters \(chapterBuffer\)/);
+  });
+
+  it('counts a rejected text once, however often the story repeats it', async () => {
+    const mock = await model({ summarise: () => 'I cannot help with that request.' });
+    const refrain = saved('Jack worked all day at the mill.\n\n'.repeat(900), newPath('.txt'));
+    const run = await memory(refrain, '--server', mock.url, ...sets({ readingTest: false }));
+    expect(run.stderr).toMatch(/Summarised (\d+) of \1; the checks rejected \1,/);
+  });
+});
+
 describe('bad input', () => {
   const huge = saved('', newPath('.txt'));
   truncateSync(huge, 60 * 2 ** 20);
