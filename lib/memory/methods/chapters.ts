@@ -1,3 +1,4 @@
+import { chapterNumbers } from '../../story/chapter-numbers';
 import { joinLines } from '../../summarize/task';
 import { TELLING_TOKENS } from '../locate';
 import { mergeToFit } from '../merging';
@@ -21,12 +22,12 @@ export const chapters: MethodRule = {
   arrange(planner, room) {
     const { outline, settings, window } = planner;
     const starts = outline.chapterStarts;
-    const first = firstChapterNumber(planner);
+    const numbers = numbersOf(planner);
     const order = { rule: RULE, tokens: settings.summaryTokens };
     const row = planner.row((within) =>
       splitAt(starts, within).map((span) => {
-        const number = first + countBelow(starts, span.from + 1) - 1;
-        return { ...planner.nodes.span(span, order), chapters: [number, number] };
+        const number = numbers[countBelow(starts, span.from + 1) - 1];
+        return { ...planner.nodes.span(span, order), chapters: number === undefined ? undefined : [number, number] };
       }),
     );
 
@@ -53,13 +54,12 @@ function lastStartWithin(starts: readonly number[], limit: number): number {
   return starts[countBelow(starts, limit + 1) - 1] ?? 0;
 }
 
-/** By the trim anchor if it is set, else by the first heading that bears a number, else from 1. */
-function firstChapterNumber({ outline, settings, input }: Planner): number {
-  if (settings.trimAnchor) return settings.trimAnchor - countBelow(outline.chapterStarts, input.trimmed + 1) + 1;
-  const numbered = /^\W*(?:chapter|chapitre|глава|第)\s*(\d+)/iu;
-  const index = outline.chapters.findIndex(({ title }) => numbered.test(title ?? ''));
-  const number = Number(outline.chapters[index]?.title?.match(numbered)?.[1] ?? 0);
-  return index < 0 ? 1 : Math.max(0, number - index);
+/** The story's own numbers, moved to the trim anchor if it is set. An anchor may leave none for a trimmed chapter. */
+function numbersOf({ outline, settings, input }: Planner): (number | undefined)[] {
+  const numbers = chapterNumbers(outline.chapters);
+  if (!settings.trimAnchor) return numbers;
+  const shift = settings.trimAnchor - (numbers[countBelow(outline.chapterStarts, input.trimmed + 1) - 1] ?? 0);
+  return numbers.map((number) => (number + shift > 0 ? number + shift : undefined));
 }
 
 /** A chapter with no summary was changed if one that is no longer in use covered some of its text. It waits for the writer. */

@@ -109,4 +109,25 @@ describe('Chapters', () => {
     ]);
     expect(chaptersOf(settled(headed, { chapterBuffer: 0 }))).toEqual([21, 22]);
   });
+
+  it.each([
+    ['Roman numerals', ['CHAPTER XXI', 'CHAPTER XXII'], [21, 22]],
+    ['words', ['Chapter Nine', 'Chapter Ten: The Ford'], [9, 10]],
+    ['kanji', ['第十一章', '第十二章'], [11, 12]],
+    ['scenes', ['Chapter 1', '***', '***', 'Chapter 2', '***'], [1, 1, 1, 2, 2]],
+    ['a chapter left out', ['Chapter 1', 'Chapter 3'], [1, 3]],
+    ['breaks in place of some headings', ['Chapter 1', '***', 'Chapter 3'], [1, 2, 3]],
+    ['one heading and then breaks', ['Chapter 4', '***', '***'], [4, 5, 6]],
+    ['an interlude and an epilogue', ['Chapter 1', 'Interlude', 'Chapter 2', 'Epilogue'], [1, 1, 2, 3]],
+    ['a count that starts again', ['Chapter 1', 'Chapter 2', 'Chapter 1'], [1, 2, 3]],
+    ['parts', ['Part Two', '***', 'Part Three'], [1, 2, 3]],
+  ])('calls chapters what the story does: %s', (_, markers, numbers) => {
+    const passages = markers.flatMap((text, n) => [keyPassage({ text }), tagged(n, 20)]);
+    expect(chaptersOf(settled(passages, { window: 0 }))).toEqual(numbers);
+  });
+
+  it('gives no number to a trimmed chapter that the anchor leaves none for', () => {
+    const story = settled(book(6), { chapterBuffer: 0, trimAnchor: 2 }).show(book(3, 3));
+    expect(story.plan.timeline.map(({ chapters }) => chapters?.[0])).toEqual([undefined, undefined, 1, 2, 3, 4]);
+  });
 });
