@@ -11,6 +11,9 @@ const SHAPES = {
   '1.7B': { width: 2048, hidden: 6144, layers: 28, heads: 16, kvHeads: 8, vocabulary: 151_936 },
 };
 
+/** Few, so that the likeliest is seldom within rounding of the next. */
+const WORDS = 'brass lamp river boat key tide bell clock rope salt gull stone'.split(' ').map((word) => ` ${word}`);
+
 /** Seeded noise, in which each row has a scale of its own and may repeat the noise of another. */
 function matrix(
   name: string,
@@ -50,7 +53,7 @@ function matrix(
  * If `sound`, it has learnt one thing, that "brass" follows a colon, and so passes the self-check.
  */
 export async function randomModel(size: keyof typeof SHAPES = 'tiny', { sound = true } = {}): Promise<string> {
-  const path = cachePath('models', `random-${size}${sound ? '' : '-unsound'}.gguf`);
+  const path = cachePath('models', `noise-${size}${sound ? '' : '-unsound'}.gguf`);
   if (existsSync(path)) return path;
   const shape = SHAPES[size];
   const { width, hidden } = shape;
@@ -67,7 +70,7 @@ export async function randomModel(size: keyof typeof SHAPES = 'tiny', { sound = 
     matrix('token_embd', tokens.length, width, (id) => (id === colon ? { scale: 30, seed: 1 } : { scale: 0.5 })),
     ones('output_norm'),
     matrix('output', tokens.length, width, (id) => ({
-      scale: /^Ġ[a-z]{3,6}$/.test(tokens[id] ?? '') ? 0.1 : 0,
+      scale: WORDS.includes(tokens[id]?.replace('Ġ', ' ') ?? '') ? 0.1 : 0,
       seed: id === brass ? 1 : undefined,
     })),
   ];

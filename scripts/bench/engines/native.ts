@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { CompletionRequest } from '../../../lib/engines/engine';
 import { timeAll } from './spans';
 
-export const NO_NATIVE = 'not run: set NODE_LLAMA_CPP to a folder where that package is installed';
+export const NO_NATIVE = 'not run: NODE_LLAMA_CPP must name a folder with that package, built for this device';
 
 /** Seconds that native llama.cpp takes over these, one at a time. Its binaries are too large to be a dependency. */
 export async function timeNative(
@@ -17,7 +17,7 @@ export async function timeNative(
   const entry = createRequire(join(folder, 'package.json')).resolve('node-llama-cpp');
   const { getLlama, LlamaChatSession } = await import(pathToFileURL(entry).href);
   const llama = await getLlama({ gpu: on === 'gpu' && 'auto', build: 'never' });
-  if (on === 'gpu' && !llama.gpu) throw new Error('node-llama-cpp found no GPU.');
+  if (on === 'gpu' && !llama.gpu) return undefined;
   const context = await (await llama.loadModel({ modelPath })).createContext({ contextSize: 4096 });
   const contextSequence = context.getSequence();
   const ask = (content = '', maxTokens = 4) =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CompletionRequest } from '../../../lib/engines/engine';
-import { textToPassages } from '../../../lib/story/files/prose';
+import { readStory } from '../../../lib/story/files';
 import type { Passage } from '../../../lib/story/passage';
 import { countTokens } from '../../../lib/story/tokens';
 
@@ -14,7 +14,8 @@ export const textOf = (span: readonly Passage[]): string => span.map(({ text }) 
 export function readSpans(data: string, count: number): Passage[][] {
   const spans: Passage[][] = [];
   let span: Passage[] = [];
-  for (const passage of textToPassages(readFileSync(join(data, 'novels/stories/dracula.txt'), 'utf8')).slice(60)) {
+  const { passages } = readStory('dracula.txt', readFileSync(join(data, 'novels/stories/dracula.txt')));
+  for (const passage of passages.slice(60)) {
     if (countTokens(textOf([...span, passage])) > SPAN_TOKENS * 1.05) {
       if (spans.push(span) === count) break;
       span = [];
