@@ -1,8 +1,8 @@
-import type { CompletionRequest } from '../../lib/engines/engine';
+import type { CompletionRequest, Engine } from '../../lib/engines/engine';
 import { DEFAULT_SETTINGS } from '../../lib/memory/settings';
 import type { Passage } from '../../lib/story/passage';
 import { countTokens } from '../../lib/story/tokens';
-import { instructionFor, promptFor } from '../../lib/summarize/prompts';
+import { summarize } from '../../lib/summarize/summarize';
 import { randomModel } from '../../tests/support/random-model';
 import { launchBuilt } from './engines/built';
 import { NO_NATIVE, timeNative } from './engines/native';
@@ -14,17 +14,16 @@ const SPANS = 24;
 /** The others take one span at a time, so a few tell their rate. */
 const STOCK_SPANS = 4;
 
-/** The summariser's own prompt, with the whole span. Its checks would reject what random weights write, so they are left out. */
-function ourRequest(span: Passage[]): CompletionRequest {
-  const content = promptFor({
-    source: { summaries: [], passages: span.map((passage, index) => ({ ...passage, passage: index })) },
-    instruction: instructionFor('spanPrompt', DEFAULT_SETTINGS),
-    tokens: SUMMARY_TOKENS,
-    settings: DEFAULT_SETTINGS,
-    names: [],
+/** What the summariser first asks of an engine like this one. Its checks would reject what random weights write. */
+function firstRequest(engine: Engine, passages: Passage[]): Promise<CompletionRequest> {
+  return new Promise((resolve, reject) => {
+    const complete = (request: CompletionRequest) => {
+      resolve({ ...request, maxTokens: SUMMARY_TOKENS });
+      return Promise.reject(new Error('Only the request is wanted.'));
+    };
+    const options = { engine: { ...engine, complete }, settings: DEFAULT_SETTINGS, cast: [] };
+    summarize({ kind: 'span', passages, tokens: SUMMARY_TOKENS }, options).catch(reject);
   });
-  const { temperature, repetitionPenalty } = DEFAULT_SETTINGS;
-  return { messages: [{ role: 'user', content }], maxTokens: SUMMARY_TOKENS, temperature, repetitionPenalty };
 }
 
 const rate = (spans: Passage[][], seconds: number) => countTokens(textOf(spans.flat())) / seconds;
@@ -52,8 +51,11 @@ export default async function ({ data }: { data: string }): Promise<Row[]> {
     for (const size of ['0.5B', '1.7B'] as const) {
       const model = await randomModel(size);
       const engine = await built.load(model);
-      await engine.complete(ourRequest(first));
-      const ours = rate(spans, await timeAll(spans.map(ourRequest), engine.parallel, engine.complete));
+      const requests = await Promise.all(spans.map((span) => firstRequest(engine, span)));
+      const read = countTokens(requests.flatMap(({ messages }) => messages.map(({ content }) => content)).join(''));
+      if (read < countTokens(textOf(spans.flat()))) throw new Error('The summariser did not send whole spans.');
+      await engine.complete(await firstRequest(engine, first));
+      const ours = rate(spans, await timeAll(requests, engine.parallel, engine.complete));
       const beside = (name: string, theirs: number, target?: string) =>
         rows.push({
           what: `${size}, ${name}`,
