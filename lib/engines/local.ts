@@ -1,5 +1,5 @@
 import { siblingsOf } from './catalogue';
-import { type CompletionRequest, type Engine, EngineError } from './engine';
+import { type Completion, type CompletionRequest, type Engine, EngineError } from './engine';
 import type { Host } from './host/host';
 import { modelName, runtimeOf } from './model-id';
 import { keyOf, type Setup, setupsFor } from './setup';
@@ -90,7 +90,16 @@ async function candidates(id: string, device: Device): Promise<{ setup: Setup; t
     .sort((a, b) => b.setup.on.localeCompare(a.setup.on) || seconds(a.trial) - seconds(b.trial) || 0);
 }
 
-async function choose(id: string, around: Surroundings): Promise<Choice> {
+let choosing: Promise<unknown> = Promise.resolve();
+
+/** One at a time, so that a model which is opened twice is still examined once. */
+function choose(id: string, around: Surroundings): Promise<Choice> {
+  const choice = choosing.then(() => firstThatWorks(id, around));
+  choosing = choice.catch(() => {});
+  return choice;
+}
+
+async function firstThatWorks(id: string, around: Surroundings): Promise<Choice> {
   let first: { fault: EngineError['fault']; message: string } | undefined;
   for (const { setup, trial: known } of await candidates(id, around.device)) {
     const current = known && ('speed' in known || Date.now() - known.at < RETRY_AFTER_MS);
@@ -114,17 +123,21 @@ export async function openLocal(id: string, around: Surroundings): Promise<Engin
     around.report({ id, state, running: runningOf(choice.setup, choice.speed), fellBack: choice.fellBack });
   report('resting');
 
-  async function call(setup: Setup, request: CompletionRequest, signal?: AbortSignal) {
-    signal?.throwIfAborted();
-    const name = crypto.randomUUID();
-    const stop = () => void host.stop(name);
-    signal?.addEventListener('abort', stop);
-    try {
-      return await host.complete(setup, request, name);
-    } finally {
-      signal?.removeEventListener('abort', stop);
+  /** The host can stop only between batches, but the caller need not wait for that. */
+  function call(setup: Setup, request: CompletionRequest, signal?: AbortSignal) {
+    return new Promise<Completion>((resolve, reject) => {
       signal?.throwIfAborted();
-    }
+      const name = crypto.randomUUID();
+      const stop = () => {
+        reject(signal?.reason);
+        void host.stop(name);
+      };
+      signal?.addEventListener('abort', stop);
+      void host
+        .complete(setup, request, name)
+        .then(resolve, reject)
+        .finally(() => signal?.removeEventListener('abort', stop));
+    });
   }
 
   async function replace(broken: Setup, error: EngineError) {

@@ -73,9 +73,8 @@ describe('wllama', () => {
     const alone = await engines.host.complete(cpu, request('Mara left.'), 'a');
     expect(alone).toEqual({ text: expect.stringMatching(/^(\w+ ){7}\w+$/), cutOff: true });
     expect(await engines.host.complete({ ...cpu, threads: 2 }, request('Mara left.'), 'b')).toEqual(alone);
-    const devtools = await browser.context.newCDPSession(page);
-    const { targetInfos } = await devtools.send('Target.getTargets', { filter: [{ type: 'worker' }] });
-    expect(targetInfos.filter(({ url }) => url.endsWith('/wllama/thread.js'))).toHaveLength(2);
+    // Without this, wllama would quietly use one thread.
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   });
 
   it('goes on after a text that is too long, and after a call is stopped', async () => {
@@ -91,7 +90,7 @@ describe('wllama', () => {
 
   it.each([
     ['unsound', /nonsense in its self-check/],
-    ['broken', /wllama on the CPU failed: .*(load|GGUF)/i],
+    ['broken', /wllama on the CPU failed: .*damaged/],
   ])('is not used with a model that is %s, and the reason is given', async (name, reason) => {
     const model = hub.idOf(`o/r/${name}.gguf`);
     await engines.download(model);

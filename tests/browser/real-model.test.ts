@@ -83,8 +83,8 @@ it('downloads a real model through the welcome page, and keeps it out of memory 
     .poll(() => popup.getByRole('status').first().innerText(), SLOW)
     .toMatch(/SmolLM2 failed the reading test/);
   await st.page.bringToFront();
-  const prompt = await st.send('What now?');
   const lines = (await timeline()).flatMap((node) => node.lines);
+  const prompt = await st.send('What now?');
   expect(lines.length).toBeGreaterThan(2);
   for (const { text } of lines) {
     expect(prompt).toContain(text);

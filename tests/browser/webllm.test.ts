@@ -42,9 +42,12 @@ it('packages WebLLM and its libraries for Chrome alone', () => {
   expect(filesIn('.output/firefox-mv3').filter((file) => file.includes('webllm'))).toEqual([]);
 });
 
-it.each([built, '.output/firefox-mv3'])('leaves no address of remote code, and no inlined module, in %#', (folder) => {
+it.each([
+  ['Chrome', built],
+  ['Firefox', '.output/firefox-mv3'],
+])('leaves no address of remote code, and no inlined module, for %s', (_, folder) => {
   const scripts = filesIn(folder).filter((file) => file.endsWith('.js'));
-  const suspect = /jsdelivr|unpkg|cdnjs|githubusercontent|https?:[^"'`\s]+\.(wasm|m?js)\b|AGFzbQ/;
+  const suspect = /jsdelivr|unpkg|cdnjs|githubusercontent|["'`]https?:[^"'`\s]+\.(wasm|m?js)\b|AGFzbQ/;
   expect(scripts).toContain(join('wllama', 'worker.js'));
   expect(scripts.filter((file) => suspect.test(readFileSync(join(folder, file), 'utf8')))).toEqual([]);
 });

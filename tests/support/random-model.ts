@@ -12,7 +12,7 @@ const SHAPES = {
 };
 
 /** Few, so that the likeliest is seldom within rounding of the next. */
-const WORDS = 'brass lamp river boat key tide bell clock rope salt gull stone'.split(' ').map((word) => ` ${word}`);
+const WORDS = 'lamp river boat key tide bell clock rope salt gull stone'.split(' ').map((word) => ` ${word}`);
 
 /** Seeded noise, in which each row has a scale of its own and may repeat the noise of another. */
 function matrix(
@@ -58,6 +58,7 @@ export async function randomModel(size: keyof typeof SHAPES = 'tiny', { sound = 
   const shape = SHAPES[size];
   const { width, hidden } = shape;
   const { tokens, metadata } = await smollmTokenizer(shape.vocabulary);
+  const words = sound ? [' brass', ...WORDS] : WORDS;
   const [colon, brass] = sound ? [tokens.indexOf(':'), tokens.indexOf('Ġbrass')] : [];
   const noise = (name: string, rows: number, columns: number) =>
     matrix(name, rows, columns, () => ({ scale: columns ** -0.5 }));
@@ -70,7 +71,7 @@ export async function randomModel(size: keyof typeof SHAPES = 'tiny', { sound = 
     matrix('token_embd', tokens.length, width, (id) => (id === colon ? { scale: 30, seed: 1 } : { scale: 0.5 })),
     ones('output_norm'),
     matrix('output', tokens.length, width, (id) => ({
-      scale: WORDS.includes(tokens[id]?.replace('Ġ', ' ') ?? '') ? 0.1 : 0,
+      scale: words.includes(tokens[id]?.replace('Ġ', ' ') ?? '') ? 0.1 : 0,
       seed: id === brass ? 1 : undefined,
     })),
   ];

@@ -28,8 +28,8 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
     { logger: { debug: note, log: note, warn: note, error: note } },
   );
   signal.addEventListener('abort', () => void wllama.exit());
-  try {
-    await wllama.loadModel([...files.values()], {
+  await wllama
+    .loadModel([...files.values()], {
       n_gpu_layers: gpu ? 999 : 0,
       n_threads: setup.threads,
       n_parallel: setup.slots,
@@ -44,11 +44,14 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
       reasoning: false,
       skip_chat_parsing: true,
       warmup: false,
+    })
+    .catch(() => {
+      // What wllama throws here is about its own plumbing.
+      throw new Error(
+        `the file is damaged, of an unknown kind or too large for memory${complaint ? ` (${complaint})` : ''}`,
+      );
     });
-    if (gpu && !onGpu) throw new Error('the browser gave it no GPU');
-  } catch (error) {
-    throw complaint ? new Error(complaint) : error;
-  }
+  if (gpu && !onGpu) throw new Error('the browser gave it no GPU');
 
   return {
     contextTokens: Math.min(contextFor(setup), wllama.getModelMetadata().hparams.nCtxTrain),

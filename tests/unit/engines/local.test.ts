@@ -43,7 +43,7 @@ describe('a model in the browser', () => {
   it('is checked and timed once on a device', async () => {
     await have(LARGE_GGUF);
     const here = machine();
-    await here.open(LARGE_GGUF);
+    await Promise.all([here.open(LARGE_GGUF), here.open(LARGE_GGUF)]);
     expect(await here.open(LARGE_GGUF)).toMatchObject({ readsSlowly: false, contextTokens: 2048 });
     expect(here.examined).toEqual(['gpu']);
     const elsewhere = machine({ device: { ...GPU, gpu: 'another' } });
