@@ -1,9 +1,11 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { launch, newProfile } from '../support/chromium';
 import { enginesOf } from '../support/engines';
 import { probeOf } from '../support/extension-probe';
 import { startHub } from '../support/hub';
-import { LOOPBACK_ONLY } from '../support/loopback';
+import { LOOPBACK_ONLY, serve } from '../support/loopback';
+import { button, goTo, importStory } from '../support/pages';
 import { randomModel } from '../support/random-model';
 
 const profile = newProfile();
@@ -129,4 +131,28 @@ it('answers no content script', async () => {
     await probe.tabId(site.url()),
   );
   expect(result).toEqual([null]);
+});
+
+it('sends a server its key, and keeps that out of views, backups and reports', async () => {
+  const keys = new Set();
+  const server = await serve((request, response) => {
+    keys.add(request.headers.authorization);
+    if (request.method === 'GET') response.end('{"data":[{"id":"scribe"}]}');
+    else response.writeHead(500).end(JSON.stringify({ error: `No credit on ${request.headers.authorization}` }));
+  });
+  onTestFinished(server.close);
+  const model = (await engines.picker.addServer({ url: server.origin, key: 'sk-hidden' })).models[0].id;
+  await probe.ask('changeSettings', { set: { model } });
+  const view = await readingTest(model);
+  await expect.poll(view).toMatchObject({ state: 'fault', detail: expect.stringContaining('No credit') });
+  expect([...keys]).toEqual(['Bearer sk-hidden']);
+
+  const dashboard = await browser.open('sidepanel.html');
+  await importStory(dashboard, 'tale.txt', 'Mara found the key.');
+  await goTo(dashboard, 'Library');
+  const [saved] = await Promise.all([dashboard.waitForEvent('download'), button(dashboard, 'Back Up All').click()]);
+  const backup = readFileSync(await saved.path(), 'utf8');
+  const shown = [await engines.picker.view(), await view(), await probe.ask('supportReport', {}), backup];
+  expect(backup).toContain(model);
+  expect(JSON.stringify([shown, await page.evaluate(() => chrome.storage.local.get())])).not.toContain('sk-hidden');
 });

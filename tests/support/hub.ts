@@ -3,7 +3,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { serve } from './loopback';
 
-export interface Faults {
+interface Faults {
   /** Sends no byte past this offset: it drops the connection there, or with `stall` leaves it open. */
   stopAt?: number;
   stall?: boolean;

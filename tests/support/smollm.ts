@@ -24,7 +24,7 @@ async function download(file: string): Promise<Buffer> {
   return Buffer.from(await response.arrayBuffer());
 }
 
-export async function smollmJson(name: string) {
+async function smollmJson(name: string) {
   const path = cachePath('models', `${NAME}.${name}.json`);
   if (!existsSync(path)) {
     mkdirSync(cachePath('models'), { recursive: true });
