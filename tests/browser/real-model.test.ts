@@ -109,7 +109,6 @@ it('after Use It Anyway, a restart and with the hub gone, sends that model’s s
   await probe.ask('pause', { paused: false });
   const written = await vi.waitUntil(async () => (await timeline()).find((node) => node.model), SLOW);
   await probe.ask('pause', { paused: true });
-  console.log(JSON.stringify(written));
   expect(written.model).toContain('SmolLM2');
   expect(await st.send('And then?')).toContain(written.text);
   expect((await enginesOf(page).picker.view()).status.running).toMatchObject({ runtime: 'wllama', on: 'cpu' });

@@ -28,7 +28,7 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
     { logger: { debug: note, log: note, warn: note, error: note } },
   );
   signal.addEventListener('abort', () => void wllama.exit());
-  await wllama
+  const loaded = await wllama
     .loadModel([...files.values()], {
       n_gpu_layers: gpu ? 999 : 0,
       n_threads: setup.threads,
@@ -45,12 +45,15 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
       skip_chat_parsing: true,
       warmup: false,
     })
-    .catch(() => {
-      // What wllama throws here is about its own plumbing.
-      throw new Error(
-        `the file is damaged, of an unknown kind or too large for memory${complaint ? ` (${complaint})` : ''}`,
-      );
-    });
+    .then(
+      // wllama passes llama.cpp's verdict on, but does not look at it.
+      () => Reflect.get(wllama.getLoadedContextInfo(), 'success') === true,
+      () => false,
+    );
+  if (!loaded)
+    throw new Error(
+      `the file is damaged, of an unknown kind or too large for memory${complaint ? ` (${complaint})` : ''}`,
+    );
   if (gpu && !onGpu) throw new Error('the browser gave it no GPU');
 
   return {
