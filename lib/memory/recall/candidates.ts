@@ -33,7 +33,7 @@ const BY_SPEAKER = 1.2;
 const BY_HEADING = 1.4;
 /** Tokens are left unspent rather than given to a match that is weak, or hopeless beside the best. */
 const LEAST_MATCH = 3.5;
-const FAR_BEHIND = 14;
+const FAR_BEHIND = 16;
 /** The weight of one word that the story seldom uses, and of three that it has only once or twice. */
 const LEAST_WEIGHT = 2;
 const AMPLE_WEIGHT = 13;
@@ -41,7 +41,7 @@ const AMPLE_WEIGHT = 13;
 const TOGETHER = 20;
 
 /** The statements that bear on a query, for each of its topics that does more than share a stray word with the story. */
-export function findCandidates({ keys, topics }: Query, found: Found, tokens: number): Candidate[] {
+export function findCandidates({ keys, topics, asks }: Query, found: Found, tokens: number): Candidate[] {
   const { end } = found;
   const clueOf = new Map(keys.map((key, at) => [key, weighClue(key, found.hits[at] ?? [], end)]));
   const asked = new Set(keys.flatMap(({ term, aliases }) => [term, ...aliases]));
@@ -63,23 +63,26 @@ export function findCandidates({ keys, topics }: Query, found: Found, tokens: nu
     const all = topicKeys.flatMap((key) => clueOf.get(key) ?? []).sort((a, b) => b.weight - a.weight);
     const clues = all.filter(({ hits }) => hits.length > 0).slice(0, MOST_CLUES);
     const located = statementsIn(found, richestSpots(clues, end, wanted));
-    if (!bearsOnStory(all, located)) return [];
+    if (!bearsOnStory(all, located, asks)) return [];
     // A long topic matches more by chance, so each of its clues counts for less.
     const scale = 1.3 / weightOf(clues) ** 0.6;
     const scored = located.map(({ passage, index, statement, entry, from, to }) => {
       const support = clues.reduce((sum, clue) => sum + supportOf(clue, from, to), headingWeights[passage] ?? 0);
-      return { passage, index, statement, topic, match: scale * support + (isSpeaker(entry) ? BY_SPEAKER : 0) };
+      const match = scale * support + (isSpeaker(entry) ? BY_SPEAKER : 0);
+      return { passage, index, statement, topic, match, behind: 0 };
     });
     const best = scored.reduce((most, { match }) => Math.max(most, match), 0);
-    return scored
-      .map((c) => ({ ...c, behind: best - c.match }))
-      .filter(({ match }) => match > Math.max(LEAST_MATCH, best - FAR_BEHIND));
+    const kept = scored.filter(({ match }) => match > Math.max(LEAST_MATCH, best - FAR_BEHIND));
+    for (const candidate of kept) candidate.behind = best - candidate.match;
+    return kept;
   });
 }
 
 /** Whether the topic names someone in the story, or one place there holds much of it. */
-function bearsOnStory(clues: readonly Clue[], located: readonly Located[]): boolean {
-  const telling = clues.filter(({ key }) => key.isName || !SLIGHT.has(key.term));
+function bearsOnStory(clues: readonly Clue[], located: readonly Located[], asks: boolean): boolean {
+  const solid = clues.filter(({ key }) => key.isName || !SLIGHT.has(key.term));
+  // "Who sat by the door?" has only slight words, and is still asked in earnest.
+  const telling = asks && solid.length < 2 && clues.length > 1 ? clues : solid;
   if (telling.some(({ key, hits }) => key.isName && hits.length > 0)) return true;
   const whole = weightOf(telling);
   const needed = Math.max(LEAST_WEIGHT, Math.min(0.35 * whole, AMPLE_WEIGHT));

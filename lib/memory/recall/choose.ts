@@ -8,7 +8,7 @@ import type { Excerpts } from './excerpts';
 import type { Query } from './query';
 
 /** A one-word remark, or a "he" that cannot be given a name, is recalled only this close to the best match. */
-const CLOSE_TO_BEST = 6;
+const CLOSE_TO_BEST = 9;
 const FIRST_PERSON = /\b(?:I|my|me|we|our)\b/i;
 
 /** A term that the query lacks, and so something that a statement could add. */
@@ -88,6 +88,6 @@ function formOf(statement: Statement, added: readonly string[]): number {
   if (speaker && FIRST_PERSON.test(text)) form += 0.5;
   if (spoken) form -= 0.3;
   if (/[?？]\P{L}*$/u.test(text)) form -= 0.3;
-  if (footingOf(statement) === 'leans') form -= 0.4;
+  if (footingOf(statement) === 'leans') form -= 0.2;
   return form;
 }

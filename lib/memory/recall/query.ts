@@ -16,6 +16,8 @@ export interface Key {
 export interface Query {
   keys: Key[];
   topics: Key[][];
+  /** It is one plain question. */
+  asks: boolean;
 }
 
 /** The next turn follows from the end of a long text, so no more than this is read. */
@@ -47,7 +49,7 @@ export function readQuery(text: string, aliases: readonly (readonly string[])[])
   for (const key of keys.values()) key.aliases = synonymsOf(key.term).filter((term) => !keys.has(term));
   for (const names of aliases) addAliases(keys, names);
   const latest = topics.slice(-MAX_TOPICS).map((topic) => [...new Set(topic)]);
-  return { keys: [...new Set(latest.flat())], topics: latest };
+  return { keys: [...new Set(latest.flat())], topics: latest, asks: /^(?:wh|how)[^.!*]+\?\s*$/i.test(text) };
 }
 
 /** Whom a "he" or "she" in the next sentence may mean. */

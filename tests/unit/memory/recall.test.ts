@@ -40,6 +40,10 @@ describe('recall', () => {
     expect(recall(chat, 'Where had Ysolde hidden the amber key? Did the kraken take it?')).toContain(FACT);
   });
 
+  it('answers a plain question whose words are all slight', () => {
+    expect(recall(amid('A heron sat by the door.'), 'Who sat by the door?')).toContain('A heron');
+  });
+
   it('brings the sentence that says who "she" is', () => {
     const story = amid('Ysolde rowed out at dusk. It was cold. She dropped the jade whistle overboard.');
     expect(recall(story, 'Who had the jade whistle?', { tokens: 20 })).toBe(
@@ -97,6 +101,7 @@ describe('recall', () => {
   it.each([
     '',
     '*smiles and nods* Okay, go on.',
+    'What do you think?',
     'Good morning, Seraphina.',
     'What is the capital of Australia?',
     'The printer needs a toner cartridge, a driver and a letter tray.',
