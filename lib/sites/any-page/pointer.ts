@@ -10,7 +10,7 @@ const NOT_A_FIELD = 'Memory needs a plain text box of several lines, outside the
 const STYLE = `
 :host{all:initial!important;color-scheme:light dark!important}
 div{position:fixed;z-index:2147483647;box-sizing:border-box}
-.outline{pointer-events:none;border:2px solid #b4532a;border-radius:4px;background:#b4532a1f}
+.outline{pointer-events:none;border:2px solid #9c332c;border-radius:4px;background:#9c332c1f}
 .bar{inset:12px 12px auto;width:fit-content;margin:auto;display:flex;gap:12px;align-items:center;padding:10px 16px;
 border-radius:10px;font:14px/1.4 system-ui;color:CanvasText;background:Canvas;border:1px solid #8888;
 box-shadow:0 4px 20px #0005}

@@ -15,6 +15,10 @@ export interface Field {
 /** A page can take a moment to refuse a value, and a server's first answer after a write can be the old one. */
 const READ_BACK_AFTER_MS = [30, 400, 1500];
 
+/** A field with a limit has kept only part of what was written, and may have lost some of the writer's text. */
+const isCut = (now: string, written: string) =>
+  now !== '' && written.includes(now) && !sameText(now, written) && now !== withoutBlock(written);
+
 type Stage = 'unknown' | 'due' | 'written' | 'done' | 'failed';
 
 /**
@@ -29,6 +33,8 @@ export class BlockKeeper {
   private round = 0;
   private queue = Promise.resolve();
   private unconfirmed = false;
+  /** The last value written, while only the site can have changed it. */
+  private written = '';
   private missing = false;
 
   constructor(
@@ -86,7 +92,10 @@ export class BlockKeeper {
 
   private async write(): Promise<void> {
     const { round, field } = this;
-    if (field.inUse()) return;
+    if (field.inUse()) {
+      this.written = '';
+      return;
+    }
     const earlier = await field.read();
     if (round !== this.round || field.inUse()) return;
     if (earlier === undefined) {
@@ -95,10 +104,11 @@ export class BlockKeeper {
       return;
     }
     this.missing = false;
-    const value = this.merge(earlier);
+    const value = this.merge(isCut(earlier, this.written) ? this.written : earlier);
     // After a write that has not been seen yet, what was just read may be older than that write.
     if (sameText(value, earlier) && !this.unconfirmed) return this.succeed();
     this.unconfirmed = true;
+    this.written = value;
     if (!(await field.write(value, earlier)) || round !== this.round) return;
     this.stage = 'written';
     void this.attempt(() => this.readBack(value));
@@ -106,8 +116,6 @@ export class BlockKeeper {
 
   private async readBack(value: string): Promise<void> {
     const { round, field } = this;
-    const own = withoutBlock(value);
-    const isCut = (now: string) => now !== '' && now !== own && value.includes(now) && !sameText(now, value);
     let now: string | undefined;
     for (const delay of READ_BACK_AFTER_MS) {
       await new Promise((resolve) => setTimeout(resolve, delay));
@@ -115,24 +123,25 @@ export class BlockKeeper {
       now = await field.read();
       if (round !== this.round) return;
       if (now === undefined) this.stage = 'due';
-      else if (sameText(now, this.merge(now)) && !isCut(now)) this.succeed();
+      else if (sameText(now, this.merge(now)) && !isCut(now, value)) this.succeed();
       if (this.stage !== 'written') return;
     }
-    // A field with a limit has cut the value, perhaps into the writer's text. That goes back as it was.
-    if (!now || !isCut(now) || field.inUse()) return this.fail('not-read-back');
-    await field.write(own, now);
+    if (!now || !isCut(now, value) || field.inUse()) return this.fail('not-read-back');
+    await field.write(withoutBlock(value), now);
     this.fail('field-too-small');
   }
 
   private succeed(): void {
     this.stage = 'done';
     this.unconfirmed = false;
+    this.written = '';
     if (this.handed) this.host.delivered(this.handed);
   }
 
   /** It is tried again with the next memory, and no sooner, so as not to fight the site. */
   private fail(cause: string): void {
     this.stage = 'failed';
+    this.written = '';
     this.host.trouble('cannot-deliver', cause);
   }
 }

@@ -2,6 +2,7 @@ import type { Room } from '../../memory/room';
 import { paragraphsToPassages, splitLines } from '../../story/files/prose';
 import { countTokens } from '../../story/tokens';
 import type { Hooks, Host } from '../adapter';
+import { Rereader } from '../request/rereader';
 import { Patience, watchPage } from '../watch-page';
 import { MARKER_TOKENS, withoutBlock } from './block';
 import { BlockKeeper } from './block-keeper';
@@ -28,6 +29,7 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
   const find = () => page.field?.find();
   const keeper = new BlockKeeper(host, boxField(find));
   const patience = new Patience(LOADING_MS);
+  const reader = new Rereader((text) => paragraphsToPassages(splitLines(text).filter((line) => !page.skips?.(line))));
   const pace = new Pace();
   let shown: { text: string; ownTokens: number } | undefined;
   let open = false;
@@ -46,6 +48,23 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
     open = false;
   }
 
+  async function show(text: string, ownTokens: number): Promise<void> {
+    const mine = { text, ownTokens };
+    shown = mine;
+    await reader.readAhead(() => shown?.text ?? text);
+    if (shown !== mine || signal.aborted) return;
+    const passages = reader.read(text);
+    if (passages.length > 0) {
+      open = true;
+      const delivery = page.field ? 'field' : 'copy';
+      host.show({ title: page.title(), passages, room: room(ownTokens), delivery, field: page.field?.name });
+    } else {
+      // The writer is starting a new story, which must not begin with the last one's memory.
+      if (open) void keeper.set(undefined);
+      close();
+    }
+  }
+
   function look(): void {
     const text = page.story();
     if (text === undefined) {
@@ -61,19 +80,7 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
     const value = find()?.value;
     const ownTokens = Math.ceil(countTokens(withoutBlock(value ?? '')) / 100) * 100;
     const lines = (text !== shown?.text || ownTokens !== shown.ownTokens) && splitLines(text);
-    if (lines && pace.lets(lines)) {
-      shown = { text, ownTokens };
-      const passages = paragraphsToPassages(lines.filter((line) => !page.skips?.(line)));
-      if (passages.length > 0) {
-        open = true;
-        const delivery = page.field ? 'field' : 'copy';
-        host.show({ title: page.title(), passages, room: room(ownTokens), delivery, field: page.field?.name });
-      } else {
-        // The writer is starting a new story, which must not begin with the last one's memory.
-        if (open) void keeper.set(undefined);
-        close();
-      }
-    }
+    if (lines && pace.lets(lines)) void show(text, ownTokens);
     keeper.check(value);
   }
 

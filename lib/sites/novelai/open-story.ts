@@ -1,4 +1,5 @@
-import { paragraphsToPassages } from '../../story/files/prose';
+import { textToPassages } from '../../story/files/prose';
+import type { Passage } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import type { Host, Reading } from '../adapter';
 import { withoutBlock } from '../field/block';
@@ -6,6 +7,7 @@ import { BlockKeeper } from '../field/block-keeper';
 import { Pace } from '../field/pace';
 import { boxField } from '../field/text-box';
 import type { Handed } from '../protocol';
+import { Rereader } from '../request/rereader';
 import { Patience } from '../watch-page';
 import { LENT_MODEL } from './companion/exchange';
 import { roomIn } from './context';
@@ -47,6 +49,8 @@ export class OpenStory {
   private latest: string[] | undefined;
   private texts: string[] | undefined;
   private ownTokens = 0;
+  private readonly reader = new Rereader(textToPassages);
+  private parsed: { texts: string[]; text: string; passages?: Passage[] } | undefined;
   private shown: { texts: string[]; heading: string; reading: Reading } | undefined;
 
   constructor(
@@ -90,6 +94,7 @@ export class OpenStory {
 
   close(): Former | undefined {
     this.loading.disconnect();
+    this.parsed = undefined;
     this.link.close();
     this.keeper.close();
     return this.former ?? (this.doc && { id: this.id, doc: this.doc, title: this.title });
@@ -121,11 +126,23 @@ export class OpenStory {
     return true;
   }
 
+  private async parse(texts: string[]): Promise<void> {
+    const parsed: typeof this.parsed = { texts, text: texts.join('\n') };
+    this.parsed = parsed;
+    await this.reader.readAhead(() => (this.parsed ?? parsed).text);
+    if (this.parsed !== parsed) return;
+    parsed.passages = this.reader.read(parsed.text);
+    this.show();
+  }
+
   private show(): void {
     const { state, reply, paragraphs } = this.link;
     const joined = state === 'joined' ? reply : undefined;
     const texts = joined ? paragraphs : this.texts;
     if (state === 'joining' || !texts || openStory() !== this.id) return;
+    if (texts !== this.parsed?.texts) void this.parse(texts);
+    const passages = this.parsed?.passages;
+    if (!passages) return;
     this.title = storyTitle();
     const heading: Omit<Reading, 'passages'> = {
       id: this.id,
@@ -141,7 +158,6 @@ export class OpenStory {
     };
     const said = JSON.stringify(heading);
     if (texts === this.shown?.texts && said === this.shown.heading) return;
-    const passages = texts === this.shown?.texts ? this.shown.reading.passages : paragraphsToPassages(texts);
     this.shown = { texts, heading: said, reading: { ...heading, passages } };
     this.host.show(this.shown.reading);
     const profile = { id: 'companion', name: 'NovelAI', provider: 'NovelAI', model: LENT_MODEL };

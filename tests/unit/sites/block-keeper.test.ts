@@ -64,6 +64,18 @@ describe('the keeper of a block', () => {
     expect(field.value).toBe('Mine.');
   });
 
+  it.each([
+    ['end', (value) => value.slice(0, 50)],
+    ['start', (value) => value.slice(-50)],
+  ])("does not take a block cut at its %s for the writer's text when a new memory follows at once", async (_, cut) => {
+    const { field, keeper } = keeperOf();
+    field.write = (value) => Boolean(Object.assign(field, { value: cut(value) }));
+    await keeper.set(handed('Odo rowed across the wide river at dawn.'));
+    await keeper.set(handed('Marit rowed across the wide river at dusk.'));
+    await vi.runAllTimersAsync();
+    expect(field.value).toBe('Mine.');
+  });
+
   it('is not fooled by a stale read when an edit is undone at once', async () => {
     const before = withBlock('Mine.', 'Before.');
     const { field, keeper } = keeperOf({ read: () => before });
