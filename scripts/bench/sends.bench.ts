@@ -58,7 +58,7 @@ const kB = (...files: string[]) =>
   `${(files.reduce((sum, file) => sum + statSync(`${BUILD}/${file}`).size, 0) / 1000).toFixed(1)} kB`;
 
 /** The longest unbroken run of the profiler's samples with a script of ours on the stack. */
-async function longestTask(session: CDPSession, work: () => Promise<unknown>): Promise<number> {
+export async function longestTask(session: CDPSession, work: () => Promise<unknown>): Promise<number> {
   await session.send('Profiler.start');
   await work();
   const { nodes, samples = [], timeDeltas = [] } = (await session.send('Profiler.stop')).profile;
