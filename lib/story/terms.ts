@@ -21,6 +21,9 @@ const IS_UNSPACED = new RegExp(`^[${UNSPACED.join('')}]`);
 const ENGLISH_TOO = new Set(['son', 'ton', 'pour', 'sera', 'aura', 'ait']);
 const GRAMMAR = new Set([...english, 'a', ...french.filter((word) => !ENGLISH_TOO.has(word)), ...russian]);
 
+/** These would otherwise be dropped as grammar, or taken for forms of "rise" and "draw". */
+const ALSO_NAMES = /^(?:Will|May|[Rr]ose|Drew|Ai)(?:['’]s)?$/;
+
 const INFINITIVES = new Map(
   Object.entries(irregularVerbs).flatMap(([verb, forms]) => forms.flat().map((form) => [form, verb] as const)),
 );
@@ -69,15 +72,15 @@ function learn(written: string): Word {
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   const lower = written.normalize().toLowerCase().replace('’', "'").replaceAll('ё', 'е');
   const capital = /^(?:\p{Lu}['’]?\p{Lu}?\p{Ll}|[\u30a1-\u30fa].)/u.test(written);
-  const word = IS_PAUSE.test(written)
-    ? PAUSE
-    : { lower, capital, terms: IS_UNSPACED.test(written) ? pieces(written) : stem(lower) };
+  const word = IS_PAUSE.test(written) ? PAUSE : { lower, capital, terms: termsOfWord(written, lower) };
   remembered.set(written, word);
   return word;
 }
 
-function stem(lower: string): string[] {
+function termsOfWord(written: string, lower: string): string[] {
+  if (IS_UNSPACED.test(written)) return pieces(written);
   const bare = lower.replace(/'(?:s|d|ll|ve|re)$|^(?:[cdjlmnst]|\w*qu)'/, '');
+  if (ALSO_NAMES.test(written)) return [bare];
   if (GRAMMAR.has(lower) || GRAMMAR.has(bare) || /^\D$/.test(bare)) return [];
   if (/^[а-я]/.test(bare)) return [russianStem(bare)];
   const regular = ENDINGS.reduce((form, [ending, plain]) => form.replace(ending, plain), bare);

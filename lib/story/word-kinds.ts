@@ -6,7 +6,7 @@ const terms = (words: string) => new Set(termsOf(words));
 /** The stage business of a scene: looks, gestures and tones of voice. */
 export const GESTURES = terms(`
   smile grin smirk chuckle giggle sigh nod shrug frown blush blink wink gasp lean tilt pout purr glance gaze
-  sparkle twinkle glint shiver tremble flush widen playful softly gently
+  sparkle twinkle glint shiver tremble flush widen softly gently
   eye eyebrow brow finger shoulder lip cheek chin hair breath spine tone expression
 `);
 
@@ -18,11 +18,11 @@ const FILLER = terms(`
   slowly quickly quietly slightly suddenly really actually certainly definitely totally finally simply
   soft gentle slight little bit lot much many quite rather almost just even still also ever never always perhaps maybe
   now soon yet already away back around along upon toward towards across though however indeed anyway else enough
-  thing something anything nothing everything someone anyone everyone somebody anybody everybody nobody one way time moment minute kind sort stuff
-  good great well fine nice right sure okay ok yes yeah oh ah um uh hmm haha lol yep hey hi hello bye goodbye wow please thank sorry dear sir
-  long deep few small slow low warm close open raise lift reach pull draw hold rise follow chair door
-  hum narrow brush morning evening
-  fun cute awesome amazing cool glad gonna wanna gotta
+  thing something anything nothing everything someone anyone everyone somebody anybody everybody nobody one
+  way time moment minute morning evening kind sort stuff chair door
+  long deep few small slow low warm close open narrow raise lift reach pull draw hold rise follow hum brush
+  good great well fine nice right sure fun cute awesome amazing cool glad gonna wanna gotta
+  okay ok yes yeah yep oh ah um uh hmm haha lol hey hi hello bye goodbye wow please thank sorry dear sir
   dit dire répondit demanda écria reprit ajouta fit fait faire vit voir regarda oui non bien très tout tous plus aussi
   alors puis donc ainsi quand si comme enfin cependant encore déjà peu seulement voici voilà dont où monsieur
   сказал говорить отвечал спросил закричал продолжал возразил смотреть посмотрел взглянул увидел стал пошел сел встал

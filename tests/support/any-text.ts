@@ -56,7 +56,7 @@ export const anyPassages = fc.array(
 );
 
 /** Only letters and digits, since a quotation may change its marks and its first capital. */
-export const lettersOf = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Whether a line is made of the passage's own words, in order, with perhaps a name in front. */
 export function isFrom(line: string, { text, speaker = '' }: { text: string; speaker?: string }): boolean {

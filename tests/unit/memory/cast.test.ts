@@ -25,6 +25,11 @@ describe('the cast list', () => {
     expect(namesIn(ROLE_PLAY).sort()).toEqual(['Kael', 'Seraphina', 'Varn']);
   });
 
+  it('finds names that are also common words', () => {
+    const text = '"Will you come?" asked Rose. "I may," said Will.';
+    expect(namesIn(prose(text, text)).sort()).toEqual(['Rose', 'Will']);
+  });
+
   it('keeps a family apart', () => {
     const text =
       '"Yes," said Jonathan Harker. "No," said Mrs. Harker. "Why?" asked Quincey Harker. Then Harker laughed.';
