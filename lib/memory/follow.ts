@@ -4,6 +4,7 @@ import { placesByHash, TELLING_TOKENS } from './locate';
 import { METHOD_RULES } from './methods';
 import { Outline } from './outline';
 import type { Settings } from './settings';
+import { tokensOf } from './tree';
 
 /** A passage read from outside, keyed afresh. */
 export const passageSchema = v.pipe(
@@ -51,6 +52,8 @@ export function follow(
   if (partial) return { passages: after(start), trimmed, cut };
 
   const missing = passages.slice(trimmed, start);
+  // An opening that was moved further on is not missing. Kept as trimmed, it would be told twice and outlive its edits.
+  if (mostlyIn(seen, missing)) return { passages: after(trimmed), trimmed, cut };
   return missing.length >= firstSpanLength(passages.slice(trimmed), settings) && mostlyIn(seen, passages.slice(start))
     ? { passages: after(start), trimmed: start, cut: { assumed: 'trimmed', count: missing.length } }
     : { passages: after(trimmed), trimmed, cut: { assumed: 'deleted', passages: missing } };
@@ -100,7 +103,8 @@ function firstSpanLength(passages: readonly KeyedPassage[], settings: Settings):
   return METHOD_RULES[settings.method].cut(outline, { from: 0, to: passages.length })[0]?.to ?? passages.length;
 }
 
+/** By length, since break rows and a chat's "Continue" are found everywhere. */
 function mostlyIn(seen: readonly KeyedPassage[], rest: readonly KeyedPassage[]): boolean {
   const hashes = new Set(seen.map(({ hash }) => hash));
-  return rest.filter(({ hash }) => hashes.has(hash)).length * 2 >= rest.length;
+  return tokensOf(rest.filter(({ hash }) => hashes.has(hash))) * 2 >= tokensOf(rest);
 }

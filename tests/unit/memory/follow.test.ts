@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { reverseCut } from '../../../lib/memory/follow';
+import { keyPassage } from '../../../lib/story/passage';
 import { chat, message, PlannedStory, tagsIn } from '../../support/planned-story';
 
 const messages = chat(200);
@@ -22,6 +23,16 @@ describe('text missing from a story', () => {
 
   it('was deleted if little of the rest remains', () => {
     expect(shown(messages.slice(80, 90)).followed.trimmed).toBe(0);
+  });
+
+  it('is not missing if it was moved further on', () => {
+    const moved = [...messages.slice(60, 120), ...messages.slice(0, 60), ...messages.slice(120)];
+    expect(shown(moved).followed).toEqual({ passages: moved, trimmed: 0 });
+  });
+
+  it('was trimmed even if half of its messages say the same as later ones', () => {
+    const urged = messages.map((each, index) => (index % 2 ? each : keyPassage({ text: 'Go on.', by: 'writer' })));
+    expect(new PlannedStory(urged).show(urged.slice(120)).followed.trimmed).toBe(120);
   });
 
   it('can be taken the other way, and back', () => {
