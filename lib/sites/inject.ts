@@ -4,7 +4,7 @@
  * A hosted site has the page script and the bridge from the manifest, before its own scripts run. A local or allowed
  * page has only the probe, which is tiny, and asks for the other two if it finds a writing app there.
  */
-import { browser } from 'wxt/browser';
+import { type Browser, browser } from 'wxt/browser';
 import { allowedSites, patternOf, type Starting } from './allow';
 import { LOCAL_HOSTS, namedHosts, SITE_IDS, type SiteId } from './list';
 import { BRIDGE, PROBE, pageScriptName } from './manifest';
@@ -61,13 +61,34 @@ async function startAllowedTab(): Promise<void> {
   await browser.tabs.sendMessage(starting.tabId, starting.start).catch(ignore);
 }
 
+/** A pattern for this origin and no other port of its host, where the browser has such a thing. */
+function exactPattern(origin: string): string[] {
+  const { protocol, hostname, port } = new URL(origin);
+  if (import.meta.env.FIREFOX) return port ? [] : [patternOf(origin)];
+  return [`${protocol}//${hostname}:${port || (protocol === 'https:' ? 443 : 80)}/*`];
+}
+
 /** Brings future pages and open ones into line with the sites that are allowed now. */
 async function applyChoices(): Promise<void> {
-  const chosen = new Set(Object.keys(await allowedSites()).map(patternOf));
-  const matches = [...chosen].filter((pattern) => !LOCAL_HOSTS.includes(pattern));
+  const allowed = Object.entries(await allowedSites());
+  const matches = [...new Set(allowed.map(([origin]) => patternOf(origin)))].filter(
+    (one) => !LOCAL_HOSTS.includes(one),
+  );
+  // A chat page's API client may take its own copy of `fetch` as it loads, so there we have to come first.
+  const chatPages = allowed.flatMap(([origin, site]) => (site === 'chat-page' ? exactPattern(origin) : []));
+  const scripts: Browser.scripting.RegisteredContentScript[] = [
+    { id: 'probe', matches, js: [PROBE], runAt: 'document_end' },
+    {
+      id: 'chat-page',
+      matches: chatPages,
+      js: [`/${pageScriptName('chat-page')}.js`],
+      runAt: 'document_start',
+      world: 'MAIN',
+    },
+  ];
   await browser.scripting.unregisterContentScripts();
-  if (matches.length > 0) {
-    await browser.scripting.registerContentScripts([{ id: 'probe', matches, js: [PROBE], runAt: 'document_end' }]);
+  for (const script of scripts) {
+    if (script.matches?.length) await browser.scripting.registerContentScripts([script]).catch(console.error);
   }
   for (const { id } of await browser.tabs.query({})) {
     if (id !== undefined) void wakePage(id);

@@ -28,14 +28,7 @@ export function watchFetch(signal: AbortSignal, watcher: Watcher): typeof fetch 
   async function send(interest: ReturnType<Watcher>, input: RequestInfo | URL, init?: RequestInit) {
     const { body, answered } = (await Promise.resolve(interest).catch(() => undefined)) ?? {};
     const sent = direct(input, body === undefined ? init : { ...init, body: JSON.stringify(body) });
-    if (answered) {
-      sent
-        .then(
-          (response) => answered(response.clone()),
-          () => answered(undefined),
-        )
-        .catch(() => undefined);
-    }
+    if (answered) void report(sent, answered).catch(() => undefined);
     return sent;
   }
 
@@ -54,6 +47,19 @@ export function watchFetch(signal: AbortSignal, watcher: Watcher): typeof fetch 
     if (window.fetch === watched) window.fetch = original;
   });
   return direct;
+}
+
+async function report(sent: Promise<Response>, answered: NonNullable<Interest['answered']>): Promise<void> {
+  const copy = await sent.then(
+    (response) => response.clone(),
+    () => undefined,
+  );
+  try {
+    await answered(copy);
+  } finally {
+    // While a copy is open, a page that stops reading a reply cannot hang up on it.
+    if (!copy?.bodyUsed) await copy?.body?.cancel();
+  }
 }
 
 function describe(input: RequestInfo | URL, init: RequestInit = {}): Outgoing {

@@ -172,6 +172,20 @@ describe('a chat page that sends only its newest messages', () => {
     expect(await send(QUESTION)).not.toContain(story.hidingPlace);
   });
 
+  it('is reached even through a copy of fetch taken as it loads, and is heard to finish each reply', async () => {
+    await page.reload();
+    expect(await page.evaluate(() => `${fetchAtLoad}`)).not.toContain('[native code]');
+    await running(page, 'chat-page');
+    await page.evaluate(() => {
+      setChat(['Ahoy.', 'Who calls?']);
+      addEventListener('erstwhile:to-bridge', ({ detail }) => {
+        if (detail.includes('"generating"')) window.said = [...(window.said ?? []), JSON.parse(detail).on];
+      });
+    });
+    await send('Odo.');
+    await expect.poll(() => page.evaluate(() => [said[0], said.at(-1)])).toEqual([true, false]);
+  });
+
   it('is left alone again once the writer takes that back', async () => {
     await ours.evaluate(async (origin) => {
       const { [origin]: _, ...sites } = (await chrome.storage.local.get('sites')).sites;

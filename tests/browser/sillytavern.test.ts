@@ -81,6 +81,21 @@ describe('the prompt', () => {
     expect(await st.command('/getvar loot')).toBe('');
   });
 
+  it('closes by the next turn a gap that a macro opened as it expanded', async () => {
+    const story = await openStory(setUp(), newStory(120));
+    const set = { method: 'layers', turnFactor: 1, keepCovered: true, verbatimTurns: 500 };
+    await probe.ask('changeSettings', { story: story.id, set });
+    await inApp(() => {
+      const { variables, setExtensionPrompt } = SillyTavern.getContext();
+      variables.local.set('rules', 'Speak plainly. '.repeat(250));
+      setExtensionPrompt('rules', '{{getvar::rules}}', 0, 0);
+    });
+    await st.send(QUESTION);
+    const prompt = await st.regenerate();
+    expect(prompt).toContain('Speak plainly. '.repeat(249));
+    await expectNoGap(probe, tavern.url, story.passages, prompt);
+  });
+
   it('under Layers leaves out what is covered, with the timeline first, plot points at depth and recall last', async () => {
     const story = await openStory(setUp(), newStory(40));
     const set = { method: 'layers', verbatimTurns: 4, turnFactor: 1, plotPointSlots: [2] };

@@ -22,6 +22,7 @@ export interface Generation {
 const PATHS = /\/(completions?|generate(\/stream|\/text\/async)?|api\/chat)\/?$/;
 /** With no tokenizer to ask, we allow for one that makes this many tokens of each that we estimate. */
 const CAUTION = 1.15;
+const LONGEST_REPLY_MS = 120_000;
 
 /** The room for a prompt, in our own estimated tokens. A reply with no limit, or a vast one, gets an eighth. */
 export function promptTokensOf(context: number, reply = 0): number {
@@ -33,6 +34,28 @@ export const contextOf = (body: Generation): number | undefined =>
 
 export const replyOf = (body: Generation): number | undefined => body.max_length ?? body.max_tokens ?? body.n_predict;
 
+/**
+ * Takes the address of a reply that has begun, and tells the host when it ends. The browser's own timings show that:
+ * to read along with the page would keep the model writing after the page has stopped listening.
+ */
+function followReplies(host: Host): (address: string | undefined) => void {
+  let awaited: { address: string; since: number } | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function follow(address: string | undefined): void {
+    awaited = address ? { address, since: Math.floor(performance.now()) - 1 } : undefined;
+    clearTimeout(timer);
+    if (address) timer = setTimeout(() => follow(undefined), LONGEST_REPLY_MS);
+    host.generating(Boolean(address));
+  }
+  const observer = new PerformanceObserver((entries) => {
+    const ended = ({ name, startTime }: PerformanceEntry) => name === awaited?.address && startTime >= awaited.since;
+    if (entries.getEntries().some(ended)) follow(undefined);
+  });
+  observer.observe({ type: 'resource' });
+  host.signal.addEventListener('abort', () => observer.disconnect());
+  return follow;
+}
+
 export interface Rewritten {
   body: Generation;
   handed: Handed;
@@ -43,7 +66,7 @@ export interface Rewritten {
  * The call goes out unchanged if `rewrite` returns nothing or fails. Returns a `fetch` that is not watched.
  */
 export function watchGenerations(host: Host, rewrite: (body: Generation, url: URL) => Promise<Rewritten | undefined>) {
-  let running = 0;
+  const generating = followReplies(host);
   return watchFetch(host.signal, (request) => {
     if (request.method !== 'POST' || !PATHS.test(request.url.pathname)) return undefined;
     return request.json().then(async (json) => {
@@ -51,13 +74,12 @@ export function watchGenerations(host: Host, rewrite: (body: Generation, url: UR
       if (typeof body?.prompt !== 'string' && !Array.isArray(body?.messages)) return undefined;
       const rewritten = await rewrite(body, request.url).catch(() => host.trouble('cannot-deliver', 'odd-request'));
       host.tell({ server: localServer(request.url) });
-      host.generating(++running > 0);
+      generating(request.url.href);
       return {
         body: rewritten?.body,
-        async answered(response) {
-          if (rewritten && response?.ok) host.delivered(rewritten.handed);
-          await response?.arrayBuffer().catch(() => undefined);
-          host.generating(--running > 0);
+        answered(response) {
+          if (!response?.ok) generating(undefined);
+          else if (rewritten) host.delivered(rewritten.handed);
         },
       };
     });
