@@ -1,4 +1,8 @@
 const DATABASE = 'MikuPad';
+/** A session's settings are stored with its whole text, so they are costly to read. */
+const REREAD_MS = 60_000;
+
+let settings: { id: unknown; contextLength?: number; at: number } | undefined;
 
 export interface Session {
   id: string;
@@ -21,8 +25,11 @@ export async function selectedSession(): Promise<Session | undefined> {
     const stores = database.transaction(['Sessions', 'Names']);
     const id = await result(stores.objectStore('Sessions').get('selectedSessionId'));
     const name = await result(stores.objectStore('Names').get(id));
-    const session = await result(stores.objectStore('Sessions').get(id));
-    return { id: String(id), name: String(name), contextLength: session?.contextLength };
+    if (!settings || settings.id !== id || performance.now() - settings.at > REREAD_MS) {
+      const session = await result(stores.objectStore('Sessions').get(id));
+      settings = { id, contextLength: session?.contextLength, at: performance.now() };
+    }
+    return { id: String(id), name: String(name), contextLength: settings.contextLength };
   } finally {
     database.close();
   }

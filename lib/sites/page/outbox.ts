@@ -6,7 +6,7 @@ import { splicesBetween } from './splices';
 
 type Item = FromPage | { type: 'reading'; reading: Reading };
 
-const TASK_MS = 10;
+const TASK_MS = 4;
 
 /** Sends messages in order, and a story as what has changed in it, without ever holding up the page. */
 export class Outbox {

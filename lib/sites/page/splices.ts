@@ -9,7 +9,7 @@ export interface Splice {
 /** How far apart two stories may drift before we stop looking for where they meet again. */
 const DRIFT = 64;
 const SLICE_PASSAGES = 500;
-const SLICE_CHARACTERS = 200_000;
+const SLICE_CHARACTERS = 100_000;
 
 export const samePassage = (a: Passage | undefined, b: Passage | undefined): boolean =>
   a?.text === b?.text && a?.speaker === b?.speaker && a?.by === b?.by;

@@ -4,6 +4,8 @@ import { nextTask } from '../page/next-task';
 import type { Facts } from '../protocol';
 import type { ChatMessage, Context } from './context';
 
+const AT_A_TIME = 200;
+
 const known = new WeakMap<ChatMessage, Pick<ChatMessage, 'mes' | 'name' | 'is_user'> & { passage?: Passage }>();
 
 /** Remembered, since a send reads every message again and few have changed. */
@@ -20,9 +22,9 @@ function passageOf(message: ChatMessage): Passage | undefined {
 
 /** Reads a long chat for the first time in short tasks. */
 export async function readAhead({ chat }: Context): Promise<void> {
-  for (let at = 0; at < chat.length; at += 1000) {
-    const unread = chat.slice(at, at + 1000).filter((message) => !message.is_system && !known.has(message));
-    if (unread.map(passageOf).length > 100) await nextTask();
+  for (let at = 0; at < chat.length; at += AT_A_TIME) {
+    const unread = chat.slice(at, at + AT_A_TIME).filter((message) => !message.is_system && !known.has(message));
+    if (unread.map(passageOf).length > AT_A_TIME / 2) await nextTask();
   }
 }
 
