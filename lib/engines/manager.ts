@@ -15,8 +15,8 @@ type Change = 'status' | 'models';
 export interface ModelManager {
   /** Rejects with an `EngineError`. The engine stays good: after unloading or a lost device, it loads again by itself. */
   open(id: string): Promise<Engine>;
-  /** What became of the model that was opened last, and why. */
-  status(): ModelStatus | undefined;
+  /** What became of a model, and why. With no id, of the one that changed last. */
+  status(id?: string): ModelStatus | undefined;
   /**
    * `status`: only `status()` changed. `models`: a model arrived or was deleted, a server was set, or another engine took
    * over, so open the model again.
@@ -27,8 +27,8 @@ export interface ModelManager {
 /** Call once, synchronously, when the background starts. It also answers the model picker. */
 export function startModels(): ModelManager {
   const listeners: ((what: Change) => void)[] = [];
-  let status: ModelStatus | undefined;
-  let wanted: string | undefined;
+  const statuses = new Map<string, ModelStatus>();
+  let latest: ModelStatus | undefined;
   let probed: Promise<Device> | undefined;
   const device = () => {
     probed ??= probeDevice();
@@ -41,8 +41,9 @@ export function startModels(): ModelManager {
   }
 
   function report(next: ModelStatus) {
-    if (next.id !== wanted || JSON.stringify(next) === JSON.stringify(status)) return;
-    status = next;
+    if (JSON.stringify(next) === JSON.stringify(statuses.get(next.id))) return;
+    statuses.set(next.id, next);
+    latest = next;
     changed('status');
   }
 
@@ -77,10 +78,10 @@ export function startModels(): ModelManager {
     'model-picker',
     createPicker({
       device,
-      status: () => status,
+      status: () => latest,
       onModelsChanged: () => changed('models'),
       onRested() {
-        if (status?.running) report({ ...status, state: 'resting' });
+        for (const status of statuses.values()) if (status.running) report({ ...status, state: 'resting' });
       },
     }),
   );
@@ -88,7 +89,6 @@ export function startModels(): ModelManager {
 
   return {
     async open(id) {
-      wanted = id;
       const engine = await connect(id).catch((error: unknown) =>
         reportFailure(id, error instanceof EngineError ? error : new EngineError('unreachable', messageOf(error))),
       );
@@ -97,7 +97,7 @@ export function startModels(): ModelManager {
         complete(request, signal).catch((error: unknown) => reportFailure(id, error));
       return engine;
     },
-    status: () => status,
+    status: (id) => (id === undefined ? latest : statuses.get(id)),
     onChange: (listener) => void listeners.push(listener),
   };
 }

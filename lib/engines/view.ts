@@ -59,7 +59,7 @@ export interface Running {
   speed?: Speed;
 }
 
-/** What became of the model that was opened last. */
+/** What became of a model that was opened. */
 export interface ModelStatus {
   id: string;
   /** `resting`: it works, and is unloaded until there is something to write. */
