@@ -77,7 +77,7 @@ function lastResort(sources: readonly (Candidate & { line: string })[], tokens: 
   const lines: Line[] = [];
   let left = Math.floor(tokens) + SPACE;
   for (const source of standing.length > 0 ? standing : sources) {
-    if (source.tokens > left) continue;
+    if (source.tokens > left || lines.some(({ text }) => text === source.line)) continue;
     lines.push({ text: source.line, passage: source.passage });
     left -= source.tokens;
   }

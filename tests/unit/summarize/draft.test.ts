@@ -171,3 +171,11 @@ describe('thinning', () => {
     expect(thinned[1].text).toBe('I was carrying a letter for Duke Orsolo when the wolves came.');
   });
 });
+
+describe('a story that repeats itself', () => {
+  it('has its refrain once in each draft', () => {
+    const refrain = 'All work and no play makes Jack a dull boy.';
+    const span = { passages: prose(...Array(130).fill(refrain)), tokens: 200 };
+    expect(draftSpans([span, span]).map(joinLines)).toEqual([refrain, refrain]);
+  });
+});
