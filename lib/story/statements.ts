@@ -4,13 +4,14 @@
  */
 import { footingOf, type Worded } from './actors';
 import { endsSentence, looksLikeTitle, readHeading } from './markers';
+import { toldText } from './markup';
 import type { Passage } from './passage';
 import { sentenceRanges } from './sentences';
 import { closerOf, findTag, markAfter, markBefore, NAME, soleVoice } from './speech';
 import { wordsOf } from './terms';
 
 export interface Statement extends Worded {
-  /** Where it stands in its passage. */
+  /** Where it stands in its passage's told text. */
   readonly start: number;
   /** The quotation mark, asterisk or bracket that is open where it starts, and where it ends. */
   readonly opened: string;
@@ -47,22 +48,25 @@ export function statementsOf(passage: Passage): readonly Statement[] {
 }
 
 /** Who a passage is from: its speaker, or the name in front of a line of pasted chat. */
-export function speakerOf({ speaker, text }: Passage): string {
-  return speaker || (LABEL.exec(text)?.[1] ?? '');
+export function speakerOf(passage: Passage): string {
+  return passage.speaker || (LABEL.exec(toldText(passage))?.[1] ?? '');
 }
 
 /** Neighbouring statements of one passage as text that stands alone: marks paired, and the speaker in front. */
 export function quote(passage: Passage, first: Statement, last: Statement = first): string {
-  let body = passage.text.slice(first.start, last.start + last.text.length).replace(/\s{2,}|\n/g, ' ');
-  if (passage.text.startsWith('; ', first.start - 2)) body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
+  let body = toldText(passage)
+    .slice(first.start, last.start + last.text.length)
+    .replace(/\s{2,}|\n/g, ' ');
+  if (toldText(passage).startsWith('; ', first.start - 2))
+    body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
   if (/[,;]/.test(body.slice(-2))) body = body.replace(/,$/, '…').replace(/\s?[,;](["'”’]?)$/, '.$1');
   const isNamed = !first.speaker || (!speakerOf(passage) && namesSpeaker(body, first.speaker));
   return (isNamed ? '' : `${label(passage, first)}: `) + first.opened + body + closerOf(last.unclosed);
 }
 
 /** Whether two statements can be quoted as one: nothing but a space lies between them, and the voice is the same. */
-export function areNeighbours({ text }: Passage, first: Statement, second: Statement): boolean {
-  const gap = text.slice(first.start + first.text.length, second.start);
+export function areNeighbours(passage: Passage, first: Statement, second: Statement): boolean {
+  const gap = toldText(passage).slice(first.start + first.text.length, second.start);
   return first.speaker === second.speaker && first.unclosed === second.opened && gap.trim() === '';
 }
 
@@ -90,8 +94,8 @@ function findStatements(passage: Passage): Statement[] {
   const statements: Statement[] = [];
   let open = '';
   let cued = -1;
-  let lineStart = from && passage.text.startsWith(`${from}: `) ? from.length + 2 : 0;
-  for (const line of passage.text.slice(lineStart).split(LINE_BREAK)) {
+  let lineStart = from && toldText(passage).startsWith(`${from}: `) ? from.length + 2 : 0;
+  for (const line of toldText(passage).slice(lineStart).split(LINE_BREAK)) {
     const marker = isMarkerLine(line.trim(), Boolean(from || passage.by));
     const voice = from || line.length > 4 * LIMIT ? '' : soleVoice(line);
     for (const [start, end] of sentenceRanges(line).flatMap((range) => parts(line, ...range))) {

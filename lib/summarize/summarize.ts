@@ -1,4 +1,5 @@
 import { type Engine, EngineError } from '../engines/engine';
+import { toldText } from '../story/markup';
 import { countTokens } from '../story/tokens';
 import { ask } from './ask';
 import { type Checked, check, type Verdict } from './checks/check';
@@ -45,7 +46,7 @@ function sourceOf(task: Task): Source {
   const [previous, offset] = task.kind === 'roll' ? [task.previous, task.offset] : [[], 0];
   return {
     summaries: previous.length > 0 ? [previous] : [],
-    passages: task.passages.map((passage, index) => ({ ...passage, passage: offset + index })),
+    passages: task.passages.map((passage, index) => ({ ...passage, text: toldText(passage), passage: offset + index })),
   };
 }
 
