@@ -4,7 +4,7 @@
  * Single words say little: every sentence of a scene has some that recur. What a retelling keeps is links between two
  * words, such as a name and what it did, or "silver key". So each link gets odds of being retold, from how often it and
  * its words come back and how tightly they are joined, and a sentence is worth the sum of its links. The factors are
- * rounded from a logistic fit to people's plot summaries; those of `formOf` are for the reader's sake.
+ * tuned from a logistic fit to people's plot summaries; those of `formOf` are for the reader's sake.
  */
 import { type Footing, isNameAt, type Worded } from '../story/actors';
 import { isOutburst, saysWhat } from '../story/sentences';

@@ -74,16 +74,17 @@ export function thin(passages: readonly Passage[], share: number): Passage[] {
 /** No sentence both fits and is worth picking. The draft is then whatever fits, or the first sentence cut to size. */
 function lastResort(sources: readonly (Candidate & { line: string })[], tokens: number): Line[] {
   const standing = sources.filter(({ footing }) => footing !== 'leans');
-  const lines: Line[] = [];
+  const lines = new Map<string, Line>();
   let left = Math.floor(tokens) + SPACE;
   for (const source of standing.length > 0 ? standing : sources) {
-    if (source.tokens > left || lines.some(({ text }) => text === source.line)) continue;
-    lines.push({ text: source.line, passage: source.passage });
+    if (source.tokens > left || lines.has(source.line)) continue;
+    lines.set(source.line, { text: source.line, passage: source.passage });
     left -= source.tokens;
   }
   // A long sentence cut short says more than a stray word that happens to fit.
   const long = [...standing, ...sources].find((source) => source.tokens > tokens + SPACE);
-  return long && left > tokens / 2 && tokens >= 1 ? [{ text: cut(long.line, tokens), passage: long.passage }] : lines;
+  if (long && left > tokens / 2 && tokens >= 1) return [{ text: cut(long.line, tokens), passage: long.passage }];
+  return [...lines.values()];
 }
 
 function cut(text: string, tokens: number): string {
