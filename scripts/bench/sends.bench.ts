@@ -1,10 +1,11 @@
 /** What the extension costs a writer in the real SillyTavern. Needs the Chrome build. */
 import { readdirSync, statSync } from 'node:fs';
-import type { CDPSession, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { launch } from '../../tests/support/chromium';
 import { LOOPBACK_ONLY } from '../../tests/support/loopback';
 import { startSillyTavern, visitSillyTavern } from '../../tests/support/sillytavern';
 import type { Row } from './index';
+import { longestTask } from './longest-task';
 import { novelMessages } from './novel-messages';
 
 const BUILD = '.output/chrome-mv3';
@@ -56,25 +57,6 @@ const percentile = (values: number[], share: number) =>
 const ms = (value: number) => `${value.toFixed(1)} ms`;
 const kB = (...files: string[]) =>
   `${(files.reduce((sum, file) => sum + statSync(`${BUILD}/${file}`).size, 0) / 1000).toFixed(1)} kB`;
-
-/** The longest unbroken run of the profiler's samples with a script of ours on the stack. */
-export async function longestTask(session: CDPSession, work: () => Promise<unknown>): Promise<number> {
-  await session.send('Profiler.start');
-  await work();
-  const { nodes, samples = [], timeDeltas = [] } = (await session.send('Profiler.stop')).profile;
-  const ours = new Set<number>();
-  for (const { id, callFrame, children = [] } of nodes) {
-    if (callFrame.url.startsWith('chrome-extension:')) ours.add(id);
-    if (ours.has(id)) for (const child of children) ours.add(child);
-  }
-  const collecting = nodes.find(({ callFrame }) => callFrame.functionName === '(garbage collector)')?.id;
-  let [run, longest] = [0, 0];
-  for (const [i, id] of samples.entries()) {
-    run = ours.has(id) || (run > 0 && id === collecting) ? run + (timeDeltas[i] ?? 0) / 1000 : 0;
-    longest = Math.max(longest, run);
-  }
-  return longest;
-}
 
 export default async function sends({ data }: { data: string }): Promise<Row[]> {
   const scripts = readdirSync(BUILD).filter((file) => /^page-.*\.js$/.test(file));

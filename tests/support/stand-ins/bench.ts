@@ -1,7 +1,7 @@
 /** Times each hosted site's adapter on its stand-in, with real prose. Needs the Chrome build. */
 import { setTimeout as pause } from 'node:timers/promises';
+import { longestTask } from '../../../scripts/bench/longest-task';
 import { novelMessages } from '../../../scripts/bench/novel-messages';
-import { longestTask } from '../../../scripts/bench/sends.bench';
 import { launch } from '../chromium';
 import { probeOf } from '../extension-probe';
 import { FACT, QUESTION } from '../test-story';
