@@ -56,7 +56,7 @@ export function CoverageMeter({ coverage }: { coverage: Coverage }) {
   );
 }
 
-export const tokensOf = (used: number, budget: number) =>
+export const formatShare = (used: number, budget: number) =>
   i18n.t('story.tokensOf', { used: formatNumber(used), budget: formatNumber(budget) });
 
 export function TokenMeter({ tokens: { used, budget, parts } }: Pick<StoryView, 'tokens'>) {
@@ -66,5 +66,7 @@ export function TokenMeter({ tokens: { used, budget, parts } }: Pick<StoryView, 
     ['note', parts.note],
     ['recall', parts.recall],
   ];
-  return <Meter title={i18n.t('setting.budget.label')} aside={tokensOf(used, budget)} shares={shares} total={budget} />;
+  return (
+    <Meter title={i18n.t('setting.budget.label')} aside={formatShare(used, budget)} shares={shares} total={budget} />
+  );
 }

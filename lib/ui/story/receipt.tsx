@@ -7,7 +7,7 @@ import { formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { useView } from '../use-view';
-import { tokensOf } from './meter';
+import { formatShare } from './meter';
 import { passageRange } from './passages';
 
 /** Each piece of a memory, with where it came from. */
@@ -35,7 +35,7 @@ export function ReceiptBody({ receipt }: { receipt: Receipt }) {
   return (
     <div>
       <ReceiptItems items={receipt.items} />
-      <Fold title={i18n.t('receipt.exact')} aside={tokensOf(receipt.tokens, receipt.budget)}>
+      <Fold title={i18n.t('receipt.exact')} aside={formatShare(receipt.tokens, receipt.budget)}>
         <p class={layout.prose} dir="auto">
           {receipt.text}
         </p>
