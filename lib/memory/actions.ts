@@ -3,7 +3,7 @@ import { InputError } from '../story/input-error';
 import { countTokens } from '../story/tokens';
 import { joinLines } from '../summarize/task';
 import { locator } from './locate';
-import type { CastEdit, Marks } from './marks';
+import { type CastEdit, joinCastEdits, type Marks } from './marks';
 import { descendants, overlap, type Plan, type PlanInput, type Stretch, type TreeNode } from './tree';
 
 /** Names a node. A merged summary's key changes while its children are written, so its place counts too. */
@@ -30,8 +30,9 @@ export type MarkAction =
   | { type: 'add-plot-point'; passage: number; text: string }
   | { type: 'remove-plot-point'; id?: string; text: string }
   | { type: 'edit-cast'; edit: CastEdit }
+  /** Keeps whatever the writer has already said of that name. */
+  | { type: 'add-to-cast'; edit: CastEdit }
   | { type: 'rebuild'; all: boolean }
-  | { type: 'stop-rebuild' }
   /** Accepts every flagged change. The caller drops the trimmed text. */
   | { type: 'reset-tracking' };
 
@@ -127,7 +128,9 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
       const isNew = !marks.notes.some(({ id }) => id === note.id);
       const notes = isNew ? [...marks.notes, note] : marks.notes.map((old) => (old.id === note.id ? note : old));
       const room = Math.floor(plan.budget / 2);
-      if (countTokens(notes.map(({ text }) => text).join('\n')) > room) {
+      const size = (all: Marks['notes']) => countTokens(all.map(({ text }) => text).join('\n'));
+      // The budget may have shrunk since, and a step toward it is never refused.
+      if (size(notes) > Math.max(room, size(marks.notes))) {
         throw new InputError(
           `Pinned notes may take half the budget, which is ${room} tokens. Shorten one, or raise it.`,
         );
@@ -148,10 +151,10 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
         : { ...marks, dismissedPoints: [...marks.dismissedPoints, action.text] };
     case 'edit-cast':
       return { ...marks, cast: [...marks.cast.filter(({ found }) => found !== action.edit.found), action.edit] };
+    case 'add-to-cast':
+      return { ...marks, cast: joinCastEdits(marks.cast, [action.edit]) };
     case 'rebuild':
       return { ...marks, chosen: {}, rebuild: { since: now, all: action.all } };
-    case 'stop-rebuild':
-      return { ...marks, rebuild: undefined };
     case 'reset-tracking':
       return descendants(plan.timeline)
         .filter((node) => node.changed)

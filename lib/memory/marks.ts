@@ -49,3 +49,23 @@ export const NO_MARKS: Marks = {
   redo: {},
   chosen: {},
 };
+
+/** Both lists of corrections. Of a character in both, `newer` gives the name, and no alias or note is dropped. */
+export function joinCastEdits(older: readonly CastEdit[], newer: readonly CastEdit[]): CastEdit[] {
+  const byName = new Map(older.map((edit) => [edit.found, edit]));
+  for (const edit of newer) {
+    const old = byName.get(edit.found);
+    byName.set(edit.found, !old || old.removed || edit.removed ? edit : joinCastEdit(old, edit));
+  }
+  return [...byName.values()];
+}
+
+function joinCastEdit(older: CastEdit, newer: CastEdit): CastEdit {
+  const [before, now] = [older.note ?? '', newer.note ?? ''];
+  return {
+    found: newer.found,
+    name: newer.name ?? older.name,
+    aliases: (older.aliases ?? newer.aliases) && [...new Set([...(older.aliases ?? []), ...(newer.aliases ?? [])])],
+    note: (now.includes(before) ? now : before.includes(now) ? before : `${before} ${now}`) || undefined,
+  };
+}

@@ -1,4 +1,4 @@
-import type { Marks } from '../memory/marks';
+import { joinCastEdits, type Marks } from '../memory/marks';
 import { hash } from '../story/hash';
 
 /** All that the writer said in either. Where both speak of one thing, `newer` wins, but no words are dropped. */
@@ -10,7 +10,7 @@ export function mergeMarks(older: Marks, newer: Marks): Marks {
     notes: union(older.notes, newer.notes),
     plotPoints: union(older.plotPoints, newer.plotPoints),
     dismissedPoints: [...new Set([...older.dismissedPoints, ...newer.dismissedPoints])],
-    cast: [...new Map([...older.cast, ...newer.cast].map((edit) => [edit.found, edit])).values()],
+    cast: joinCastEdits(older.cast, newer.cast),
     redo: { ...older.redo, ...newer.redo },
     chosen: { ...older.chosen, ...newer.chosen },
     rebuild: newer.rebuild,

@@ -21,7 +21,8 @@ function save(story: string, typed: Typed, found?: string) {
     .split(/[,、，]/)
     .map((alias) => alias.trim())
     .filter(Boolean);
-  return act(story, { type: 'edit-cast', edit: { found: found ?? name, name, aliases, note: typed('note').trim() } });
+  const type = found === undefined ? 'add-to-cast' : 'edit-cast';
+  return act(story, { type, edit: { found: found ?? name, name, aliases, note: typed('note').trim() } });
 }
 
 export function Cast({ story }: { story: string }) {

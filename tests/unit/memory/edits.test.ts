@@ -75,6 +75,21 @@ describe('pinned notes', () => {
     expect(story.memory).toBe('[Notes]\nMara is left-handed.');
     expect(() => story.act({ type: 'set-note', text: 'word '.repeat(900) })).toThrow('half the budget');
   });
+
+  it('can be shortened a little at a time after the budget has shrunk', () => {
+    const story = new PlannedStory(chat(4)).act({ type: 'set-note', text: 'word '.repeat(400) }).set({ budget: 200 });
+    const [{ id }] = story.marks.notes;
+    expect(story.act({ type: 'set-note', id, text: 'word '.repeat(300) }).marks.notes[0].text).toHaveLength(1499);
+    expect(() => story.act({ type: 'set-note', id, text: 'word '.repeat(350) })).toThrow('half the budget');
+  });
+});
+
+describe('the cast', () => {
+  it('keeps a note when its character is added a second time', () => {
+    const odo = { found: 'Odo', name: 'Odo', aliases: ['the ferryman'], note: 'He is left-handed.' };
+    const story = new PlannedStory(chat(4)).act({ type: 'edit-cast', edit: odo });
+    expect(story.act({ type: 'add-to-cast', edit: { ...odo, aliases: [], note: '' } }).marks.cast).toEqual([odo]);
+  });
 });
 
 describe('rebuilding', () => {
