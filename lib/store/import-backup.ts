@@ -1,5 +1,5 @@
-import { follow } from '../memory/follow';
-import { resolveSettings } from '../memory/settings';
+import { type Followed, follow } from '../memory/follow';
+import { resolveSettings, type Settings } from '../memory/settings';
 import type { BackupFile } from './backup-file';
 import { mergeMarks } from './merge-marks';
 import type { Store } from './store';
@@ -41,9 +41,7 @@ async function importStory(store: Store, story: BackupFile['stories'][number]): 
     const [older, newer] = here.updatedAt >= facts.updatedAt && saved.length > 0 ? [theirs, ours] : [ours, theirs];
     const settings = { ...older.settings, ...newer.settings };
     const marks = mergeMarks(older.marks, newer.marks);
-    // The older copy may hold a start that the site had trimmed before the newer one was first read.
-    const joined = follow(older, newer.passages.slice(newer.trimmed), resolveSettings(settings));
-    const { trimmed, cut, passages: whole } = joined.trimmed > newer.trimmed ? joined : newer;
+    const { trimmed, cut, passages: whole } = withOlderStart(older, newer, resolveSettings(settings));
     const { title, updatedAt } = newer;
     await writeStory(store, { ...here, title, updatedAt, trimmed, cut, settings, marks }, whole, saved);
   } else {
@@ -53,4 +51,15 @@ async function importStory(store: Store, story: BackupFile['stories'][number]): 
   const taken = new Set((await store.backups.where({ story: id }).toArray()).map(({ at }) => at));
   await store.backups.bulkAdd(backups.filter(({ at }) => !taken.has(at)).map((backup) => ({ ...backup, story: id })));
   return id;
+}
+
+/** The older copy may hold a start that the site had trimmed before the newer one was first read. */
+function withOlderStart(older: Followed, newer: Followed, settings: Settings): Followed {
+  const shown = newer.passages.slice(newer.trimmed);
+  // What the newer copy knows to be deleted was not trimmed, and stays out.
+  const deleted = newer.cut?.assumed === 'deleted' ? newer.cut.passages : [];
+  const joined = follow(older, [...deleted, ...shown], settings);
+  if (joined.trimmed <= newer.trimmed) return newer;
+  const passages = [...joined.passages.slice(0, joined.trimmed), ...shown];
+  return { passages, trimmed: joined.trimmed, cut: deleted.length > 0 ? newer.cut : joined.cut };
 }
