@@ -27,11 +27,14 @@ export async function changeSettings(
       ),
     );
 
-  const before = settingsView(library, story).resolved.model;
+  const before = settingsView(library, story).resolved;
+  const plannedWith = new Map(library.stories.map((open) => [open, open.settings]));
   if (story) await story.change({ settings: changed(story.state.settings) });
   else await library.changePreferences(({ settings }) => ({ settings: changed(settings) }));
 
-  if (settingsView(library, story).resolved.model !== before) library.lane(before, story)?.abandon();
+  if (settingsView(library, story).resolved.model !== before.model) library.lane(before.model, story)?.abandon();
   if (set.model) library.lane(set.model, story)?.request({ again: false });
-  if (set.method && story) await gather(story);
+  for (const [open, { method, enabled }] of plannedWith) {
+    if (open.settings.method !== method || open.settings.enabled !== enabled) await gather(open);
+  }
 }

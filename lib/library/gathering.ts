@@ -12,6 +12,8 @@ const isSpan = ({ key, parts }: Summary) => key === hash(parts.join(''));
 
 /** Takes in what other stories have had written of this one's text. That is what makes forks and renames free. */
 export async function gather(story: OpenStory): Promise<void> {
+  // A forgotten story lives on, switched off, while its page is open. Whatever it took in could never be forgotten.
+  if (!story.settings.enabled) return;
   story.gathering++;
   try {
     const { passages, summaries } = story.input;

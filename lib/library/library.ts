@@ -142,7 +142,12 @@ export class Library implements Home {
   async forget(id: string): Promise<void> {
     const story = this.#open.get(id);
     if (story) this.drop(story);
-    await this.inTurn(() => deleteStory(story?.store ?? this.store, id));
+    await this.inTurn(() => {
+      // It may have been on its way into memory, from where it would be saved again.
+      const late = this.#open.get(id);
+      if (late) this.drop(late);
+      return deleteStory((story ?? late)?.store ?? this.store, id);
+    });
     this.changed();
   }
 

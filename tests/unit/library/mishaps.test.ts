@@ -1,0 +1,80 @@
+import { describe, expect, it } from 'vitest';
+import { writeBackupFile } from '../../../lib/store/backup-file';
+import { longChat, rewritten } from '../../support/long-chat';
+import { wiredHub } from '../../support/wired-hub';
+
+const chat = rewritten(longChat(80), 3, 'Odo hid the amber key under the well.');
+
+describe('forgetting', () => {
+  async function twins() {
+    const wired = await wiredHub();
+    const mock = await wired.withModel();
+    const [page, fork] = [wired.tab(), wired.tab()];
+    await page.show('a', chat);
+    await page.settled();
+    await fork.show('b', chat);
+    await fork.settled();
+    await wired.ask.forget({ story: await page.id() });
+    await wired.hub.pageIn(page.tabId).binding.gathered;
+    return { ...wired, mock, page, fork };
+  }
+
+  it('leaves no summary behind when a story and then its fork go, both still open', async () => {
+    const { ask, fork, store, hub } = await twins();
+    await ask.forget({ story: await fork.id() });
+    await hub.pageIn(fork.tabId).binding.gathered;
+    await hub.library.flush();
+    expect(await store.summaries.count()).toBe(0);
+  });
+
+  it('finds the fork’s summaries again when the story is switched back on', async () => {
+    const { ask, page } = await twins();
+    await ask.pause({ paused: true });
+    await ask.changeSettings({ story: await page.id(), set: { enabled: true } });
+    expect((await page.view()).coverage.draft).toBe(0);
+  });
+
+  it('takes a story that was just then being opened', async () => {
+    const first = await wiredHub();
+    const page = first.tab();
+    await page.show('a', chat);
+    const story = await page.id();
+    const { ask, everything } = await first.restart();
+    await Promise.all([ask.story({ story }).catch(() => {}), ask.forget({ story })]);
+    expect(await ask.story({ story })).toBeUndefined();
+    expect(await everything()).not.toContain(story);
+  });
+});
+
+describe('an older backup', () => {
+  it('does not bring back a start that the writer said was deleted', async () => {
+    const { ask, tab, hub, store, importText } = await wiredHub();
+    const page = tab();
+    await page.show('a', chat);
+    await hub.library.flush();
+    const file = await writeBackupFile(store);
+    await page.show('a', chat.slice(30));
+    await ask.reverseCut({ story: await page.id() });
+    await importText('backup.json', file);
+    expect((await page.send('Where is the amber key?')).memory.text).not.toContain('under the well');
+    expect((await page.view()).notices).toContainEqual({ code: 'cut', assumed: 'deleted', passages: 30 });
+  });
+});
+
+describe('continuing from a story', () => {
+  it('keeps what the writer said of one character in both', async () => {
+    const { ask, tab } = await wiredHub();
+    const [old, next] = [tab(), tab()];
+    await old.show('a', chat);
+    await next.show('b', longChat(6, { seed: 2 }));
+    const [from, story] = [await old.id(), await next.id()];
+    const say = (story, edit) => ask.act({ story, action: { type: 'edit-cast', edit: { found: 'Odo', ...edit } } });
+    await say(from, { note: 'He is left-handed.', aliases: ['the ferryman'] });
+    await say(story, { note: 'He limps.', aliases: ['Captain'] });
+    await ask.continueFrom({ story, from });
+    expect((await ask.cast({ story })).find(({ found }) => found === 'Odo')).toMatchObject({
+      note: 'He is left-handed. He limps.',
+      aliases: expect.arrayContaining(['the ferryman', 'Captain']),
+    });
+  });
+});
