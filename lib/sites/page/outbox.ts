@@ -43,7 +43,7 @@ export class Outbox {
       if (!this.post(message)) {
         this.reset();
         this.onUnheard();
-      } else if (message.type === 'splice' && performance.now() > until) {
+      } else if (this.ready[0]?.type === 'splice' && performance.now() > until) {
         this.resting = true;
         void nextTask().then(() => this.drain());
         return;
