@@ -1,13 +1,13 @@
 import { applyAction, type MarkAction } from '../memory/actions';
-import { follow, reverseCut } from '../memory/follow';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import { mergeMarks } from '../store/merge-marks';
 import type { BackupRecord } from '../store/records';
+import { samePassages } from '../store/stories';
 import { InputError } from '../story/input-error';
 import type { KeyedPassage } from '../story/passage';
 import { tidyUp } from './gathering';
-import { likeness } from './matching';
 import type { OpenStory } from './open-story';
+import { withPast } from './past';
 import type { BackupView, RebuildPreview } from './views';
 
 const marksAfter = (story: OpenStory, action: MarkAction) => applyAction(action, story.input, story.plan, Date.now());
@@ -21,11 +21,6 @@ export async function act(story: OpenStory, action: MarkAction): Promise<void> {
   const passages = story.state.passages.slice(story.state.trimmed);
   const { trimAnchor, ...settings } = story.state.settings;
   await story.change({ marks: marksAfter(story, action), settings, passages, trimmed: 0, cut: undefined });
-}
-
-export function reverseLastCut(story: OpenStory): Promise<void> {
-  const { passages, trimmed, cut } = reverseCut(story.state);
-  return story.change({ passages, trimmed, cut });
 }
 
 export function previewRebuild(story: OpenStory, all: boolean): RebuildPreview {
@@ -95,36 +90,16 @@ export async function restore(story: OpenStory, id: number): Promise<void> {
     chosen: backup.versions,
     rebuild: undefined,
   };
-  const present = new Set(story.state.passages.map(({ hash }) => hash));
-  const { past } = backup;
-  await story.change({ marks, ...(past.every(({ hash }) => present.has(hash)) ? {} : withPast(story, past)) });
+  const past = stillMissing(backup.past, story.state.passages);
+  await story.change({ marks, ...(past.length > 0 && withPast(story, past)) });
 }
 
-function withPast({ state }: OpenStory, past: readonly KeyedPassage[]) {
-  return { passages: [...past, ...state.passages], trimmed: state.trimmed + past.length };
-}
-
-/** Makes another story this one's past, with its summaries and all that the writer said of them. */
-export async function continueFrom(story: OpenStory, old: OpenStory): Promise<void> {
-  const { passages, marks } = old.state;
-  if (passages.length === 0) throw new InputError('That story has no text to continue from.');
-  if (old === story || likeness(passages, story.state.passages) > 0) {
-    throw new InputError('This story already holds most of that one.');
-  }
-  const summaries = [...old.input.summaries.values()];
-  // The summaries go first, or the scheduler would set about writing them again.
-  await story.saver.keep(summaries);
-  const settings = { ...old.state.settings, enabled: true, trimAnchor: 0, ...story.state.settings };
-  await story.change({ ...withPast(story, passages), settings, marks: mergeMarks(marks, story.state.marks) });
-}
-
-/** Puts in front of a story what a file of it holds and its page does not. `partial`: the site still has that text. */
-export function supplyOlderPart(story: OpenStory, file: readonly KeyedPassage[], partial: boolean): Promise<void> {
-  const { passages: known, trimmed } = story.state;
-  const hashes = new Set(known.map(({ hash }) => hash));
-  if (known.length > 0 && !file.some(({ hash, tokens }) => tokens > 3 && hashes.has(hash))) {
-    throw new InputError('That file has no text in common with the open story. Export the story again.');
-  }
-  const { passages } = follow({ passages: file, trimmed: 0 }, known, story.settings, { partial: true });
-  return story.change({ passages, trimmed: partial && trimmed === 0 ? 0 : trimmed + passages.length - known.length });
+/** The site may have brought back some or all of a past, which must not then stand in the story twice. */
+function stillMissing(past: readonly KeyedPassage[], passages: readonly KeyedPassage[]): readonly KeyedPassage[] {
+  const present = new Set(passages.map(({ hash }) => hash));
+  if (past.every(({ hash }) => present.has(hash))) return [];
+  const back = past.findIndex(
+    ({ hash }, at) => hash === passages[0]?.hash && samePassages(past.slice(at), passages.slice(0, past.length - at)),
+  );
+  return back < 0 ? past : past.slice(0, back);
 }

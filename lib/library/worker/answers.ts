@@ -9,17 +9,10 @@ import { keyPassage } from '../../story/passage';
 import { changeSettings, settingsView } from '../changing-settings';
 import { gather } from '../gathering';
 import { addBackupFile, addStoryFile } from '../importing';
-import {
-  act,
-  continueFrom,
-  listBackups,
-  previewRebuild,
-  restore,
-  reverseLastCut,
-  supplyOlderPart,
-} from '../maintenance';
+import { act, listBackups, previewRebuild, restore } from '../maintenance';
 import { meet } from '../meeting';
 import type { Requests } from '../messages';
+import { continueFrom, reverseLastCut, supplyOlderPart } from '../past';
 import { preview, receiptView } from '../receipts';
 import { search } from '../search';
 import { readingView } from '../story-view';

@@ -61,6 +61,20 @@ describe('an older backup', () => {
   });
 });
 
+describe('restoring a past that was reset', () => {
+  it('does not double what the site has brought back meanwhile', async () => {
+    const { ask, tab } = await wiredHub();
+    const page = tab();
+    await page.show('a', chat);
+    const story = await page.id();
+    await page.show('a', chat.slice(30));
+    await ask.resetTracking({ story });
+    await page.show('a', chat.slice(20));
+    await ask.restore({ story, backup: (await ask.backups({ story }))[0].id });
+    expect((await page.view()).coverage).toMatchObject({ passages: 80, trimmed: 20 });
+  });
+});
+
 describe('continuing from a story', () => {
   it('keeps what the writer said of one character in both', async () => {
     const { ask, tab } = await wiredHub();
