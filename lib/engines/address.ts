@@ -10,7 +10,8 @@ export function serverAddress(typed: string): string {
   const text = typed.trim();
   const full = text.includes('://') ? text : `http://${text}`;
   const url = URL.canParse(full) ? new URL(full) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
+  // Chromium takes a space in a host's name, where other parsers refuse it.
+  if (!url || /\s/.test(text) || !/^https?:$/.test(url.protocol)) {
     throw new InputError('That is not a server address. One looks like http://localhost:11434/v1.');
   }
   // An address is shown, exported and backed up, so it must hold no secret.

@@ -125,9 +125,14 @@ describe('a server’s address', () => {
     ['models.example/api/v1', 'https://models.example/api/v1'],
   ])('%j means %s', (typed, meant) => expect(serverAddress(typed)).toBe(meant));
 
-  it.each(['', 'file:///etc', 'http://me:secret@models.example', 'https://models.example/v1?key=secret'])(
-    '%j is refused',
-    (typed) => expect(() => serverAddress(typed)).toThrow(expect.objectContaining({ name: 'InputError' })),
+  it.each([
+    '',
+    'localhost:8080/v1 qwen3',
+    'file:///etc',
+    'http://me:secret@models.example',
+    'https://models.example/v1?key=secret',
+  ])('%j is refused', (typed) =>
+    expect(() => serverAddress(typed)).toThrow(expect.objectContaining({ name: 'InputError' })),
   );
 
   it('is on this machine only if it is loopback', () => {
