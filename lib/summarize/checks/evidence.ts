@@ -40,6 +40,11 @@ export class Evidence {
     }
   }
 
+  /** Also of a text too plain for its language to be named. */
+  get isEnglish(): boolean {
+    return this.language.name ? this.language.name === 'English' : this.words.has('the');
+  }
+
   /** How often the source has these very words, in this order. */
   copies(text: string): number {
     const words = wording(text);

@@ -42,7 +42,7 @@ export function hasNewName(sentence: string, reply: readonly string[], evidence:
     if (isKnown(fold(word), evidence)) return false;
     if (!opens) return true;
     if (reply.flatMap(capitalised).some((other) => other.word === word && !other.opens)) return true;
-    return language === 'English' && VERB.test(rest) && !SUBJECTS.has(fold(word)) && !ORDINARY_ENDING.test(word);
+    return evidence.isEnglish && VERB.test(rest) && !SUBJECTS.has(fold(word)) && !ORDINARY_ENDING.test(word);
   });
 }
 

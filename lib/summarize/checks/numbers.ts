@@ -38,12 +38,13 @@ interface Figure {
 }
 
 /** Makes a test for a number that the source has neither in digits nor in words. */
-export function newNumberTest({ text, language }: Evidence): (sentence: string) => boolean {
+export function newNumberTest({ text, language, isEnglish }: Evidence): (sentence: string) => boolean {
   const spellings = SPELLINGS[language.name ?? 'English'];
   const figures = figuresIn(text, spellings);
   const known = new Set(figures.flatMap(({ value, parts }) => [value, ...parts]));
   // Where we cannot read spelled numbers, a small one in digits may well be in the source.
-  const unreadable = language.script !== 'Han' && !SPELLINGS[language.name ?? ''] ? 100 : 0;
+  const isRead = language.script === 'Han' || isEnglish || (language.name ?? '') in SPELLINGS;
+  const unreadable = isRead ? 0 : 100;
 
   return (sentence) =>
     figuresIn(sentence, spellings).some(({ value, inDigits, of }) => {

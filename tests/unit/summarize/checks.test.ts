@@ -182,3 +182,10 @@ it('makes lines within size or a known reason of any reply at all', async () => 
     { seed: 2, numRuns: 400 },
   );
 });
+
+describe('a story too plain to show its language', () => {
+  const DEEDS = ['Mara stole the red map near the old mill.', 'Tobin buried the tin crown near the old forge.'];
+  it.each(['Zorblax stole the crown.', 'Mara stole 47 maps.'])('still loses "%s"', async (invented) => {
+    expect(await checked([...DEEDS, invented].join(' '), DEEDS)).toMatchObject({ text: DEEDS.join(' ') });
+  });
+});
