@@ -1,3 +1,4 @@
+import { TELLING_TOKENS } from '../memory/locate';
 import { FILE_ORIGIN, SAMPLE_ORIGIN } from '../store/records';
 import type { Store } from '../store/store';
 import { readPassages } from '../store/stories';
@@ -64,7 +65,16 @@ export const visible = ({ state }: OpenStory) => state.passages.slice(state.trim
 
 function shareText({ state }: OpenStory, seen: readonly KeyedPassage[]): boolean {
   const isShort = Math.min(state.passages.length, seen.length) <= TELLING_PASSAGES;
-  return likeness(state.passages, seen) > 0 || (isShort && state.passages[state.trimmed]?.hash === seen[0]?.hash);
+  const opensAlike = isShort && state.passages[state.trimmed]?.hash === seen[0]?.hash;
+  return likeness(state.passages, seen) > 0 || opensAlike || opensWithEnding(state.passages, seen);
+}
+
+/** Cut down to its last passages and written on, a story has little else in common with what it was. */
+function opensWithEnding(known: readonly KeyedPassage[], seen: readonly KeyedPassage[]): boolean {
+  const from = known.findLastIndex(({ hash }) => hash === seen[0]?.hash);
+  const ending = known.slice(from);
+  const isTelling = ending.some(({ tokens }) => tokens >= TELLING_TOKENS);
+  return from > 0 && isTelling && ending.every(({ hash }, index) => hash === seen[index]?.hash);
 }
 
 function rename(story: OpenStory, source: string): OpenStory {

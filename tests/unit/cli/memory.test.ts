@@ -70,6 +70,12 @@ describe('what a story costs', { timeout: 240_000 }, () => {
     expect(trimmed).toMatchObject({ calls: 0, timeline: whole.timeline, memories: whole.memories });
   });
 
+  it('keeps the start of a file that is cut down to its ending and written on', async () => {
+    const [file, store, chat] = [newPath('.jsonl'), newPath('.json'), longChat(90)];
+    await memory(saved(chat.slice(0, 60), file), '--store', store);
+    expect((await memory(saved(chat.slice(56), file), '--store', store, '--json')).passages).toBe(90);
+  });
+
   it('does not take another story in a file of the same name for the old one', async () => {
     const [file, store] = [newPath('.jsonl'), newPath('.json')];
     await memory(saved(longChat(60), file), '--store', store, '--set', 'budget=100');
