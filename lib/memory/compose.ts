@@ -98,7 +98,7 @@ function recalled({ index, query, aliases }: Recall, plan: Plan, known: string, 
       : [],
   );
   return index
-    .search({ query, before: plan.windowStart, tokens, known, summaries, aliases })
+    .search({ query, before: plan.recallEnd, tokens, known, summaries, aliases })
     .map(({ text, passage }) => ({ part: 'recall', text, source: { from: passage, to: passage + 1 } }));
 }
 

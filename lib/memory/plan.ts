@@ -48,6 +48,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
     dropped: arranged.dropped ?? 0,
     covered: nodes.at(-1)?.to ?? 0,
     windowStart: Math.max(start, replaced),
+    recallEnd: Math.max(planner.window.usualStart, replaced),
     omit: Math.max(0, replaced - trimmed),
     budget,
     plotPoints,

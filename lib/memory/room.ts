@@ -4,6 +4,8 @@ export interface Room {
   promptTokens: number;
   /** What is left of that for the story and our memory together. When unsure, a site says less. */
   storyTokens: number;
+  /** What is left on a usual turn, if `storyTokens` allows for a rarer, fuller one. */
+  usualTokens?: number;
   /** What the site's template adds to each passage. */
   passageOverhead?: number;
   /** The most that the place where memory goes can hold. */

@@ -85,6 +85,8 @@ export interface Plan {
   covered: number;
   /** The site sends the passages from here on word for word. */
   windowStart: number;
+  /** Recall keeps to the passages before this one, since the site most often sends those after it. */
+  recallEnd: number;
   /** How many of the site's own passages, from its first, it is asked to leave out. */
   omit: number;
   /** The tokens that the whole memory may take. */

@@ -5,6 +5,8 @@ export interface Window {
   budget: number;
   /** The site sends the passages from here on word for word. */
   start: number;
+  /** Where the window starts on a usual turn, which is no later than `start`. */
+  usualStart: number;
   /** Where the window will start after `tokens` more have been written. */
   startAfter(tokens: number): number;
 }
@@ -29,5 +31,8 @@ export function measureWindow({ passages, trimmed, settings, marks, room }: Plan
     (settings.method === 'auto' || settings.method === 'rolling') &&
     trimmed + marks.notes.length + marks.plotPoints.length === 0;
   const fitsWhole = room && !settings.window && sendsNothingYet && startWithin(room.storyTokens) === 0;
-  return { budget, start: fitsWhole ? 0 : startWithin(tokens), startAfter: (more) => startWithin(tokens - more) };
+  const start = fitsWhole ? 0 : startWithin(tokens);
+  const usualStart =
+    room?.usualTokens && !settings.window ? Math.min(start, startWithin(room.usualTokens - budget)) : start;
+  return { budget, start, usualStart, startAfter: (more) => startWithin(tokens - more) };
 }

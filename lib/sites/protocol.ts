@@ -31,6 +31,7 @@ const passageSchema = v.object({
 const roomSchema = v.object({
   promptTokens: count,
   storyTokens: count,
+  usualTokens: v.optional(count),
   passageOverhead: v.optional(count),
   fieldTokens: v.optional(count),
   placesAtDepth: flag,

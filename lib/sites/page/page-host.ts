@@ -209,6 +209,7 @@ function withinLimits({ passages, title, room, ...heading }: Reading): Reading {
       ...room,
       promptTokens: whole(room.promptTokens),
       storyTokens: whole(room.storyTokens),
+      usualTokens: room.usualTokens && whole(room.usualTokens),
       passageOverhead: room.passageOverhead && Math.ceil(room.passageOverhead),
       fieldTokens: room.fieldTokens && whole(room.fieldTokens),
     },

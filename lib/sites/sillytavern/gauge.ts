@@ -31,14 +31,15 @@ export class Gauge {
     this.stated = stated ?? this.stated;
     const prompt = this.stated ?? size;
     const { story, rest, wrapper } = this.rates ?? UNMEASURED;
-    const parts = [...restOfPrompt(site), ...added];
-    const needed = parts.reduce((sum, part) => sum + countTokens(part) * rest + wrapper, 0);
+    const cost = (parts: readonly string[]) => parts.reduce((sum, part) => sum + countTokens(part) * rest + wrapper, 0);
     // Our own three blocks are wrapped too, as is the start of the reply.
-    const reserved = Math.max(this.reserved, roundUp(needed + 4 * wrapper + padding(site), 32));
+    const always = cost(restOfPrompt(site)) + 4 * wrapper + padding(site);
+    const reserved = Math.max(this.reserved, roundUp(always + cost(added), 32));
     if (this.rates) this.reserved = reserved;
     return {
       promptTokens: prompt / story,
       storyTokens: (prompt - reserved) / story,
+      usualTokens: (prompt - roundUp(always, 32)) / story,
       passageOverhead: wrapper / story,
       placesAtDepth: true,
       omits: true,

@@ -64,6 +64,14 @@ describe('Auto', () => {
     expect(tagsIn(story.compose('What happened at dock p599x?').memory.recalled)).not.toContain('p599x');
   });
 
+  it('covers for the fullest turn, but recalls nothing that a usual turn sends', () => {
+    const room = { promptTokens: 8000, storyTokens: 4000 };
+    const recalls = (story) => tagsIn(story.compose('What happened at dock p540x?').memory.recalled).includes('p540x');
+    const story = new PlannedStory(chat(600), {}, { ...room, usualTokens: 7000 });
+    expect(story.plan.covered).toBeGreaterThan(540);
+    expect([recalls(new PlannedStory(chat(600), {}, room)), recalls(story)]).toEqual([true, false]);
+  });
+
   it('keeps the draft of a span that the model fails at, merges past it, and tries again with a new model', () => {
     const story = new PlannedStory(chat(600, 10));
     story.answer = ({ from, layer }) => (from === 0 && layer === 1 ? { rejected: 'refusal' } : undefined);
