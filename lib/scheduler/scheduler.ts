@@ -163,8 +163,11 @@ export class Scheduler {
     for (const lane of this.lanes) if (!lanes.includes(lane)) lane.abandon();
     if (this.#rest) return;
     for (const lane of lanes) if (lane.requested) lane.take();
+    // An open story that holds back keeps its place, or those behind it would fill the engine in that moment.
+    const reserved = new Set<Lane>();
     for (const { work, lane, jobs, attended } of waiting) {
-      const engine = work.holdsBack ? undefined : lane.take();
+      if (work.holdsBack && attended) reserved.add(lane);
+      const engine = work.holdsBack || reserved.has(lane) ? undefined : lane.take();
       if (engine && (attended || !engine.metered)) this.#fill(work, jobs, lane, engine);
     }
 
