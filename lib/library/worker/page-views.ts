@@ -22,8 +22,8 @@ export function tabView(hub: Hub, page?: Page): TabView {
 
 export function fullStoryView(hub: Hub, story: OpenStory, page = hub.pageOf(story)): StoryView {
   const view = storyView(hub.library, story, page && factsOf(page));
-  const { id, fellBack } = hub.models.status() ?? {};
-  if (fellBack && id === story.settings.model) view.notices.push({ code: 'fell-back', detail: fellBack });
+  const fellBack = hub.models.status(story.settings.model)?.fellBack;
+  if (fellBack) view.notices.push({ code: 'fell-back', detail: fellBack });
   return view;
 }
 

@@ -92,3 +92,14 @@ describe('continuing from a story', () => {
     });
   });
 });
+
+describe('a model that fell back', () => {
+  it('is told of, though another model has changed since', async () => {
+    const { hub, tab, withModel } = await wiredHub();
+    const { id } = await withModel();
+    hub.models.status = (asked) => (asked === id ? { id, fellBack: 'It runs on the CPU.' } : { id: 'another' });
+    const page = tab();
+    await page.show('a', chat.slice(0, 4));
+    expect((await page.view()).notices).toContainEqual({ code: 'fell-back', detail: 'It runs on the CPU.' });
+  });
+});
