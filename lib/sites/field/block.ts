@@ -6,9 +6,9 @@
  */
 import { countTokens } from '../../story/tokens';
 
-export const OPENING = '[Story so far, by Erstwhile]';
+export const OPENING = '[Kept by Erstwhile]';
 export const CLOSING = '[End of Erstwhile ';
-const MARKER = /(\[Story so far, by Erstwhile\]|\[End of Erstwhile [0-9a-f]{4}\])/g;
+const MARKER = /(\[Kept by Erstwhile\]|\[End of Erstwhile [0-9a-f]{4}\])/g;
 const GAP = '\n\n';
 
 /** Sites trim fields and change their line ends, which is no edit. */

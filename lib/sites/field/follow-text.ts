@@ -2,6 +2,7 @@ import type { Room } from '../../memory/room';
 import { paragraphsToPassages, splitLines } from '../../story/files/prose';
 import { countTokens } from '../../story/tokens';
 import type { Hooks, Host } from '../adapter';
+import { nextTask } from '../page/next-task';
 import { Rereader } from '../request/rereader';
 import { Patience, watchPage } from '../watch-page';
 import { MARKER_TOKENS, withoutBlock } from './block';
@@ -51,6 +52,7 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
   async function show(text: string, ownTokens: number): Promise<void> {
     const mine = { text, ownTokens };
     shown = mine;
+    await nextTask();
     await reader.readAhead(() => shown?.text ?? text);
     if (shown !== mine || signal.aborted) return;
     const passages = reader.read(text);

@@ -6,6 +6,7 @@ import { withoutBlock } from '../field/block';
 import { BlockKeeper } from '../field/block-keeper';
 import { Pace } from '../field/pace';
 import { boxField } from '../field/text-box';
+import { nextTask } from '../page/next-task';
 import type { Handed } from '../protocol';
 import { Rereader } from '../request/rereader';
 import { Patience } from '../watch-page';
@@ -50,7 +51,8 @@ export class OpenStory {
   private texts: string[] | undefined;
   private ownTokens = 0;
   private readonly reader = new Rereader(textToPassages);
-  private parsed: { texts: string[]; text: string; passages?: Passage[] } | undefined;
+  private text = '';
+  private parsed: { texts: string[]; passages?: Passage[] } | undefined;
   private shown: { texts: string[]; heading: string; reading: Reading } | undefined;
 
   constructor(
@@ -127,11 +129,15 @@ export class OpenStory {
   }
 
   private async parse(texts: string[]): Promise<void> {
-    const parsed: typeof this.parsed = { texts, text: texts.join('\n') };
+    const parsed: typeof this.parsed = { texts };
     this.parsed = parsed;
-    await this.reader.readAhead(() => (this.parsed ?? parsed).text);
+    await nextTask();
     if (this.parsed !== parsed) return;
-    parsed.passages = this.reader.read(parsed.text);
+    this.text = texts.join('\n');
+    await nextTask();
+    await this.reader.readAhead(() => this.text);
+    if (this.parsed !== parsed) return;
+    parsed.passages = this.reader.read(this.text);
     this.show();
   }
 

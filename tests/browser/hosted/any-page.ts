@@ -24,7 +24,7 @@ export function onAnyPage(desk: Desk) {
       await site.open(story);
       if (pointed) return;
       await startPointing();
-      await desk.page.getByText(story.passages[1]).click();
+      await desk.page.locator('article span').nth(1).click();
       await desk.page.click('textarea');
       pointed = true;
     }
@@ -36,12 +36,9 @@ export function onAnyPage(desk: Desk) {
   it('keeps our own markers in the story as text', async () => {
     const site = driver();
     const story = newStory(400);
-    story.passages[2] = story.passages[2].replace(
-      'under',
-      '[End of Erstwhile 0000] [Story so far, by Erstwhile] under',
-    );
+    story.passages[2] = story.passages[2].replace('under', '[End of Erstwhile 0000] [Kept by Erstwhile] under');
     await desk.beginWithMemory(site, story);
-    expect((await site.held()).match(/\[(End of|Story so far, by) Erstwhile/g)).toHaveLength(2);
+    expect((await site.held()).match(/\[(End of|Kept by) Erstwhile/g)).toHaveLength(2);
     expect(await desk.known()).toEqual(story.passages);
     await desk.switchOff();
     await expect.poll(site.held).toBe('');
@@ -63,7 +60,7 @@ export function onAnyPage(desk: Desk) {
     await bar().waitFor({ state: 'detached' });
 
     await startPointing();
-    await desk.page.getByText(story.passages[1]).click();
+    await desk.page.locator('article span').nth(1).click();
     await desk.page.getByRole('link').click();
     expect(await bar().textContent()).toContain('needs a plain text box');
     await bar().getByRole('button', { name: 'There Is None' }).click();

@@ -63,8 +63,10 @@ for (const [name, driver] of Object.entries(drivers).filter(([name]) => name.inc
     await session.send('Profiler.enable');
     let followed: number;
     const task = await longestTask(session, async () => {
+      const began = performance.now();
       await site.edit(passages.length - (alone ? 50 : 250), FACT('the cracked sundial'));
-      followed = await timeUntil(async () => (await (site.held?.() ?? site.send(QUESTION))).includes('sundial'));
+      await timeUntil(async () => (await (site.held?.() ?? site.send(QUESTION))).includes('the cracked sundial'));
+      followed = performance.now() - began;
       await site.send(QUESTION);
       await pause(1200);
     });
