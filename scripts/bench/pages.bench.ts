@@ -58,16 +58,23 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
 
     const answer = (type: string, data: object) =>
       median(() =>
-        helper.evaluate(async (message) => {
-          const start = performance.now();
-          await chrome.runtime.sendMessage(message);
-          return performance.now() - start;
-        }, { type, data }),
+        helper.evaluate(
+          async (message) => {
+            const start = performance.now();
+            await chrome.runtime.sendMessage(message);
+            return performance.now() - start;
+          },
+          { type, data },
+        ),
       );
 
     const rows: Row[] = [
       { what: 'The worker’s answer to the popup, 10,000 turns', figure: await answer('tab', { tabId: site.tabId }) },
-      { what: 'Popup painted with data, 10,000 turns', figure: await median(() => open('popup.html', '[role=status]')), target: '100 ms' },
+      {
+        what: 'Popup painted with data, 10,000 turns',
+        figure: await median(() => open('popup.html', '[role=status]')),
+        target: '100 ms',
+      },
       { what: 'Dashboard painted with its timeline, 10,000 turns', figure: await dashboard(), target: '300 ms' },
     ];
 
@@ -87,7 +94,10 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
     for (const method of ['Chapters', 'Layers', 'Rolling']) {
       await page.bringToFront();
       const switched = await timeAction(() => fillSettings(page, { Method: method }));
-      rows.push({ what: `Switching to ${method}; then the dashboard`, figure: `${Math.round(switched)} ms; ${await dashboard()}` });
+      rows.push({
+        what: `Switching to ${method}; then the dashboard`,
+        figure: `${Math.round(switched)} ms; ${await dashboard()}`,
+      });
     }
     return rows;
   } finally {

@@ -45,7 +45,8 @@ export function withExtension() {
   return world;
 }
 
-export const textOf = (locator) => expect.poll(async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' '));
+export const textOf = (locator) =>
+  expect.poll(async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' '));
 
 export const timeline = (page) => page.getByRole('list', { name: 'Timeline' }).locator('> li');
 

@@ -4,7 +4,8 @@ import type { launch } from './chromium';
 
 export type Extension = Awaited<ReturnType<typeof launch>>;
 
-export const button = (within: Page | Locator, name: string | RegExp) => within.getByRole('button', { name, exact: true });
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole('button', { name, exact: true });
 
 export const goTo = (page: Page, section: string) => page.getByRole('link', { name: section, exact: true }).click();
 
