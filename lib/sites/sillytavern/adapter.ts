@@ -29,7 +29,7 @@ const sillyTavern: Adapter = async (host) => {
   await appReady(signal);
   const gauge = new Gauge();
   let quietUntil = 0;
-  const formerId = await followRenames(host, () => {
+  const formerId = followRenames(host, () => {
     quietUntil = 0;
     soon();
   });

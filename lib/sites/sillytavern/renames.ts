@@ -13,15 +13,13 @@ interface ChatRenamed {
 
 /**
  * Follows renames of chats and of characters, and returns a look-up of the id that a story had before.
- * They are kept, since a chat can be renamed today and first opened next week.
+ * They are not saved, since names must not outlast a forgotten story. After a reload, a chat is found by its text.
  */
-export async function followRenames(host: Host, onRename: () => void): Promise<(id: string) => string | undefined> {
-  const { renames: stored } = await host.kept();
-  let renames = Array.isArray(stored) ? (stored as Rename[]) : [];
+export function followRenames(host: Host, onRename: () => void): (id: string) => string | undefined {
+  const renames: Rename[] = [];
 
   function note(from: string, to: string): void {
-    renames = [...renames, [from, to] satisfies Rename].slice(-50);
-    host.keep('renames', renames);
+    renames.push([from, to]);
     onRename();
   }
 
