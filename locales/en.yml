@@ -440,7 +440,7 @@ notes:
   editTitle: Edit this note
   removeTitle: Remove this note?
   points: Plot points
-  pointsAbout: Turning points, newest first. There is room for one in each slot, and a new one pushes out the oldest.
+  pointsAbout: Turning points, newest first. There is room for one in each slot, and a new one pushes out the oldest. One whose passage is rewritten goes with the old text.
   noPoints: None yet. A model finds them as it summarises, or you can mark your own.
   newPoint: New plot point
   atPassage: At passage

@@ -5,7 +5,7 @@ import type { Composed } from '../memory/memory';
 import { plan } from '../memory/plan';
 import type { Room } from '../memory/room';
 import { resolveSettings, type Settings } from '../memory/settings';
-import type { Summary } from '../memory/summary';
+import { lastTry, type Summary } from '../memory/summary';
 import type { Job, Plan, PlanInput } from '../memory/tree';
 import type { Work } from '../scheduler/scheduler';
 import type { ReceiptRecord } from '../store/records';
@@ -209,8 +209,4 @@ export class OpenStory implements Work {
     this.#input = undefined;
     this.home.changed(this);
   }
-}
-
-function lastTry(summary?: Summary): number {
-  return Math.max(summary?.versions.at(-1)?.at ?? -1, summary?.failure?.at ?? -1);
 }

@@ -6,6 +6,7 @@ import { draftSpan, draftSpans, pickAgain } from '../summarize/draft';
 import { joinLines, type Line, type Task } from '../summarize/task';
 import type { Memo } from './memo';
 import type { Outline } from './outline';
+import { lastTry } from './summary';
 import { descendants, type PlanInput, type Stretch, type TreeNode } from './tree';
 
 /** The size of the drafts that a merged draft picks from. It is fixed, so that they are picked only once. */
@@ -150,11 +151,11 @@ export class Nodes {
       node.failure = failure.reason;
     }
 
-    const lastTry = Math.max(newest?.at ?? -1, failure?.at ?? -1);
+    const tried = lastTry(summaries.get(key));
     const { rebuild } = marks;
     const isNew = !newest && (!failure || (style !== '' && failure.style !== style));
-    const isAskedFor = (marks.redo[key] ?? -1) > lastTry;
-    const isRebuilt = rebuild && rebuild.since > lastTry && (rebuild.all || !newest || newest.style !== style);
+    const isAskedFor = (marks.redo[key] ?? -1) > tried;
+    const isRebuilt = rebuild && rebuild.since > tried && (rebuild.all || !newest || newest.style !== style);
     if (isNew || isAskedFor || isRebuilt) node.job = () => ({ key, layer, rule, from, to, ...work() });
     return node;
   }

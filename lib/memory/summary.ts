@@ -30,3 +30,8 @@ export const summarySchema = v.object({
 export type Version = v.InferOutput<typeof versionSchema>;
 export type Summary = v.InferOutput<typeof summarySchema>;
 export type Summaries = ReadonlyMap<string, Summary>;
+
+/** When a model last wrote it or failed to; -1 if never. */
+export function lastTry(summary?: Summary): number {
+  return Math.max(summary?.versions.at(-1)?.at ?? -1, summary?.failure?.at ?? -1);
+}
