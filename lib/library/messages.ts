@@ -80,7 +80,7 @@ export interface Requests {
   siteModels(data: Of): SiteModelView[];
   /** Agreeing also makes it this story's model; withdrawing takes it off. */
   agreeToSiteModel(data: Of & { model: string; agreed: boolean }): void;
-  allowField(data: { origin: string; allowed: boolean }): void;
+  allowField(data: { origin: string; allowed: boolean; inPrivate?: boolean }): void;
   /** Plain text for a bug report, with no story text, title, name or key in it. */
   supportReport(data: { tabId?: number }): string;
 

@@ -25,7 +25,7 @@ export interface SiteView {
   /** The adapter has been tried on the real app, not only on a stand-in. */
   confirmed: boolean;
   /** The site's own field that memory is written to, if any, and whether the writer has agreed. */
-  field?: { name: string; allowed: boolean };
+  field?: { name: string; allowed: boolean; inPrivate: boolean };
 }
 
 export interface StoryView {

@@ -79,7 +79,7 @@ it('a private window has memory, keeps it while the worker sleeps, and leaves no
   const id = await page.open('Zqxjkvwy', hidden);
   await expect.poll(page.status).toEqual({ code: 'up-to-date' });
   await ext.ask('act', { story: id, action: { type: 'set-note', text: 'The Zqxjkvwy bites.' } });
-  await ext.ask('allowField', { origin: other.origin, allowed: true });
+  await ext.ask('allowField', { origin: other.origin, allowed: true, inPrivate: true });
   const session = async () => JSON.stringify(await ext.ours.evaluate(() => chrome.storage.session.get()));
   await expect.poll(session).toMatch(/Zqxjkvwy bites/);
 

@@ -153,10 +153,9 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
       if (agreed) await changeSettings(library, story, { set: { model } });
       else if (story.settings.model === model) await changeSettings(library, story, { reset: ['model'] });
     },
-    async allowField({ origin, allowed }) {
-      const stores = new Set(hub.pages.flatMap(({ sender }) => (sender.origin === origin ? sender.store : [])));
-      if (stores.size === 0 || !allowed) stores.add(library.store);
-      for (const store of stores) await consents.set(store, fieldConsent(origin), allowed);
+    async allowField({ origin, allowed, inPrivate }) {
+      const store = inPrivate ? library.privateStore : library.store;
+      if (store) await consents.set(store, fieldConsent(origin), allowed);
     },
     supportReport: async ({ tabId }) =>
       supportReport(hub, about, tabId === undefined ? undefined : await pageIn(tabId)),

@@ -15,7 +15,8 @@ export function tabView(hub: Hub, page?: Page): TabView {
   const { site: id, origin } = page.sender;
   const { name, confirmed } = SITES[id];
   const { heading, story } = page.binding;
-  const field = heading?.delivery === 'field' ? { name: heading.field ?? '', allowed: !page.needsConsent } : undefined;
+  const consent = { allowed: !page.needsConsent, inPrivate: page.sender.store !== hub.library.store };
+  const field = heading?.delivery === 'field' ? { name: heading.field ?? '', ...consent } : undefined;
   const site = { id, name, origin, confirmed, field };
   return story ? { site, story: fullStoryView(hub, story, page) } : { site, unreadable: page.trouble?.cause };
 }

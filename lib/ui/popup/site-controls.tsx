@@ -98,13 +98,27 @@ export function SiteControls({ tab, site }: Required<Props>) {
   );
 }
 
-function FieldConsent({ origin, name, allowed }: { origin: string; name: string; allowed: boolean }) {
+function FieldConsent({
+  origin,
+  name,
+  allowed,
+  inPrivate,
+}: {
+  origin: string;
+  name: string;
+  allowed: boolean;
+  inPrivate: boolean;
+}) {
   const id = useId();
   const { fault, attempt } = useAttempt();
   return (
     <div class={layout.spread}>
       <label for={id}>{i18n.t('site.field', { field: name })}</label>
-      <Switch id={id} on={allowed} onChange={(on) => attempt(() => tell('allowField', { origin, allowed: on }))} />
+      <Switch
+        id={id}
+        on={allowed}
+        onChange={(on) => attempt(() => tell('allowField', { origin, allowed: on, inPrivate }))}
+      />
       <Fault cause={fault} />
     </div>
   );

@@ -100,6 +100,7 @@ function Standing({ story, tabId }: Props) {
 
 function NextStep({ story, tabId }: Props) {
   const { id, status, origin } = story;
+  const inPrivate = story.notices.some(({ code }) => code === 'private');
   const chooseModel = () => openInTab(id, 'models');
   switch (status.code) {
     case 'cannot-read':
@@ -114,7 +115,7 @@ function NextStep({ story, tabId }: Props) {
       return (
         <>
           <small>{i18n.t('step.fieldAbout')}</small>
-          <Button look="primary" onClick={() => tell('allowField', { origin, allowed: true })}>
+          <Button look="primary" onClick={() => tell('allowField', { origin, allowed: true, inPrivate })}>
             {i18n.t('step.allow')}
           </Button>
         </>
