@@ -50,7 +50,7 @@ describe('with drafts alone', () => {
     const parts = [newBook(2), newBook(2), newBook(2)].map((book, n) => `Chapter ${n + 1}\n\n${book.text()}`);
     await importStory(page, 'Headings.txt', parts.join('\n\n'));
     await change(page, CHAPTERS);
-    await places(page).toEqual(chapters(1, 6));
+    await places(page).toEqual(chapters(1, 3).flatMap((chapter) => [chapter, chapter]));
     await change(page, { 'Scene breaks count': false });
     await places(page).toEqual(chapters(1, 3));
   });

@@ -208,6 +208,7 @@ describe('an open tab', () => {
 
   it('carries on after the worker has been stopped', async () => {
     story = await openStory(setUp(), newStory(100));
+    await probe.ask('act', { story: story.id, action: { type: 'set-note', text: 'Odo is left-handed.' } });
     const session = await browser.context.newCDPSession(st.page);
     await session.send('ServiceWorker.enable');
     await session.send('ServiceWorker.stopAllWorkers');
@@ -225,5 +226,6 @@ describe('an open tab', () => {
     await expect.poll(async () => (await view())?.id).toBe(story.id);
     const prompt = await st.send(QUESTION);
     expect(prompt.split('[The story so far]')).toHaveLength(2);
+    expect(prompt).toContain('Odo is left-handed.');
   });
 });
