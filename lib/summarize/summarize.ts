@@ -27,8 +27,8 @@ export interface SummarizeOptions {
 
 /** A summary may pass its size by this much before sentences are taken out of it. */
 const LEEWAY = 1.1;
-/** How much of a span a slow reader is given. With the prompt, that is under half the reading. */
-const THIN_SHARE = 0.42;
+/** How much of a span a slow reader is given. With less, even a strong model loses plot. */
+const THIN_SHARE = 0.6;
 /** A model's own count of tokens can be this much over our estimate. */
 const MISCOUNT = 1.25;
 const RULES_TOKENS = 100;

@@ -257,9 +257,9 @@ describe('a weak engine', () => {
     await expect(summarised(LONG, [new EngineError('too-long', 'Too long')])).rejects.toThrow('Too long');
   });
 
-  it('reads under half as much when reading is slow', async () => {
+  it('reads about two thirds as much when reading is slow', async () => {
     const { prompts, lines } = await summarised(LONG, [sentencesFrom], { traits: { readsSlowly: true } });
-    expect(countTokens(prompts[0])).toBeLessThan(countTokens(await promptWith({}, LONG)) / 2);
+    expect(countTokens(prompts[0])).toBeLessThan(countTokens(await promptWith({}, LONG)) * 0.7);
     for (const line of lines) expect(LONG[line.passage]).toContain(line.text);
   });
 });
