@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { keyPassage } from '../../../lib/story/passage';
 import { countTokens } from '../../../lib/story/tokens';
 import { memory, sets, startMemory } from '../../support/command-line';
 import { asTavernFile, longChat, rewritten } from '../../support/long-chat';
@@ -74,6 +75,30 @@ describe('what a story costs', { timeout: 240_000 }, () => {
     const [file, store, chat] = [newPath('.jsonl'), newPath('.json'), longChat(90)];
     await memory(saved(chat.slice(0, 60), file), '--store', store);
     expect((await memory(saved(chat.slice(56), file), '--store', store, '--json')).passages).toBe(90);
+  });
+
+  it("carries the writer's edit into a fork, and through the merges of a longer story", async () => {
+    const mock = await model();
+    const chat = longChat(500);
+    const store = newPath('.json');
+    const run = (length) => memory(saved(chat.slice(0, length)), '--server', mock.url, '--store', store, '--json');
+    const [{ to }] = (await run(60)).timeline;
+
+    const backup = JSON.parse(readFileSync(store, 'utf8'));
+    const [story] = backup.stories;
+    const passages = story.passages.slice(0, to).map((passage) => keyPassage(passage).hash);
+    story.marks.edits.push({ id: 'mine', passages, layer: 1, text: 'Odo never sailed.', at: 1 });
+    writeFileSync(store, JSON.stringify(backup));
+
+    for (const length of [40, 500]) {
+      expect((await run(length)).timeline[0]).toEqual({
+        from: 1,
+        to,
+        layer: 1,
+        kind: 'edited',
+        text: 'Odo never sailed.',
+      });
+    }
   });
 
   it('does not take another story in a file of the same name for the old one', async () => {
