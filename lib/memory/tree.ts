@@ -99,6 +99,11 @@ export interface Plan {
   linesOf(node: TreeNode): readonly Line[];
 }
 
+/** Nothing is written for it, and no model has tried or is asked to, as for a span that is still growing. */
+export function staysDraft({ lines, job, failure }: TreeNode): boolean {
+  return !lines && !job && !failure;
+}
+
 export function overlap(a: Stretch, b: Stretch): boolean {
   return a.from < b.to && b.from < a.to;
 }

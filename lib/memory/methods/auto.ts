@@ -1,6 +1,6 @@
 import { mergeToFit } from '../merging';
 import type { MethodRule } from '../planner';
-import type { Stretch, TreeNode } from '../tree';
+import { type Stretch, staysDraft, type TreeNode } from '../tree';
 import { cutBySize } from './cut-by-size';
 
 export const SPAN_TOKENS = 1500;
@@ -30,7 +30,7 @@ export const auto: MethodRule = {
 
     function timelineOf(nodes: TreeNode[]): TreeNode[] {
       const last = nodes.at(-1);
-      const growing = last && !last.lines && !last.job && !last.failure ? [last] : [];
+      const growing = last && staysDraft(last) ? [last] : [];
       const settled = nodes.slice(0, nodes.length - growing.length);
       const limit = room * SLACK - growing.length * usual;
       return [
@@ -41,7 +41,7 @@ export const auto: MethodRule = {
 
     const covered = row.filter(({ from }) => from < window.start);
     const horizon = window.startAfter(SPAN_TOKENS);
-    const soon = row.filter((node) => node.from < horizon && (node.lines || node.job || node.failure));
+    const soon = row.filter((node) => node.from < horizon && !staysDraft(node));
     return { timeline: timelineOf(covered), ahead: soon.length > covered.length ? timelineOf(soon) : [] };
   },
 };

@@ -1,7 +1,7 @@
 import { groupRow, mergeGroup } from '../merging';
 import { countBelow, splitAt } from '../outline';
 import type { MethodRule, Planner, Span } from '../planner';
-import type { TreeNode } from '../tree';
+import { staysDraft, type TreeNode } from '../tree';
 import { finishedTurns } from '../turns';
 import { coverWithDrafts } from './cover';
 import { mergeFactor } from './layer-counts';
@@ -32,7 +32,7 @@ export const layers: MethodRule = {
       node.to > input.trimmed &&
       (starts.length - countBelow(starts, node.from) <= settings.verbatimTurns ||
         node.to > end ||
-        (node.to === outline.length && !node.job && !node.lines && !node.failure));
+        (node.to === outline.length && staysDraft(node)));
     const firstWaiting = row.findIndex(isWaiting);
     const due = firstWaiting < 0 ? row : row.slice(0, firstWaiting);
 
