@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
-import { chromiumPath } from '../../tests/support/chromium';
+import { findBrowser } from '../browsers';
 
 /** Chrome takes no SVG in a manifest. */
 export async function drawIcons(): Promise<void> {
-  const browser = await chromium.launch({ executablePath: await chromiumPath() });
+  const browser = await chromium.launch({ executablePath: findBrowser('chromium') });
   const page = await browser.newPage();
   await page.setContent(
     `<style>* { margin: 0; display: block } head, style { display: none }</style>${readFileSync('public/icon.svg')}`,

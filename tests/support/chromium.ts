@@ -1,13 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
+import { findBrowser } from '../../scripts/browsers';
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
-
-export const chromiumPath = () =>
-  process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
 
 export const newProfile = () => mkdtempSync(join(tmpdir(), 'erstwhile-profile-'));
 
@@ -20,7 +17,7 @@ export async function launch({
 } = {}) {
   const folder = resolve(extension);
   const context = await chromium.launchPersistentContext(profile, {
-    executablePath: chromiumPath(),
+    executablePath: findBrowser('chromium'),
     headless: true,
     args: [`--disable-extensions-except=${folder}`, `--load-extension=${folder}`, ...QUIET, ...args],
     ...options,

@@ -10,7 +10,7 @@ export async function launchFirefox({ extension = '.output/firefox-mv3', prefs =
   const { default: manifest } = await import(`${folder}/manifest.json`, { with: { type: 'json' } });
   const browser = await puppeteer.launch({
     browser: 'firefox',
-    executablePath: process.env.FIREFOX ?? findBrowser('firefox'),
+    executablePath: findBrowser('firefox'),
     headless: true,
     args: ['--remote-allow-system-access'],
     extraPrefsFirefox: {
