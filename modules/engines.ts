@@ -29,8 +29,8 @@ export default defineWxtModule((wxt) => {
     const worker = entrypoints.find(({ name }) => name === 'webllm-worker');
     if (worker) worker.skipped = libraries.length === 0;
   });
-  wxt.hook('build:publicAssets', (_, files) => {
-    files.push(...wllamaFiles(cache), ...libraries, ...(libraries.length > 0 ? webllmModules(cache) : []));
+  wxt.hook('build:publicAssets', async (_, files) => {
+    files.push(...(await wllamaFiles(cache)), ...libraries, ...(libraries.length > 0 ? webllmModules(cache) : []));
   });
   addViteConfig(wxt, () => ({
     plugins: [patchPackages],

@@ -2,7 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { ResolvedPublicFile } from 'wxt';
+import { cpuKernels } from './cpu-kernels';
 import { patch } from './patch';
+import { withFunctions } from './wasm-functions';
 
 // wllama starts its workers from blobs, which Manifest V3 forbids, and can load a fallback from a CDN.
 // Here its workers become packaged files, and the loaders go.
@@ -24,15 +26,19 @@ const READS_ZERO = '\x41\x00\x01\x01\x01\x01\x22\x14\x45';
  * llama.cpp's server copies each finished prompt's cache off the GPU, and keeps up to 8 GB of them. No span is ever
  * read twice, so that costs us time and memory for nothing. wllama does not pass on `--cache-ram 0`, so this sets it.
  */
-function withoutPromptCache(cache: string): string {
+function withoutPromptCache(llama: Buffer): Buffer {
+  return Buffer.from(patch(llama.toString('latin1'), READS_CACHE_SIZE, READS_ZERO), 'latin1');
+}
+
+async function tunedBinary(cache: string): Promise<string> {
   const path = join(cache, 'wllama.wasm');
-  const binary = readFileSync(join(root, 'esm/wasm/wllama.wasm'), 'latin1');
+  const llama = withoutPromptCache(readFileSync(join(root, 'esm/wasm/wllama.wasm')));
   mkdirSync(cache, { recursive: true });
-  writeFileSync(path, patch(binary, READS_CACHE_SIZE, READS_ZERO), 'latin1');
+  writeFileSync(path, withFunctions(llama, await cpuKernels(llama)));
   return path;
 }
 
-export function wllamaFiles(cache: string): ResolvedPublicFile[] {
+export async function wllamaFiles(cache: string): Promise<ResolvedPublicFile[]> {
   const runtime = embedded('WLLAMA_EMSCRIPTEN_CODE');
   const worker = [
     `import '/wllama-prelude.js';`,
@@ -43,7 +49,7 @@ export function wllamaFiles(cache: string): ResolvedPublicFile[] {
   return [
     { relativeDest: 'wllama/worker.js', contents: worker.join('\n') },
     { relativeDest: 'wllama/thread.js', contents: runtime },
-    { relativeDest: 'wllama/wllama.wasm', absoluteSrc: withoutPromptCache(cache) },
+    { relativeDest: 'wllama/wllama.wasm', absoluteSrc: await tunedBinary(cache) },
   ];
 }
 

@@ -7,16 +7,12 @@ import { ON_GPU } from './wllama-gpu';
 /** Each slot has a cache of its own, about 150 kB a token for a 4B model, so several hold little more than a span. */
 const contextFor = ({ slots }: Setup) => (slots > 1 ? 2560 : 4096);
 
-/** WebAssembly has no half precision, so a full-precision cache is faster on the CPU. Beside a large model it would not fit. */
-const SMALL_MODEL_BYTES = 1e9;
-
 /** llama.cpp's own order weighs repetition for every word of the vocabulary first, which is slow. */
 const SAMPLERS = ['top_k', 'penalties', 'top_p', 'min_p', 'temperature'];
 
 export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal): Promise<Session> {
   if (!('Suspending' in WebAssembly)) throw new Error('this browser is too old: it needs Chrome 137 or Firefox 153');
   const gpu = setup.on === 'gpu';
-  const cacheType = !gpu && new Blob([...files.values()]).size < SMALL_MODEL_BYTES ? 'f32' : 'f16';
   let onGpu = false;
   let complaint: string | undefined;
   const note = (line: unknown) => {
@@ -37,8 +33,6 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
       kv_unified: false,
       flash_attn: false,
       cache_idle_slots: false,
-      cache_type_k: cacheType,
-      cache_type_v: cacheType,
       // A call can be stopped only between batches, and a CPU is slow over a large one.
       n_batch: gpu ? 2048 : 128,
       reasoning: false,
