@@ -29,8 +29,8 @@ export interface Engine {
   readonly parallel: number;
   /** Calls may cost money, so the reading test asks several questions in each. */
   readonly metered: boolean;
-  /** Reading is the slow part, as on a CPU, so low-value sentences are dropped first. */
-  readonly readsSlowly: boolean;
+  /** Tokens a second, if it has been timed on this device. */
+  readonly speed?: { reads: number; writes: number };
   /** Rejects with an `EngineError`, or with the signal's reason. */
   complete(request: CompletionRequest, signal?: AbortSignal): Promise<Completion>;
 }

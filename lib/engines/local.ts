@@ -2,16 +2,12 @@ import { siblingsOf } from './catalogue';
 import { type Completion, type CompletionRequest, type Engine, EngineError } from './engine';
 import type { Host } from './host/host';
 import { modelName, runtimeOf } from './model-id';
-import { keyOf, type Setup, setupsFor } from './setup';
+import { keyOf, type Setup, setupsFor, TIMED_SHARE } from './setup';
 import { type Fitness, shelf, type Trial } from './shelf';
 import type { Device, ModelStatus, Running } from './view';
 
-/** How much of a span is timed at first use: enough for a steady figure, in seconds even on a slow device. */
-const TIMED_SHARE = { gpu: 0.2, cpu: 0.02 };
 /** Drivers recover and memory comes free, so a failure is not held against a setup for ever. */
 const RETRY_AFTER_MS = 60 * 60_000;
-/** Tokens a second. Below this, a GPU too spends longer reading a span than a writer would like. */
-const SLOW_READING = 150;
 
 export interface Surroundings {
   device: Device;
@@ -172,13 +168,15 @@ export async function openLocal(id: string, around: Surroundings): Promise<Engin
   return {
     address: opened,
     model: modelName(opened),
-    contextTokens: choice.contextTokens,
     metered: false,
+    get contextTokens() {
+      return choice.contextTokens;
+    },
     get parallel() {
       return choice.setup.slots;
     },
-    get readsSlowly() {
-      return choice.setup.on === 'cpu' || choice.speed.reads < SLOW_READING;
+    get speed() {
+      return choice.speed;
     },
     complete,
   };

@@ -187,7 +187,6 @@ export async function serverEngine(server: Server & { model?: string; orItsOnlyM
     contextTokens: listed?.meta?.n_ctx ?? listed?.max_model_len ?? listed?.context_length ?? ASSUMED_CONTEXT,
     parallel: 4,
     metered: connection.key !== undefined && !isOnThisMachine(connection.url),
-    readsSlowly: false,
     async complete(request, signal) {
       const { response, values } = await post(request, signal);
       const complaint = values.map(complaintIn).find(Boolean);

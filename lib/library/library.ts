@@ -7,6 +7,7 @@ import type { Preferences } from '../store/records';
 import type { Store } from '../store/store';
 import { deleteStory, loadStory } from '../store/stories';
 import { InputError } from '../story/input-error';
+import { portionFor } from '../summarize/portion';
 import { KeptDrafts } from './kept-drafts';
 import { type Home, OpenStory, type StoryState } from './open-story';
 
@@ -89,7 +90,8 @@ export class Library implements Home {
   async changePreferences(change: (now: Preferences) => Partial<Preferences>): Promise<void> {
     const next = await this.store.changePreferences(change);
     // Every plan is made again when the settings are another object.
-    const isSame = JSON.stringify(next.settings) === JSON.stringify(this.preferences.settings);
+    const planned = ({ settings, spans }: Preferences) => JSON.stringify([settings, spans]);
+    const isSame = planned(next) === planned(this.preferences);
     this.preferences = isSame ? { ...next, settings: this.preferences.settings } : next;
     if (next.paused !== this.scheduler.paused) this.scheduler.pause(next.paused);
     this.changed();
@@ -97,7 +99,7 @@ export class Library implements Home {
 
   modelSource(id: string, story?: OpenStory): ModelSource | undefined {
     if (isSiteModel(id)) return story && this.options.siteModel?.(story, id);
-    return id ? { id, store: this.store, open: () => this.options.openModel(id) } : undefined;
+    return id ? { id, store: this.store, open: () => this.#openModel(id) } : undefined;
   }
 
   lane(id: string, story?: OpenStory): Lane | undefined {
@@ -159,6 +161,14 @@ export class Library implements Home {
 
   async flush(): Promise<void> {
     await Promise.all(this.stories.map((story) => story.saver.flush()));
+  }
+
+  async #openModel(id: string): Promise<Engine> {
+    const engine = await this.options.openModel(id);
+    const suited = portionFor(engine).span;
+    if (JSON.stringify(suited) !== JSON.stringify(this.preferences.spans[id]))
+      await this.changePreferences(({ spans }) => ({ spans: { ...spans, [id]: suited } }));
+    return engine;
   }
 
   #add(story: OpenStory): OpenStory {

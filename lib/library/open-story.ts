@@ -8,7 +8,7 @@ import { resolveSettings, type Settings } from '../memory/settings';
 import { lastTry, type Summary } from '../memory/summary';
 import type { Job, Plan, PlanInput } from '../memory/tree';
 import type { Work } from '../scheduler/scheduler';
-import type { ReceiptRecord } from '../store/records';
+import type { Preferences, ReceiptRecord } from '../store/records';
 import type { Store } from '../store/store';
 import { type StoryFacts, samePassages } from '../store/stories';
 import { findShared } from '../store/summaries';
@@ -32,6 +32,7 @@ export interface StoryState extends StoryFacts, Followed {}
 export interface Home {
   readonly globalSettings: Partial<Settings>;
   readonly overrule: Partial<Settings>;
+  readonly preferences: Pick<Preferences, 'spans'>;
   changed(story: OpenStory): void;
   /** Runs `work` once every write before it has ended. */
   inTurn<T>(work: () => Promise<T>): Promise<T>;
@@ -99,7 +100,8 @@ export class OpenStory implements Work {
       const { passages, trimmed, marks, room } = this.#state;
       const settings = resolveSettings(global, this.#state.settings, this.home.overrule);
       const style = styleOf(modelName(settings.model), settings);
-      this.#input = { passages, trimmed, marks, room, settings, style, summaries: this.#summaries, global };
+      const span = this.home.preferences.spans[settings.model];
+      this.#input = { passages, trimmed, marks, room, settings, style, span, summaries: this.#summaries, global };
     }
     return this.#input;
   }

@@ -15,8 +15,8 @@ export interface Span extends Stretch {
 
 /** A method: the rule for cutting spans and for merging their summaries. */
 export interface MethodRule {
-  /** Cuts text that no stored summary covers. The site sends the passages from `windowStart` on. */
-  cut(outline: Outline, gap: Stretch, windowStart?: number): Span[];
+  /** Cuts text that no stored summary covers. */
+  cut(outline: Outline, gap: Stretch, window?: Window): Span[];
   /** Where its spans must begin, if anywhere. */
   boundaries?(outline: Outline): readonly number[];
   /** The part of the budget that the timeline may take while recall is on. */
@@ -65,7 +65,7 @@ export class Planner {
 
   /** The spans of a stretch: those stored under `rule` where they still stand, and the method's own cuts between. */
   spans(within: Stretch, rule: string): Span[] {
-    const cut = (gap: Stretch) => this.method.cut(this.outline, gap, this.window.start);
+    const cut = (gap: Stretch) => this.method.cut(this.outline, gap, this.window);
     return reuseThenCut(this.outline.hashes, within, this.shelf.get(rule), cut);
   }
 

@@ -1,4 +1,5 @@
 import type { KeyedPassage } from '../story/passage';
+import type { SpanSize } from '../summarize/portion';
 import type { Line, Task } from '../summarize/task';
 import type { Marks } from './marks';
 import type { Room } from './room';
@@ -17,6 +18,8 @@ export interface PlanInput {
   room?: Room;
   /** The fingerprint that a summary written now would get; empty with no model. */
   style: string;
+  /** The size of span that suits the model on this device, if it has been timed. */
+  span?: SpanSize;
 }
 
 /** The passages from `from` up to, but not including, `to`. */

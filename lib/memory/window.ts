@@ -1,3 +1,4 @@
+import { type SpanSize, USUAL_SPAN } from '../summarize/portion';
 import type { PlanInput } from './tree';
 
 export interface Window {
@@ -7,11 +8,14 @@ export interface Window {
   start: number;
   /** Where the window starts on a usual turn, which is no later than `start`. */
   usualStart: number;
+  /** The size of Auto's spans. */
+  span: SpanSize;
   /** Where the window will start after `tokens` more have been written. */
   startAfter(tokens: number): number;
 }
 
-export function measureWindow({ passages, trimmed, settings, marks, room }: PlanInput): Window {
+export function measureWindow(input: PlanInput): Window {
+  const { passages, trimmed, settings, marks, room, span: suited = USUAL_SPAN } = input;
   const share = room ? (room.promptTokens * settings.promptShare) / 100 : settings.budget;
   const limits = [settings.budget, share, room?.fieldTokens ?? share, room ? room.storyTokens / 2 : share];
   const budget = Math.max(0, Math.floor(Math.min(...limits)));
@@ -34,5 +38,8 @@ export function measureWindow({ passages, trimmed, settings, marks, room }: Plan
   const start = fitsWhole ? 0 : startWithin(tokens);
   const usualStart =
     room?.usualTokens && !settings.window ? Math.min(start, startWithin(room.usualTokens - budget)) : start;
-  return { budget, start, usualStart, startAfter: (more) => startWithin(tokens - more) };
+  // A span that is still growing when it begins to leave the window would be sent as a new draft on every turn.
+  const isTight = room && tokens < suited.tokens * 1.5;
+  const span = isTight ? { ...suited, tokens: Math.min(suited.tokens, USUAL_SPAN.tokens) } : suited;
+  return { budget, start, usualStart, span, startAfter: (more) => startWithin(tokens - more) };
 }

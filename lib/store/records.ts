@@ -7,6 +7,7 @@ import type { Room } from '../memory/room';
 import { overridesSchema, type Settings } from '../memory/settings';
 import { summarySchema } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
+import type { SpanSize } from '../summarize/portion';
 import { readingResultSchema } from '../summarize/reading-test';
 
 /** Of the database and the backup file alike. Raising it needs a migration and a new frozen sample in the tests. */
@@ -119,4 +120,6 @@ export interface Preferences {
   consents: string[];
   /** The stories with jobs left, to take up again after a restart. */
   unfinished: string[];
+  /** By model, the size of span that suits this device. Stories are planned with it before the model is opened. */
+  spans: Record<string, SpanSize | undefined>;
 }

@@ -12,7 +12,7 @@ import {
   type SummaryRecord,
 } from './records';
 
-const NO_PREFERENCES: Preferences = { settings: {}, paused: false, consents: [], unfinished: [] };
+const NO_PREFERENCES: Preferences = { settings: {}, paused: false, consents: [], unfinished: [], spans: {} };
 
 /** The database. The other files of this room are the ways to read and write it. */
 export class Store extends Dexie {

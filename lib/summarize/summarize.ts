@@ -6,6 +6,7 @@ import { type Checked, check, type Verdict } from './checks/check';
 import { Evidence } from './checks/evidence';
 import { pickAgain, thin } from './draft';
 import { cutIntoParts } from './parts';
+import { portionFor, replyRoom, textRoom } from './portion';
 import {
   type Brief,
   type CastName,
@@ -27,18 +28,12 @@ export interface SummarizeOptions {
 
 /** A summary may pass its size by this much before sentences are taken out of it. */
 const LEEWAY = 1.1;
-/** How much of a span a slow reader is given. With less, even a strong model loses plot. */
-const THIN_SHARE = 0.6;
-/** A model's own count of tokens can be this much over our estimate. */
-const MISCOUNT = 1.25;
-const RULES_TOKENS = 100;
 const SMALLEST_PART = 100;
 
 /** Has the model write one summary, and checks it. That is one call, or two if the first is rejected. */
 export async function summarize(task: Task, options: SummarizeOptions): Promise<Outcome> {
   const own = task.kind === 'merge' ? task.prompt?.trim() : undefined;
-  const source = sourceOf(task);
-  return write(options.engine.readsSlowly ? thinned(source, task.tokens) : source, task.tokens, options, own);
+  return write(thinned(sourceOf(task), task.tokens, portionFor(options.engine).share), task.tokens, options, own);
 }
 
 function sourceOf(task: Task): Source {
@@ -58,8 +53,7 @@ async function write(source: Source, wanted: number, options: SummarizeOptions, 
   const partsOf = (most: number) =>
     cutIntoParts(source, Math.max(most, SMALLEST_PART)).filter((part) => !isBlank(part));
 
-  const beside = RULES_TOKENS + countTokens(instruction) + (settings.editingPass ? tokens : 0);
-  const room = (engine.contextTokens - replyRoom(tokens)) / MISCOUNT - beside;
+  const room = textRoom(engine, tokens, countTokens(instruction) + (settings.editingPass ? tokens : 0));
   const size = sizeOf(source);
   let parts = size > room ? partsOf(room) : [];
   if (parts.length < 2) {
@@ -122,13 +116,9 @@ async function attempt(brief: Brief, evidence: Evidence, { engine, signal }: Sum
   return brief.source.summaries.length === 0 ? { ...verdict, lines } : { lines };
 }
 
-function replyRoom(tokens: number): number {
-  return Math.ceil(tokens * MISCOUNT) + 16;
-}
-
 /** A text only a few times as long as its summary has little to spare. */
-function thinned(source: Source, tokens: number): Source {
-  const share = Math.max(THIN_SHARE, (3 * tokens) / sizeOf({ ...source, summaries: [] }));
+function thinned(source: Source, tokens: number, wanted: number): Source {
+  const share = Math.max(wanted, (3 * tokens) / sizeOf({ ...source, summaries: [] }));
   if (share >= 1) return source;
   const kept = thin(source.passages, share);
   const passages = source.passages.map((passage, index) => ({ ...passage, text: kept[index]?.text ?? '' }));

@@ -5,17 +5,33 @@ import { draftSpan, pickAgain } from '../../lib/summarize/draft';
 import { joinLines } from '../../lib/summarize/task';
 import { plainWords } from '../../lib/summarize/words';
 
+export interface Call {
+  prompt: string;
+  read: number;
+  written: number;
+}
+
+export const total = (calls: readonly Call[], of: 'read' | 'written') => calls.reduce((sum, call) => sum + call[of], 0);
+
+/** The seconds that an engine of this speed would take. */
+export const secondsFor = (calls: readonly Call[], { reads, writes }: NonNullable<Engine['speed']>) =>
+  total(calls, 'read') / reads + total(calls, 'written') / writes;
+
 /** A stand-in that answers with the quoted text's own sentences, at the length asked for, and counts its work. */
 export class CountingModel implements Engine {
   readonly address = 'stand-in';
   readonly model = 'stand-in';
-  readonly contextTokens = 32_768;
+  readonly contextTokens: number;
+  readonly speed: Engine['speed'];
   readonly parallel = 1;
   readonly metered = false;
-  readonly readsSlowly = false;
-  calls = 0;
-  read = 0;
-  written = 0;
+  readonly calls: Call[] = [];
+
+  /** It is given what an engine with these traits would be. */
+  constructor({ contextTokens, speed }: Pick<Engine, 'contextTokens' | 'speed'> = { contextTokens: 32_768 }) {
+    this.contextTokens = contextTokens;
+    this.speed = speed;
+  }
 
   async complete({ messages, maxTokens }: CompletionRequest) {
     const prompt = messages.map(({ content }) => content).join('\n');
@@ -25,9 +41,7 @@ export class CountingModel implements Engine {
     const paragraphs = quoted.split('\n').map((text) => ({ text }));
     const sentences = splitSentences(quoted).map((text) => ({ text, passage: 0 }));
     const text = joinLines(prompt.includes('<story>') ? draftSpan(paragraphs, tokens) : pickAgain(sentences, tokens));
-    this.calls++;
-    this.read += countTokens(prompt);
-    this.written += countTokens(text);
+    this.calls.push({ prompt, read: countTokens(prompt), written: countTokens(text) });
     return { text, cutOff: false };
   }
 }

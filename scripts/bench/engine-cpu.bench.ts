@@ -27,6 +27,7 @@ export default async function ({ data }: { data: string }): Promise<Row[]> {
     const ours = await timeAll(spans, 1, (passages) =>
       summarize({ kind: 'span', passages, tokens: SUMMARY_TOKENS }, { engine, settings: DEFAULT_SETTINGS, cast: [] }),
     );
+    const plainly = await timeAll(spans.map(plainRequest), 1, loaded.complete);
     const wllama = await stockWllama(built.context, model);
     const stock = await timeAll(spans.map(plainRequest), 1, wllama.complete).finally(wllama.close);
     const native = await timeNative(model, spans.map(plainRequest), 'cpu');
@@ -36,6 +37,7 @@ export default async function ({ data }: { data: string }): Promise<Row[]> {
         what: `A summary, ${built.device.threads} threads, retries included (${calls} calls for ${SPANS})`,
         figure: each(ours),
       },
+      { what: 'Our engine, plain prompt', figure: each(plainly) },
       { what: 'Stock wllama, plain prompt', figure: each(stock) },
       { what: 'Native llama.cpp, plain prompt', figure: native ? each(native) : NO_NATIVE },
       { what: 'Ours against stock wllama', figure: (ours / stock).toFixed(2), target: 'at most 0.5' },

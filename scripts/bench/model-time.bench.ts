@@ -1,20 +1,22 @@
-/** How much work Auto gives a model. It counts tokens and does not time them, so the figures hold for any engine. */
-import { readStory } from '../../lib/story/files';
-import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
-import { readMetricWords, readSet, type Sample } from '../eval/data';
+/** How much work Auto gives a model. It counts tokens and does not time them: `timed-play` does that. */
+import { tokensOf } from '../../lib/memory/tree';
+import { readMetricWords, readSet } from '../eval/data';
 import { remember } from '../eval/erstwhile';
 import { Metric } from '../eval/metric';
 import type { Row } from '.';
-import { CountingModel } from './counting-model';
-import { playAuto, playLayers, playRolling } from './play';
+import { CountingModel, secondsFor, total } from './counting-model';
+import { passagesOf, playAuto, playLayers, playRolling, readPlay } from './play';
 
-const TURNS = 200;
-/** How many tokens an engine reads in the time that it takes to write one. */
-const ENGINES = { CPU: 7, GPU: 50 };
+/** Tokens a second, of the order measured for wllama on a CPU, and for either engine on a fast GPU. */
+const DEVICES = {
+  'a CPU': { contextTokens: 4096, speed: { reads: 75, writes: 38 } },
+  'a GPU': { contextTokens: 4096, speed: { reads: 1600, writes: 32 } },
+  'a GPU shared by four spans': { contextTokens: 3584, speed: { reads: 1600, writes: 32 } },
+};
 const RIVALS: Record<string, typeof playRolling> = {
   rolling: playRolling,
-  'layers of 60 tokens': (turns, engine) => playLayers(turns, engine, 60),
   'layers of 110 tokens': (turns, engine) => playLayers(turns, engine, 110),
+  'layers of 60 tokens': (turns, engine) => playLayers(turns, engine, 60),
 };
 
 export default async function modelTime({ data }: { data: string }): Promise<Row[]> {
@@ -27,62 +29,44 @@ async function reading(data: string): Promise<Row[]> {
     const model = new CountingModel();
     const stories = readSet(data, set).slice(0, 5).map(passagesOf);
     for (const passages of stories) await remember(passages, {}, model);
-    const figure = (model.read / tokensOf(stories.flat())).toFixed(2);
+    const figure = (total(model.calls, 'read') / tokensOf(stories.flat())).toFixed(2);
     rows.push({ what: `Text read per story token, ${set}`, figure, target: 'at most 1.2' });
   }
   return rows;
 }
 
 async function playing(data: string): Promise<Row[]> {
-  const samples = readSet(data, 'fairytale-chains').slice(0, 2);
-  const turns = intoTurns(samples.flatMap(passagesOf));
+  const { turns, questions } = readPlay(data);
   const metric = new Metric(readMetricWords(data));
-  const questions = samples.flatMap((sample) => sample.questions);
-  const recallOf = (memoryFor: (query: string) => string) => {
+  function work({ calls }: CountingModel, memoryFor: (query: string) => string): string {
     const found = questions.filter((each) => metric.recalls(each, metric.terms(memoryFor(each.question))));
-    return `${((100 * found.length) / questions.length).toFixed(0)}%`;
-  };
-  const work = ({ calls, read, written }: CountingModel) => `${calls} calls, ${read} read, ${written} written`;
+    const recall = ((100 * found.length) / questions.length).toFixed(0);
+    return `${calls.length} calls, ${total(calls, 'read')} read, ${total(calls, 'written')} written, recall ${recall}%`;
+  }
 
-  const ours = new CountingModel();
-  const auto = await playAuto(turns, ours);
-  const rows: Row[] = [
-    { what: `Auto, ${TURNS} turns of ${Math.round(tokensOf(turns.flat()) / TURNS)} tokens`, figure: work(ours) },
-    {
-      what: 'Timeline changes per span that left the window',
-      figure: `${auto.changes} / ${auto.spans}`,
-      target: 'at most 1',
-    },
-    { what: 'Answer recall, Auto', figure: recallOf(auto.memoryFor) },
-  ];
+  const rows: Row[] = [{ what: 'Played', figure: `${turns.length} turns, ${tokensOf(turns.flat())} tokens` }];
+  const rivals = new Map<string, CountingModel>();
   for (const [name, play] of Object.entries(RIVALS)) {
-    const theirs = new CountingModel();
-    const memory = await play(turns, theirs);
-    rows.push({ what: `Rival ${name}`, figure: work(theirs) });
-    for (const [engine, cost] of Object.entries(ENGINES)) {
-      const time = ({ read, written }: CountingModel) => read + cost * written;
-      const what = `Auto's time over ${name}, where writing costs ${cost} times reading (${engine})`;
-      rows.push({ what, figure: (time(ours) / time(theirs)).toFixed(2), target: 'at most 0.5' });
+    const model = new CountingModel();
+    const memory = await play(turns, model);
+    rivals.set(name, model);
+    rows.push({ what: `Rival ${name}`, figure: work(model, () => memory), target: "recall at most Auto's" });
+  }
+  for (const [device, traits] of Object.entries(DEVICES)) {
+    const model = new CountingModel(traits);
+    const { memoryFor, changes, spans } = await playAuto(turns, model);
+    rows.push(
+      { what: `Auto on ${device}`, figure: work(model, memoryFor) },
+      {
+        what: '… timeline changes per span that left the window',
+        figure: `${changes} / ${spans}`,
+        target: 'at most 1',
+      },
+    );
+    for (const [name, rival] of rivals) {
+      const share = secondsFor(model.calls, traits.speed) / secondsFor(rival.calls, traits.speed);
+      rows.push({ what: `… its time over ${name}`, figure: share.toFixed(2), target: 'at most 0.5' });
     }
-    rows.push({ what: `Answer recall, ${name}`, figure: recallOf(() => memory), target: "at most Auto's" });
   }
   return rows;
-}
-
-function passagesOf({ name, text }: Sample): KeyedPassage[] {
-  return readStory(`${name}.txt`, Buffer.from(text)).passages.map(keyPassage);
-}
-
-function tokensOf(passages: readonly KeyedPassage[]): number {
-  return passages.reduce((sum, { tokens }) => sum + tokens, 0);
-}
-
-/** Prose as a chat: each turn is an equal number of paragraphs, the first by the writer, and there are no chapters. */
-function intoTurns(passages: readonly KeyedPassage[]): KeyedPassage[][] {
-  const told = passages.filter(({ text }) => /\p{L}/u.test(text));
-  const startOf = (turn: number) => Math.round((turn * told.length) / TURNS);
-  return Array.from({ length: TURNS }, (_, turn) => {
-    const [input = '', ...reply] = told.slice(startOf(turn), startOf(turn + 1)).map(({ text }) => text);
-    return [keyPassage({ text: input, by: 'writer' }), keyPassage({ text: reply.join('\n'), by: 'model' })];
-  });
 }

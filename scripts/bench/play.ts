@@ -8,14 +8,39 @@ import { RecallIndex } from '../../lib/memory/recall';
 import { DEFAULT_SETTINGS as settings } from '../../lib/memory/settings';
 import type { Summary } from '../../lib/memory/summary';
 import { descendants } from '../../lib/memory/tree';
-import type { KeyedPassage } from '../../lib/story/passage';
+import { readStory } from '../../lib/story/files';
+import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
 import { countTokens } from '../../lib/story/tokens';
+import { portionFor } from '../../lib/summarize/portion';
 import { quote } from '../../lib/summarize/quote';
 import { summarize } from '../../lib/summarize/summarize';
+import { readSet, type Sample } from '../eval/data';
 
 type Turns = readonly (readonly KeyedPassage[])[];
 
 const ROOM = { promptTokens: 8000, storyTokens: 7000 };
+
+const TURNS = 200;
+
+export function passagesOf({ name, text }: Sample): KeyedPassage[] {
+  return readStory(`${name}.txt`, Buffer.from(text)).passages.map(keyPassage);
+}
+
+/** The story that is played, with questions about it. */
+export function readPlay(data: string) {
+  const samples = readSet(data, 'fairytale-chains').slice(0, 2);
+  return { turns: intoTurns(samples.flatMap(passagesOf)), questions: samples.flatMap(({ questions }) => questions) };
+}
+
+/** Prose as a chat: each turn is an equal number of paragraphs, the first by the writer, and there are no chapters. */
+function intoTurns(passages: readonly KeyedPassage[]): KeyedPassage[][] {
+  const told = passages.filter(({ text }) => /\p{L}/u.test(text));
+  const startOf = (turn: number) => Math.round((turn * told.length) / TURNS);
+  return Array.from({ length: TURNS }, (_, turn) => {
+    const [input = '', ...reply] = told.slice(startOf(turn), startOf(turn + 1)).map(({ text }) => text);
+    return [keyPassage({ text: input, by: 'writer' }), keyPassage({ text: reply.join('\n'), by: 'model' })];
+  });
+}
 
 /** The model catches up after each reply, and the timeline is taken as each of the writer's inputs is sent. */
 export async function playAuto(turns: Turns, engine: Engine) {
@@ -29,6 +54,7 @@ export async function playAuto(turns: Turns, engine: Engine) {
     summaries,
     room: ROOM,
     style: 'bench',
+    span: portionFor(engine).span,
   };
   let [timeline, changes] = ['', 0];
 

@@ -17,8 +17,7 @@ type Replies = Record<string, string | Completion>;
  * Replays the replies in `PREFIX.replies.json`. A new prompt goes to `live` and is recorded. With no `live` the request
  * fails and the prompt is listed in `PREFIX.prompts.json`, for any model to answer elsewhere.
  */
-export function recordedEngine(prefix: string, options: { live?: Engine; readsSlowly?: boolean } = {}): RecordedEngine {
-  const { live, readsSlowly } = options;
+export function recordedEngine(prefix: string, { live }: { live?: Engine } = {}): RecordedEngine {
   const file = `${prefix}.replies.json`;
   const replies: Replies = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
   const pending = new Map<string, CompletionRequest>();
@@ -29,7 +28,6 @@ export function recordedEngine(prefix: string, options: { live?: Engine; readsSl
     contextTokens: live?.contextTokens ?? 32_768,
     parallel: live?.parallel ?? 1,
     metered: live?.metered ?? false,
-    readsSlowly: readsSlowly ?? live?.readsSlowly ?? false,
     get pending() {
       return pending.size;
     },

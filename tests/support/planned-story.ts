@@ -39,6 +39,7 @@ export class PlannedStory {
   summaries = new Map();
   marks = NO_MARKS;
   style = 'plain';
+  span = undefined;
   calls = [];
   clock = { now: 1 };
   memo = new Memo();
@@ -53,8 +54,8 @@ export class PlannedStory {
   }
 
   get input() {
-    const { settings, marks, summaries, room, style } = this;
-    return { ...this.followed, settings, marks, summaries, room, style };
+    const { settings, marks, summaries, room, style, span } = this;
+    return { ...this.followed, settings, marks, summaries, room, style, span };
   }
 
   get plan() {

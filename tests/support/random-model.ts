@@ -5,6 +5,8 @@ import { smollmTokenizer } from './smollm';
 
 const SHAPES = {
   tiny: { width: 128, hidden: 256, layers: 2, heads: 2, kvHeads: 1, vocabulary: 0 },
+  /** SmolLM2 135M's. */
+  '135M': { width: 576, hidden: 1536, layers: 30, heads: 9, kvHeads: 3, vocabulary: 0 },
   /** Qwen2 0.5B's. */
   '0.5B': { width: 896, hidden: 4864, layers: 24, heads: 14, kvHeads: 2, vocabulary: 151_936 },
   /** Qwen3 1.7B's. */

@@ -14,7 +14,6 @@ export function scriptedEngine(replies, traits = {}) {
     contextTokens: 8192,
     parallel: 1,
     metered: false,
-    readsSlowly: false,
     ...traits,
     requests,
     prompts,

@@ -10,8 +10,9 @@ import { wirePage } from './wire-page';
 export const until = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
 
 /** All of the background worker but the browser: pages speak the real protocol to it, and `ask` is the popup's. */
-export async function wiredHub({ store = storeInMemory() } = {}) {
-  const models = { open: (id) => serverEngine(parseServerId(id)), status: () => undefined, onChange() {} };
+export async function wiredHub({ store = storeInMemory(), traits = {} } = {}) {
+  const open = async (id) => Object.assign(await serverEngine(parseServerId(id)), traits);
+  const models = { open, status: () => undefined, onChange() {} };
   const hub = await Hub.start(store, models);
   const stop = () => hub.library.scheduler.stop();
   onTestFinished(stop);
@@ -67,7 +68,7 @@ export async function wiredHub({ store = storeInMemory() } = {}) {
       await hub.library.flush();
       stop();
       for (const story of hub.library.stories) hub.library.drop(story);
-      return wiredHub({ store });
+      return wiredHub({ store, traits });
     },
   };
 }

@@ -1,11 +1,8 @@
 import { Wllama } from '@wllama/wllama/esm/index.js';
 import { completionOf } from '../reply';
-import type { Setup } from '../setup';
+import { contextFor, type Setup } from '../setup';
 import type { Files, Session } from './session';
 import { ON_GPU } from './wllama-gpu';
-
-/** Each slot has a cache of its own, about 150 kB a token for a 4B model, so several hold little more than a span. */
-const contextFor = ({ slots }: Setup) => (slots > 1 ? 2560 : 4096);
 
 /** llama.cpp's own order weighs repetition for every word of the vocabulary first, which is slow. */
 const SAMPLERS = ['top_k', 'penalties', 'top_p', 'min_p', 'temperature'];

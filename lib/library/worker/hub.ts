@@ -88,7 +88,7 @@ export class Hub {
     const { provider, model, contextTokens } = offered;
     const address = `${origin} ${provider}`;
     const scope = JSON.stringify([address, model, contextTokens, store === this.library.store]);
-    const limits = { contextTokens, parallel: 1, metered: true, readsSlowly: false };
+    const limits = { contextTokens, parallel: 1, metered: true };
     const open: ModelSource['open'] = async () => ({
       address,
       model,

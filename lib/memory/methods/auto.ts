@@ -1,9 +1,9 @@
+import { SUMMARY_TOKENS, USUAL_SPAN } from '../../summarize/portion';
 import { mergeToFit } from '../merging';
 import type { MethodRule } from '../planner';
 import { type Stretch, staysDraft, type TreeNode } from '../tree';
 import { cutBySize } from './cut-by-size';
 
-export const SPAN_TOKENS = 1500;
 const GROUP_SIZE = 4;
 
 /** A timeline a little over its share is shortened by a sentence, since a merge would cost far more detail. */
@@ -13,17 +13,21 @@ const clamp = (value: number, least: number, most: number) => Math.round(Math.mi
 
 /** Covers what has left the window, in chapters or runs of turns, merged by budget. */
 export const auto: MethodRule = {
-  cut: (outline, gap, windowStart) =>
-    cutBySize(outline, gap, { tokens: SPAN_TOKENS, chapters: outline.chapterStarts, windowStart }),
+  cut: (outline, gap, window) =>
+    cutBySize(outline, gap, {
+      ...(window?.span ?? USUAL_SPAN),
+      chapters: outline.chapterStarts,
+      windowStart: window?.start,
+    }),
   share: () => 0.5,
   stretchesDrafts: true,
 
   arrange(planner, room) {
     const { outline, window } = planner;
-    const usual = clamp(room / 8, 40, 110);
+    const usual = clamp(room / 8, 40, SUMMARY_TOKENS.usual);
     // A short story has room to spare, so its summaries are longer.
     const tokensFor = (span: Stretch) =>
-      clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, 220);
+      clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, SUMMARY_TOKENS.most);
     const row = planner.row((within) =>
       planner.spans(within, 'auto').map((span) => planner.leaf(span, { rule: 'auto', tokens: tokensFor(span) })),
     );
@@ -40,7 +44,7 @@ export const auto: MethodRule = {
     }
 
     const covered = row.filter(({ from }) => from < window.start);
-    const horizon = window.startAfter(SPAN_TOKENS);
+    const horizon = window.startAfter(window.span.tokens);
     const soon = row.filter((node) => node.from < horizon && !staysDraft(node));
     return { timeline: timelineOf(covered), ahead: soon.length > covered.length ? timelineOf(soon) : [] };
   },

@@ -1,6 +1,6 @@
+import { USUAL_SPAN } from '../../summarize/portion';
 import type { Planner } from '../planner';
 import type { TreeNode } from '../tree';
-import { SPAN_TOKENS } from './auto';
 import { cutBySize } from './cut-by-size';
 
 /**
@@ -13,7 +13,7 @@ export function coverWithDrafts(planner: Planner, buffered: readonly TreeNode[])
     .filter(({ from }) => from < window.start)
     .map((node) => {
       if (node.lines) return { ...node, job: undefined };
-      const spans = cutBySize(outline, node, { tokens: SPAN_TOKENS, windowStart: window.start });
+      const spans = cutBySize(outline, node, { ...USUAL_SPAN, windowStart: window.start });
       const drafts = spans.filter(({ from }) => from < window.start).map((span) => nodes.draft(span, node.tokens));
       const draft = (drafts.length === 1 && drafts[0]) || nodes.joined(drafts, node.tokens);
       return { ...draft, layer: 1, chapters: node.chapters };

@@ -1,11 +1,9 @@
+import type { SpanSize } from '../../summarize/portion';
 import { type Outline, splitAt } from '../outline';
 import type { Span } from '../planner';
 import type { Stretch } from '../tree';
 
-interface Sizing {
-  tokens: number;
-  /** `tokens` is a limit, and not an aim. */
-  atMost?: boolean;
+interface Sizing extends SpanSize {
   chapters?: readonly number[];
   windowStart?: number;
 }
@@ -17,7 +15,7 @@ interface Sizing {
 export function cutBySize(
   outline: Outline,
   gap: Stretch,
-  { tokens, atMost = false, chapters = [], windowStart = 0 }: Sizing,
+  { tokens, most = Number.POSITIVE_INFINITY, chapters = [], windowStart = 0 }: Sizing,
 ): Span[] {
   const least = tokens * 0.4;
   const spans: Span[] = [];
@@ -28,9 +26,8 @@ export function cutBySize(
     for (const [index, { to }] of turns.entries()) {
       const length = outline.tokens({ from, to });
       const rest = outline.tokens({ from: to, to: chapter.to });
-      const isFull = atMost
-        ? outline.tokens({ from, to: turns[index + 1]?.to ?? to }) > tokens
-        : length >= tokens && (rest >= least || !isFinished);
+      const withNext = outline.tokens({ from, to: turns[index + 1]?.to ?? to });
+      const isFull = withNext > most || (length >= tokens && (rest >= least || !isFinished));
       if (to === chapter.to ? !isFinished || length < least : !isFull) continue;
       spans.push({ from, to });
       from = to;
@@ -44,7 +41,7 @@ export function cutBySize(
   const isEnd = gap.to === outline.length;
   const last = spans.at(-1);
   if (isEnd && windowStart < gap.to) return [...spans, { ...rest, open: true }];
-  if (isShort && last && !atMost) last.to = gap.to;
+  if (isShort && last && outline.tokens({ from: last.from, to: gap.to }) <= most) last.to = gap.to;
   else spans.push({ ...rest, open: isEnd && isShort && from > 0 && !last });
   return spans;
 }

@@ -8,8 +8,10 @@ const RULE = 'rolling';
 
 /** One summary, rewritten with each span that leaves the window. Every step is kept, so a deletion only steps back. */
 export const rolling: MethodRule = {
-  cut: (outline, gap, windowStart) =>
-    cutBySize(outline, gap, { tokens: outline.settings.rollingBuffer, atMost: true, windowStart }),
+  cut(outline, gap, window) {
+    const tokens = outline.settings.rollingBuffer;
+    return cutBySize(outline, gap, { tokens, most: tokens, windowStart: window?.start });
+  },
   share: () => 0.8,
 
   arrange(planner) {
@@ -22,7 +24,7 @@ export const rolling: MethodRule = {
 
     const steps = storedSteps(planner, edited, outline.length);
     const last = steps.at(-1) ?? edited;
-    const unwritten = rolling.cut(outline, { from: last?.to ?? 0, to: outline.length }, window.start);
+    const unwritten = rolling.cut(outline, { from: last?.to ?? 0, to: outline.length }, window);
     const spans = steps.map(({ to }, index) => ({ from: (steps[index - 1] ?? edited)?.to ?? 0, to })).concat(unwritten);
     const summary = steps.findLast(({ lines }, index) => lines && (spans[index]?.from ?? 0) < window.start) ?? edited;
 
@@ -58,7 +60,7 @@ function storedSteps(planner: Planner, start: TreeNode | undefined, to: number):
     let step = stored.map((span) => roll(planner, previous, span)).find(({ lines, failure }) => lines ?? failure);
     if (!step && !previous) {
       // The first step is a plain span: another method may have written it, or it may hold nothing to summarise.
-      const fresh = rolling.cut(outline, rest, window.start).slice(0, 1);
+      const fresh = rolling.cut(outline, rest, window).slice(0, 1);
       step = fresh.map((span) => roll(planner, previous, span)).find(({ job, lines }) => lines ?? !job);
     }
     if (!step) return steps;

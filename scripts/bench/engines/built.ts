@@ -1,5 +1,5 @@
 import type { Engine } from '../../../lib/engines/engine';
-import { type Setup, setupsFor } from '../../../lib/engines/setup';
+import { type Setup, setupsFor, TIMED_SHARE } from '../../../lib/engines/setup';
 import { launch } from '../../../tests/support/chromium';
 import { enginesOf } from '../../../tests/support/engines';
 import { startHub } from '../../../tests/support/hub';
@@ -20,20 +20,20 @@ export async function launchBuilt(on: Setup['on']) {
   const { device } = await picker.view();
 
   /** A GGUF as the built extension's host runs it on this device, loaded and warm. */
-  async function load(path: string): Promise<Engine> {
+  async function load(path: string): Promise<Required<Engine>> {
     const hub = await startHub({ 'bench/model/model.gguf': path });
     const id = hub.idOf('bench/model/model.gguf');
     await download(id).finally(hub.close);
     const setup = setupsFor(id, device).find((other) => other.on === on);
     if (!setup) throw new Error(`The extension cannot run ${path} on the ${on}.`);
-    const { contextTokens } = await host.examine(setup, 0.02);
+    const { contextTokens, speed } = await host.examine(setup, TIMED_SHARE[on]);
     return {
       address: id,
       model: path,
       contextTokens,
       parallel: setup.slots,
       metered: false,
-      readsSlowly: on === 'cpu',
+      speed,
       complete: (request) => host.complete(setup, request, crypto.randomUUID()),
     };
   }

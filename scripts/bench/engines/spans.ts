@@ -4,8 +4,8 @@ import type { CompletionRequest } from '../../../lib/engines/engine';
 import { readStory } from '../../../lib/story/files';
 import type { Passage } from '../../../lib/story/passage';
 import { countTokens } from '../../../lib/story/tokens';
+import { USUAL_SPAN } from '../../../lib/summarize/portion';
 
-const SPAN_TOKENS = 1500;
 export const SUMMARY_TOKENS = 100;
 
 export const textOf = (span: readonly Passage[]): string => span.map(({ text }) => text).join('\n\n');
@@ -16,7 +16,7 @@ export function readSpans(data: string, count: number): Passage[][] {
   let span: Passage[] = [];
   const { passages } = readStory('dracula.txt', readFileSync(join(data, 'novels/stories/dracula.txt')));
   for (const passage of passages.slice(60)) {
-    if (countTokens(textOf([...span, passage])) > SPAN_TOKENS * 1.05) {
+    if (countTokens(textOf([...span, passage])) > USUAL_SPAN.tokens * 1.05) {
       if (spans.push(span) === count) break;
       span = [];
     }

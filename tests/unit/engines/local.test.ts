@@ -20,6 +20,7 @@ function machine({ unsound = [], lose = {}, device = GPU } = {}) {
     async examine(setup) {
       state.examined.push(nameOf(setup));
       if (unsound.includes(nameOf(setup))) throw new EngineError('self-check', 'it wrote nonsense');
+      if (setup.on === 'cpu') return { contextTokens: 4096, speed: { reads: 20, writes: 9, secondsPerSpan: 86 } };
       return { contextTokens: 2048, speed: { reads: 900, writes: 50, secondsPerSpan: 4 } };
     },
     async complete(setup) {
@@ -44,7 +45,7 @@ describe('a model in the browser', () => {
     await have(LARGE_GGUF);
     const here = machine();
     await Promise.all([here.open(LARGE_GGUF), here.open(LARGE_GGUF)]);
-    expect(await here.open(LARGE_GGUF)).toMatchObject({ readsSlowly: false, contextTokens: 2048 });
+    expect(await here.open(LARGE_GGUF)).toMatchObject({ speed: { reads: 900 }, contextTokens: 2048 });
     expect(here.examined).toEqual(['gpu']);
     const elsewhere = machine({ device: { ...GPU, gpu: 'another' } });
     await elsewhere.open(LARGE_GGUF);
@@ -75,7 +76,7 @@ describe('a model in the browser', () => {
     const here = machine({ lose: { gpu: Infinity, 'lean gpu': Infinity } });
     const engine = await here.open(LARGE_GGUF);
     expect(await Promise.all([engine, engine, engine].map(writer))).toEqual(['cpu', 'cpu', 'cpu']);
-    expect(engine).toMatchObject({ parallel: 1, readsSlowly: true });
+    expect(engine).toMatchObject({ parallel: 1, contextTokens: 4096, speed: { reads: 20 } });
     expect(here.status).toMatchObject({ running: { on: 'cpu' }, fellBack: expect.stringMatching(/GPU was lost/) });
     expect(here.examined).toEqual(['gpu', 'lean gpu', 'cpu']);
   });

@@ -24,6 +24,24 @@ describe('the scheduler', () => {
     expect((await pages[2].view()).coverage.draft).toBe(0);
   });
 
+  it('gives a model that writes slowly longer spans, and plans alike after a restart, before it is opened', async () => {
+    async function summarised(traits) {
+      const wired = await wiredHub({ traits });
+      const mock = await wired.withModel();
+      const page = wired.tab();
+      await page.show('a', longChat(300), { room: { promptTokens: 8000, storyTokens: 7000 } });
+      await page.settled();
+      return { ...wired, calls: mock.summaryCalls.length, story: await page.id() };
+    }
+    const usual = await summarised({});
+    const timed = await summarised({ speed: { reads: 1600, writes: 23 } });
+    expect(timed.calls).toBeLessThan(usual.calls * 0.75);
+
+    await timed.ask.pause({ paused: true });
+    const { hub } = await timed.restart();
+    expect((await hub.library.get(timed.story)).input.span.tokens).toBe(2400);
+  });
+
   it('starts nothing while a site generates, and then puts the open story first', async () => {
     const { tab, withModel } = await wiredHub();
     const mock = await withModel();

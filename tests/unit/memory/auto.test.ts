@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { tokensOf } from '../../../lib/memory/tree';
 import { countTokens } from '../../../lib/story/tokens';
 import { book, chat, message, PlannedStory, tagsIn } from '../../support/planned-story';
 
@@ -28,6 +29,34 @@ describe('Auto', () => {
     expect(story.shape.map(([, to]) => to)).toEqual([8, 16, 24, 32]);
   });
 
+  it('cuts spans to the size that suits the model, where the window can hold one while it grows', () => {
+    function usualSpan(tokens, room?) {
+      const story = Object.assign(new PlannedStory(chat(300, 10), {}, room), { span: { tokens } });
+      const sizes = story.plan.jobs.map(({ task }) => tokensOf(task.passages)).sort((a, b) => a - b);
+      return sizes[sizes.length >> 1];
+    }
+    const [roomy, tight] = [8000, 4000].map((tokens) => ({ promptTokens: tokens, storyTokens: tokens - 1000 }));
+    for (const [suited, room, size] of [
+      [2400, undefined, 2400],
+      [2400, roomy, 2400],
+      [2400, tight, 1500],
+      [1100, tight, 1100],
+    ]) {
+      expect(usualSpan(suited, room)).toBeGreaterThanOrEqual(size);
+      expect(usualSpan(suited, room)).toBeLessThan(size + 350);
+    }
+  });
+
+  it('writes nothing again when the size of spans changes', () => {
+    const story = new PlannedStory(chat(300, 10));
+    story.settle();
+    const { memory } = story;
+    for (const tokens of [2400, 1100]) {
+      expect(Object.assign(story, { span: { tokens } }).settle()).toBe(0);
+      expect(story.memory).toBe(memory);
+    }
+  });
+
   it('costs few calls on a thousand messages, and almost none after a change', () => {
     const messages = chat(1000, 10);
     const story = new PlannedStory(messages, { window: 3000 });
@@ -41,9 +70,9 @@ describe('Auto', () => {
     for (const length of [301, 500, 777]) expect(story.fork(length).settle()).toBeLessThanOrEqual(4);
   });
 
-  it('changes its timeline once for each span that leaves the window, and never shows a draft in play', () => {
+  it.each([1500, 2400])('changes its timeline once for each span of %i, and never shows a draft in play', (tokens) => {
     const messages = chat(400, 10);
-    const story = new PlannedStory(messages.slice(0, 2), { window: 4000 });
+    const story = Object.assign(new PlannedStory(messages.slice(0, 2), { window: 4000 }), { span: { tokens } });
     const timelines = new Set();
     const covered = new Set();
     for (let length = 4; length <= messages.length; length += 2) {
@@ -54,7 +83,7 @@ describe('Auto', () => {
       timelines.add(story.compose().memory.stable);
       covered.add(story.plan.covered);
     }
-    expect(covered.size).toBeGreaterThan(25);
+    expect(covered.size).toBeGreaterThan(40_000 / tokens);
     expect(timelines.size).toBeLessThanOrEqual(covered.size);
   });
 

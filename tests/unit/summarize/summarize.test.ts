@@ -258,7 +258,9 @@ describe('a weak engine', () => {
   });
 
   it('reads about two thirds as much when reading is slow', async () => {
-    const { prompts, lines } = await summarised(LONG, [sentencesFrom], { traits: { readsSlowly: true } });
+    const { prompts, lines } = await summarised(LONG, [sentencesFrom], {
+      traits: { speed: { reads: 40, writes: 20 } },
+    });
     expect(countTokens(prompts[0])).toBeLessThan(countTokens(await promptWith({}, LONG)) * 0.7);
     for (const line of lines) expect(LONG[line.passage]).toContain(line.text);
   });
