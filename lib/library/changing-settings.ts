@@ -4,18 +4,29 @@ import { InputError } from '../story/input-error';
 import { gather } from './gathering';
 import type { Library } from './library';
 import type { OpenStory } from './open-story';
+import { planAhead } from './planning-ahead';
 import type { SettingsView } from './views';
 
 export function settingsView({ globalSettings: global }: Library, story?: OpenStory): SettingsView {
   return { global, story: story?.state.settings ?? {}, resolved: story?.settings ?? resolveSettings(global) };
 }
 
+interface Change {
+  set?: Partial<Settings>;
+  reset?: SettingName[];
+}
+
+/** One change may take longer to prepare than the next, and must not land on top of it. */
+let lastChange: Promise<unknown> = Promise.resolve();
+
 /** Changes one story's settings, or with no story the defaults of all. */
-export async function changeSettings(
-  library: Library,
-  story: OpenStory | undefined,
-  { set = {}, reset = [] }: { set?: Partial<Settings>; reset?: SettingName[] },
-): Promise<void> {
+export function changeSettings(library: Library, story: OpenStory | undefined, change: Change): Promise<void> {
+  const done = lastChange.then(() => apply(library, story, change));
+  lastChange = done.catch(() => {});
+  return done;
+}
+
+async function apply(library: Library, story: OpenStory | undefined, { set = {}, reset = [] }: Change): Promise<void> {
   const unknown = Object.keys(set).find((name) => !Object.hasOwn(SETTINGS, name));
   if (unknown) throw new InputError(`There is no setting called "${unknown}".`);
   const checked = v.safeParse(overridesSchema, set);
@@ -26,6 +37,12 @@ export async function changeSettings(
         ([name, value]) => value !== undefined && !reset.includes(name as SettingName),
       ),
     );
+
+  for (const open of story ? [story] : library.stories) {
+    const [global, own] = [library.globalSettings, open.state.settings];
+    const settings = story ? resolveSettings(global, changed(own)) : resolveSettings(changed(global), own);
+    await planAhead(open, { settings });
+  }
 
   const before = settingsView(library, story).resolved;
   const plannedWith = new Map(library.stories.map((open) => [open, open.settings]));

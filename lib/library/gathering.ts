@@ -21,7 +21,7 @@ export async function gather(story: OpenStory): Promise<void> {
     if (found.length === 0) return;
     // A merge may tell of text that only the other story has, which must go when that one is forgotten.
     const all = new Map([...found.map((summary) => [summary.key, summary] as const), ...story.input.summaries]);
-    const used = keysIn(story.planWith({ summaries: all }));
+    const used = keysIn(await story.memo.inSpells(() => story.planWith({ summaries: all })));
     const fitting = found.filter((summary) => used.has(summary.key) || isSpan(summary));
     if (fitting.length > 0) await story.saver.keep(fitting);
   } finally {

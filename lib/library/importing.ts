@@ -4,6 +4,7 @@ import type { BackupFile } from '../store/backup-file';
 import { importBackup } from '../store/import-backup';
 import { mergeMarks } from '../store/merge-marks';
 import { FILE_ORIGIN } from '../store/records';
+import { mapInSpells } from '../store/spells';
 import { isDiskFull } from '../store/store';
 import { loadStory } from '../store/stories';
 import { InputError } from '../story/input-error';
@@ -12,6 +13,7 @@ import { gather } from './gathering';
 import type { Library } from './library';
 import { meet, visible } from './meeting';
 import type { OpenStory } from './open-story';
+import { planAhead } from './planning-ahead';
 
 /** Opens the story that a file holds, as a new one or as the latest text of one that is known. */
 export async function addStoryFile(
@@ -20,7 +22,7 @@ export async function addStoryFile(
   file: Story,
   settings: Partial<Settings> = {},
 ): Promise<OpenStory> {
-  const passages = file.passages.map(keyPassage);
+  const passages = await mapInSpells(file.passages, keyPassage);
   const { story } = await meet(library, {
     store: library.store,
     origin: FILE_ORIGIN,
@@ -30,6 +32,7 @@ export async function addStoryFile(
   story.attendedAt = Date.now();
   story.inDashboard = true;
   story.reload({ ...story.state, settings: { ...story.state.settings, ...settings } }, []);
+  await planAhead(story, { ...follow(story.state, passages, story.settings), room: undefined });
   story.see(passages, { title: file.title });
   await Promise.all([gather(story), story.saver.save({ withText: true })]);
   return story;

@@ -1,9 +1,16 @@
 import { Memo, type Picked } from '../memory/memo';
 import { descendants, type Plan } from '../memory/tree';
 import type { DraftsRecord } from '../store/records';
+import { giveWay, SPELL_MS } from '../store/spells';
 
 /** A node's draft is picked at several sizes as the timeline shifts. Only those last used are worth keeping. */
 const SIZES_KEPT = 4;
+
+/** Thrown through a plan when its spell is over. What was picked by then is remembered. */
+class OutOfTime {
+  /** The outermost draft that was being picked, which is cheaper to go back to than the whole plan. */
+  unfinished?: () => unknown;
+}
 
 /**
  * A memo whose drafts can be saved. The worker sleeps after 30 seconds of quiet, and picking a novel's drafts again
@@ -14,6 +21,7 @@ export class KeptDrafts extends Memo {
   hasNew = false;
   /** By node key and variant, the last used last. */
   #drafts: Map<string, Picked>;
+  #spell?: { until: number; hasPicked: boolean };
 
   constructor(saved: DraftsRecord['drafts'] = []) {
     super();
@@ -23,11 +31,42 @@ export class KeptDrafts extends Memo {
   override picked<T extends Picked>(key: string, variant: string, pick: () => T): T {
     const id = `${key}/${variant}`;
     const saved = this.#drafts.get(id) as T | undefined;
-    const lines = saved ?? super.picked(key, variant, pick);
+    const lines = saved ?? super.picked(key, variant, () => this.#inTime(key, variant, pick));
     this.#drafts.delete(id);
     this.#drafts.set(id, lines);
     this.hasNew ||= !saved;
     return lines;
+  }
+
+  /** Calls `plan`, which must change nothing, as often as it takes to get through it within one spell. */
+  async inSpells<T>(plan: () => T): Promise<T> {
+    let unfinished: OutOfTime['unfinished'];
+    for (; ; await giveWay()) {
+      this.#spell = { until: performance.now() + SPELL_MS, hasPicked: false };
+      try {
+        unfinished?.();
+        return plan();
+      } catch (thrown) {
+        if (!(thrown instanceof OutOfTime)) throw thrown;
+        ({ unfinished } = thrown);
+      } finally {
+        this.#spell = undefined;
+      }
+    }
+  }
+
+  #inTime<T extends Picked>(key: string, variant: string, pick: () => T): T {
+    const spell = this.#spell;
+    if (!spell) return pick();
+    try {
+      if (spell.hasPicked && performance.now() > spell.until) throw new OutOfTime();
+      const lines = pick();
+      spell.hasPicked = true;
+      return lines;
+    } catch (thrown) {
+      if (thrown instanceof OutOfTime) thrown.unfinished = () => this.picked(key, variant, pick);
+      throw thrown;
+    }
   }
 
   /** Lets go of all but the drafts of this plan's nodes, and returns those. */

@@ -1,9 +1,11 @@
 import { follow, reverseCut } from '../memory/follow';
+import { resolveSettings } from '../memory/settings';
 import { mergeMarks } from '../store/merge-marks';
 import { InputError } from '../story/input-error';
 import type { KeyedPassage } from '../story/passage';
 import { likeness } from './matching';
 import type { OpenStory } from './open-story';
+import { planAhead } from './planning-ahead';
 
 // A story's past is the text in front of what its site shows. These are the writer's ways to change it.
 
@@ -26,8 +28,15 @@ export async function continueFrom(story: OpenStory, old: OpenStory): Promise<vo
   const summaries = [...old.input.summaries.values()];
   // The summaries go first, or the scheduler would set about writing them again.
   await story.saver.keep(summaries);
-  const settings = { ...old.state.settings, enabled: true, trimAnchor: 0, ...story.state.settings };
-  await story.change({ ...withPast(story, passages), settings, marks: mergeMarks(marks, story.state.marks) });
+  const joined = () => ({
+    ...withPast(story, passages),
+    settings: { ...old.state.settings, enabled: true, trimAnchor: 0, ...story.state.settings },
+    marks: mergeMarks(marks, story.state.marks),
+  });
+  const change = joined();
+  await planAhead(story, { ...change, settings: resolveSettings(story.home.globalSettings, change.settings) });
+  // Its site may have taken the story further meanwhile.
+  await story.change(joined());
 }
 
 /** Puts in front of a story what a file of it holds and its page does not. `partial`: the site still has that text. */

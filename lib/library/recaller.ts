@@ -2,9 +2,11 @@ import { type Character, findCast } from '../memory/cast';
 import type { Recall } from '../memory/compose';
 import type { CastEdit } from '../memory/marks';
 import { RecallIndex } from '../memory/recall';
+import { giveWay } from '../store/spells';
 import type { KeyedPassage } from '../story/passage';
 
 const SLICE = 100;
+const CAST_SLICE = 2048;
 /** How long the index may keep the worker from its messages, or a send from its answer. */
 const SPELL_MS = 10;
 const SEND_MS = 80;
@@ -50,7 +52,12 @@ export class Recaller {
 
   warm(): Promise<void> {
     this.#warming ??= (async () => {
-      do await new Promise((resolve) => setTimeout(resolve));
+      // The cast list keeps what it has counted, so counting longer and longer starts spreads the work.
+      for (let to = CAST_SLICE; !this.#cast && to < this.text().passages.length; to += CAST_SLICE) {
+        await giveWay();
+        findCast(this.text().passages.slice(0, to), []);
+      }
+      do await giveWay();
       while (!this.#build(SPELL_MS));
       this.#warming = undefined;
       const { passages, edits } = this.text();

@@ -2,9 +2,8 @@ import { descendants, type TreeNode } from '../memory/tree';
 import { withSpeaker } from '../story/passage';
 import { joinLines } from '../summarize/task';
 import type { OpenStory } from './open-story';
-import type { SearchHit } from './views';
+import { MOST_HITS, type SearchHit } from './views';
 
-const MOST_OF_EACH = 50;
 const AROUND = 60;
 
 /** Finds the words as typed, in any case and with any style of quote: summaries first, then the story's text. */
@@ -29,7 +28,7 @@ export function search(story: OpenStory, query: string): SearchHit[] {
     const found: SearchHit[] = [];
     for (const [index, item] of items.entries()) {
       const match = pattern.exec(textOf(item));
-      if (match && found.push({ ...place(item, index), ...excerptOf(match) }) === MOST_OF_EACH) break;
+      if (match && found.push({ ...place(item, index), ...excerptOf(match) }) === MOST_HITS) break;
     }
     return found;
   }

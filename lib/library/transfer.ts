@@ -1,4 +1,4 @@
-import { writeBackupFile } from '../store/backup-file';
+import { backupBlob } from '../store/backup-file';
 import { Store } from '../store/store';
 import { ask } from './messages';
 import type { ImportResult } from './views';
@@ -17,15 +17,15 @@ export async function importFile(file: File, olderPartOf?: string): Promise<Impo
 
 /** The backup file of one story, or of the whole library. */
 export async function exportBackup(story?: string): Promise<File> {
-  const text = (await ask('prepareBackup', { story })) ?? (await fromDisk(story));
+  const content = (await ask('prepareBackup', { story })) ?? (await fromDisk(story));
   const day = new Date().toISOString().slice(0, 10);
-  return new File([text], `erstwhile-backup-${day}.json`, { type: 'application/json' });
+  return new File([content], `erstwhile-backup-${day}.json`, { type: 'application/json' });
 }
 
-async function fromDisk(story?: string): Promise<string> {
+async function fromDisk(story?: string): Promise<Blob> {
   const store = new Store();
   try {
-    return await writeBackupFile(store, story);
+    return await backupBlob(store, story);
   } finally {
     store.close();
   }

@@ -127,6 +127,9 @@ export interface PassageView extends Passage {
   index: number;
 }
 
+/** Of summaries, and of passages again. */
+export const MOST_HITS = 50;
+
 export interface SearchHit {
   in: 'summary' | 'passage';
   from: number;
@@ -160,7 +163,7 @@ export interface ShelfItem {
   title: string;
   origin: string;
   passages: number;
-  /** About what it takes on disk, with its summaries and backups. */
+  /** About what it takes on disk, with its summaries. */
   bytes: number;
   updatedAt: number;
   /** It is open in a tab now. */

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { passageSchema } from '../memory/follow';
 import { overridesSchema } from '../memory/settings';
 import { InputError } from '../story/input-error';
-import type { Passage } from '../story/passage';
+import type { KeyedPassage, Passage } from '../story/passage';
 import {
   backupSchema,
   FORMAT_VERSION,
@@ -11,6 +11,7 @@ import {
   sharedSummarySchema,
   storySchema,
 } from './records';
+import { mapInSpells } from './spells';
 import type { Store } from './store';
 import { readPassages } from './stories';
 import { summariesOf } from './summaries';
@@ -20,20 +21,26 @@ const MAX_MEGABYTES = 400;
 
 const headSchema = v.object({ format: v.literal(FORMAT), version: v.pipe(v.number(), v.integer(), v.minValue(1)) });
 
+/** A list that may be long enough to need checking in spells. */
+const longList = v.custom<unknown[]>(Array.isArray);
+
 const fileSchema = v.object({
   ...headSchema.entries,
   settings: overridesSchema,
-  stories: v.array(
-    v.pipe(
-      v.object({ ...storySchema.entries, passages: v.array(passageSchema), backups: v.array(backupSchema) }),
-      v.check(({ trimmed, passages }) => trimmed <= passages.length),
-    ),
-  ),
-  summaries: v.array(sharedSummarySchema),
+  stories: longList,
+  summaries: longList,
   readings: v.array(readingSchema),
 });
 
-export type BackupFile = v.InferOutput<typeof fileSchema>;
+const savedStorySchema = v.pipe(
+  v.object({ ...storySchema.entries, passages: longList, backups: v.array(backupSchema) }),
+  v.check(({ trimmed, passages }) => trimmed <= passages.length),
+);
+
+export interface BackupFile extends v.InferOutput<typeof fileSchema> {
+  stories: (Omit<v.InferOutput<typeof savedStorySchema>, 'passages'> & { passages: KeyedPassage[] })[];
+  summaries: v.InferOutput<typeof sharedSummarySchema>[];
+}
 
 export function checkBackupSize(bytes: number): void {
   if (bytes > MAX_MEGABYTES * 2 ** 20)
@@ -45,7 +52,7 @@ export function isBackupFile(text: string): boolean {
   return new RegExp(`"format"\\s*:\\s*"${FORMAT}"`).test(text);
 }
 
-export function parseBackupFile(name: string, text: string): BackupFile {
+export async function parseBackupFile(name: string, text: string): Promise<BackupFile> {
   const refuse = (why: string) => new InputError(`${name} ${why}. It was left as it is.`);
   if (!isBackupFile(text)) throw refuse('is not an Erstwhile backup file');
   let json: unknown;
@@ -57,33 +64,60 @@ export function parseBackupFile(name: string, text: string): BackupFile {
   if (v.is(headSchema, json) && json.version > FORMAT_VERSION) {
     throw refuse(`was written by a newer Erstwhile (format ${json.version}; this one reads up to ${FORMAT_VERSION})`);
   }
-  const parsed = v.safeParse(fileSchema, json, { abortEarly: true });
-  if (!parsed.success) throw refuse(`is damaged at ${v.getDotPath(parsed.issues[0]) ?? 'its start'}`);
-  return parsed.output;
+
+  function check<T>(schema: v.GenericSchema<unknown, T>, value: unknown, ...path: (string | number)[]): T {
+    const parsed = v.safeParse(schema, value, { abortEarly: true });
+    if (parsed.success) return parsed.output;
+    throw refuse(`is damaged at ${path.concat(v.getDotPath(parsed.issues[0]) ?? []).join('.') || 'its start'}`);
+  }
+  const checkEach = <T>(schema: v.GenericSchema<unknown, T>, list: unknown[], path: string) =>
+    mapInSpells(list, (item, index) => check(schema, item, path, index));
+
+  const file = check(fileSchema, json);
+  const stories: BackupFile['stories'] = [];
+  for (const [index, story] of (await checkEach(savedStorySchema, file.stories, 'stories')).entries()) {
+    stories.push({ ...story, passages: await checkEach(passageSchema, story.passages, `stories.${index}.passages`) });
+  }
+  return { ...file, stories, summaries: await checkEach(sharedSummarySchema, file.summaries, 'summaries') };
 }
 
 /** Keys are worked out afresh when a file is read, so that none can disagree with its text. */
 const withoutKeys = ({ text, speaker, by }: Passage): Passage => ({ text, speaker, by });
 
-/** The text of a backup file, for one story or for all. Keys and consents are never in it. */
-export async function writeBackupFile(store: Store, only?: string): Promise<string> {
-  const file = await store.transaction('r', store.tables, async (): Promise<v.InferInput<typeof fileSchema>> => {
-    const all = await store.stories.toArray();
-    const records = all.filter(({ id, origin }) => (only ? id === only : origin !== SAMPLE_ORIGIN));
-    const ids = new Set(records.map(({ id }) => id));
-    const stories = await Promise.all(
-      records.map(async ({ length, textBytes, sketch, room, ...story }) => ({
-        ...story,
-        passages: (await readPassages(store, story.id)).map(withoutKeys),
-        backups: (await store.backups.where({ story: story.id }).toArray()).map(({ id, story, ...backup }) => backup),
-      })),
-    );
-    const summaries = (await (only ? summariesOf(store, only) : store.summaries.toArray()))
-      .map(({ first, ...summary }) => ({ ...summary, stories: summary.stories.filter((id) => ids.has(id)) }))
-      .filter((summary) => summary.stories.length > 0);
+/** A backup file, for one story or for all. Keys and consents are never in it. */
+export function backupBlob(store: Store, only?: string): Promise<Blob> {
+  // A story at a time, since turning a whole library into text at once freezes the page.
+  return store.transaction('r', store.tables, async () => {
+    const records = await (only ? store.stories.where({ id: only }) : store.stories).toArray();
+    const stories = records.filter(({ origin }) => only || origin !== SAMPLE_ORIGIN);
+    const ids = new Set(stories.map(({ id }) => id));
+    const unwritten = new Set(ids);
+    const lists = { stories: [] as Blob[], summaries: [] as Blob[] };
+    const add = (list: Blob[], items: object[]) =>
+      items.length > 0 && list.push(new Blob([list.length > 0 ? ',' : '', JSON.stringify(items).slice(1, -1)]));
+
+    for (const { length, textBytes, sketch, room, ...story } of stories) {
+      const [passages, backups, summaries] = await Promise.all([
+        readPassages(store, story.id),
+        store.backups.where({ story: story.id }).toArray(),
+        summariesOf(store, story.id),
+      ]);
+      unwritten.delete(story.id);
+      add(lists.stories, [
+        { ...story, passages: passages.map(withoutKeys), backups: backups.map(({ id, story, ...backup }) => backup) },
+      ]);
+      // One that several stories share goes with the last of them.
+      const own = summaries.filter((summary) => !summary.stories.some((id) => unwritten.has(id)));
+      add(
+        lists.summaries,
+        own.map(({ first, ...summary }) => ({ ...summary, stories: summary.stories.filter((id) => ids.has(id)) })),
+      );
+    }
     const { settings } = await store.readPreferences();
-    const readings = await store.readings.toArray();
-    return { format: FORMAT, version: FORMAT_VERSION, settings, stories, summaries, readings };
+    const head = { format: FORMAT, version: FORMAT_VERSION, settings, readings: await store.readings.toArray() };
+    const opening = JSON.stringify(head).slice(0, -1);
+    return new Blob([opening, ',"stories":[', ...lists.stories, '],"summaries":[', ...lists.summaries, ']}']);
   });
-  return JSON.stringify(file);
 }
+
+export const writeBackupFile = async (store: Store, only?: string) => (await backupBlob(store, only)).text();

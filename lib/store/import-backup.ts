@@ -6,20 +6,19 @@ import type { Store } from './store';
 import { readPassages, writeStory } from './stories';
 import { share } from './summaries';
 
+/** Summaries to a write. Sends are answered between writes. */
+const BATCH = 250;
+
 /** Adds a backup file to the store, whole or not at all. Nothing that the store holds is lost to it. */
 export function importBackup(store: Store, file: BackupFile): Promise<void> {
   return store.atomically(async () => {
     const ids = new Map<string, string>();
     for (const story of file.stories) ids.set(story.id, await importStory(store, story));
 
-    const summaries = file.summaries.map((summary) => ({
-      ...summary,
-      stories: summary.stories.flatMap((id) => ids.get(id) ?? []),
-    }));
-    await share(
-      store,
-      summaries.filter(({ stories }) => stories.length > 0),
-    );
+    const summaries = file.summaries
+      .map((summary) => ({ ...summary, stories: summary.stories.flatMap((id) => ids.get(id) ?? []) }))
+      .filter(({ stories }) => stories.length > 0);
+    for (let at = 0; at < summaries.length; at += BATCH) await share(store, summaries.slice(at, at + BATCH));
 
     const tested = await store.readings.bulkGet(file.readings.map(({ result }) => [result.address, result.model]));
     await store.readings.bulkPut(file.readings.filter((_, index) => !tested[index]));

@@ -7,6 +7,7 @@ import { release, summariesOf } from './summaries';
 const CHUNK = 100;
 const SKETCH_ENDS = 8;
 const SKETCH_SPREAD = 48;
+const SUMMARY_BYTES = 1000;
 
 /** A story's record, less the parts that are worked out from its text. */
 export type StoryFacts = Omit<StoryRecord, 'length' | 'textBytes' | 'sketch'>;
@@ -86,13 +87,14 @@ export function deleteStory(store: Store, story: string): Promise<void> {
   });
 }
 
-/** About what a story takes on disk. A summary that forks share is counted for each. */
-export async function bytesOf(store: Store, record: StoryRecord): Promise<number> {
-  const rest = await Promise.all([
-    summariesOf(store, record.id),
-    store.backups.where({ story: record.id }).toArray(),
-    store.ledgers.get(record.id),
-    store.drafts.get(record.id),
-  ]);
-  return record.textBytes + new Blob([JSON.stringify([record, rest])]).size;
+/**
+ * Every story's record, with about what it takes on disk. Summaries are counted and not read, as reading a library's
+ * takes seconds. One that forks share is counted for each.
+ */
+export function listStories(store: Store): Promise<(StoryRecord & { bytes: number })[]> {
+  return store.transaction('r', store.stories, store.summaries, async () => {
+    const records = await store.stories.toArray();
+    const counts = await Promise.all(records.map(({ id }) => store.summaries.where({ stories: id }).count()));
+    return records.map((record, at) => ({ ...record, bytes: record.textBytes + (counts[at] ?? 0) * SUMMARY_BYTES }));
+  });
 }

@@ -57,7 +57,7 @@ export class StoreFile {
     if (stamp === undefined || stamp === this.#stamp) return;
     const text = decodeText(readBytes(this.path, checkBackupSize), this.path);
     // An empty file, as mktemp makes, holds nothing to lose.
-    if (text !== '') await importBackup(this.store, parseBackupFile(this.path, text));
+    if (text !== '') await importBackup(this.store, await parseBackupFile(this.path, text));
     this.#stamp = stamp;
   }
 

@@ -1,6 +1,7 @@
 import { checkBackupSize, isBackupFile, parseBackupFile, writeBackupFile } from '../../store/backup-file';
 import { SAMPLE_ORIGIN } from '../../store/records';
-import { bytesOf } from '../../store/stories';
+import { mapInSpells } from '../../store/spells';
+import { listStories } from '../../store/stories';
 import { readStory } from '../../story/files';
 import { decodeText } from '../../story/files/saved';
 import { InputError } from '../../story/input-error';
@@ -13,6 +14,7 @@ import { act, listBackups, previewRebuild, restore } from '../maintenance';
 import { meet } from '../meeting';
 import type { Requests } from '../messages';
 import { continueFrom, reverseLastCut, supplyOlderPart } from '../past';
+import { planned } from '../planning-ahead';
 import { preview, receiptView } from '../receipts';
 import { search } from '../search';
 import { readingView } from '../story-view';
@@ -39,6 +41,7 @@ export interface Surroundings {
 export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answers {
   const { library, consents } = hub;
   const get = (id: string) => library.get(id);
+  const toView = (id: string) => get(id).then(planned);
   const maybe = async (id?: string) => (id === undefined ? undefined : get(id));
 
   async function laneOf({ model, story }: { model: string; story?: string }) {
@@ -49,15 +52,15 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
 
   return {
     tab: async ({ tabId }) => tabView(hub, await pageIn(tabId)),
-    story: async ({ story }) => (await library.find(story)) && fullStoryView(hub, await get(story)),
-    timeline: async ({ story }) => timelineView(await get(story)),
-    children: async ({ story, key }) => childrenView(await get(story), key),
+    story: async ({ story }) => (await library.find(story)) && fullStoryView(hub, await toView(story)),
+    timeline: async ({ story }) => timelineView(await toView(story)),
+    children: async ({ story, key }) => childrenView(await toView(story), key),
     passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
-    search: async ({ story, query }) => search(await get(story), query),
+    search: async ({ story, query }) => search(await toView(story), query),
     cast: async ({ story }) => (await get(story)).cast(),
     receipt: async ({ story }) => receiptView(await get(story)),
     async memory({ story: id, query }) {
-      const story = await get(id);
+      const story = await toView(id);
       await story.warm();
       return preview(story, query);
     },
@@ -98,22 +101,20 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
 
     async library() {
       await library.flush();
-      const records = await library.store.stories
+      return (await listStories(library.store))
         .filter(({ origin, length }) => origin !== SAMPLE_ORIGIN && length > 0)
-        .toArray();
-      const items = records.map(async (record) => {
-        const { id, title, origin, length: passages, updatedAt } = record;
-        const open = hub.pages.some((page) => page.story?.id === id);
-        return { id, title, origin, passages, updatedAt, open, bytes: await bytesOf(library.store, record) };
-      });
-      return (await Promise.all(items)).sort((a, b) => b.updatedAt - a.updatedAt);
+        .map(({ id, title, origin, length: passages, updatedAt, bytes }) => {
+          const open = hub.pages.some((page) => page.story?.id === id);
+          return { id, title, origin, passages, updatedAt, open, bytes };
+        })
+        .sort((a, b) => b.updatedAt - a.updatedAt);
     },
     forget: ({ story }) => hub.forget(story),
     async importFile({ name, url, olderPartOf }) {
       const blob = await read(url);
       if (isBackupFile(await blob.slice(0, 1000).text())) {
         checkBackupSize(blob.size);
-        const file = parseBackupFile(name, decodeText(new Uint8Array(await blob.arrayBuffer()), name));
+        const file = await parseBackupFile(name, decodeText(new Uint8Array(await blob.arrayBuffer()), name));
         await addBackupFile(library, file);
         return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };
       }
@@ -122,11 +123,11 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
       const story = await maybe(olderPartOf);
       if (!story) return { kind: 'story', story: (await addStoryFile(library, name, file)).id };
       const { partial = false } = hub.pageOf(story)?.binding.heading ?? {};
-      await supplyOlderPart(story, file.passages.map(keyPassage), partial);
+      await supplyOlderPart(story, await mapInSpells(file.passages, keyPassage), partial);
       await gather(story);
       return { kind: 'story', story: story.id };
     },
-    exportMemory: async ({ story, format }) => exportOf(await get(story), format),
+    exportMemory: async ({ story, format }) => exportOf(await toView(story), format),
     async prepareBackup({ story: id }) {
       const story = await maybe(id);
       await library.flush();

@@ -48,7 +48,7 @@ export class PrivateWindows {
   async #open(): Promise<Store> {
     const store = storeInMemory();
     const kept = (await browser.storage.session.get(KEY))[KEY] as Kept | undefined;
-    if (kept) await importBackup(store, parseBackupFile(KEY, kept.file));
+    if (kept) await importBackup(store, await parseBackupFile(KEY, kept.file));
     this.hub.consents.inPrivate = kept?.consents ?? [];
     this.hub.library.privateStore = store;
     return store;

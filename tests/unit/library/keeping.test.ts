@@ -163,6 +163,18 @@ describe('carrying memory elsewhere', () => {
     expect(await ask.library()).toMatchObject([{ id: story, passages: 64 }]);
   });
 
+  it('writes a summary that forks share once, for both', async () => {
+    const { store, tab, hub } = await summarisedChat();
+    const fork = tab();
+    await fork.show('Fork', chat.slice(0, 40));
+    await fork.settled();
+    await hub.library.flush();
+    const { summaries } = JSON.parse(await writeBackupFile(store));
+    const stored = (await store.summaries.toArray()).map(({ first, ...summary }) => summary);
+    expect(stored.some(({ stories }) => stories.length === 2)).toBe(true);
+    expect(summaries.sort((a, b) => (a.key < b.key ? -1 : 1))).toEqual(stored);
+  });
+
   it('imports all or nothing', async () => {
     const { store, importText, everything } = await wiredHub();
     const before = await everything();

@@ -1,0 +1,67 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { plan } from '../../../lib/memory/plan';
+import { writeBackupFile } from '../../../lib/store/backup-file';
+import { asTavernFile, longChat } from '../../support/long-chat';
+import { wiredHub } from '../../support/wired-hub';
+
+const chat = longChat(300);
+
+// Each look at the clock takes 10 ms, so that spells are short on any machine.
+beforeEach(() => {
+  let now = performance.now();
+  vi.spyOn(performance, 'now').mockImplementation(() => (now += 10));
+});
+afterEach(() => vi.restoreAllMocks());
+
+async function openChat() {
+  const wired = await wiredHub();
+  const page = wired.tab();
+  await page.show('a', chat);
+  return { ...wired, page, story: await page.id() };
+}
+
+it.each(['auto', 'chapters', 'layers', 'rolling'])('plans %s in spells as it would at once', async (method) => {
+  const { hub, ask, importText } = await wiredHub();
+  await ask.changeSettings({ set: { method } });
+  const { story } = await importText('chat.jsonl', asTavernFile(chat));
+  const { nodes } = await ask.timeline({ story });
+  const atOnce = plan((await hub.library.get(story)).input).timeline;
+  expect(nodes.map(({ text }) => text)).toEqual(atOnce.map(({ text }) => text));
+});
+
+it('answers a send with the old method while the new one is prepared', async () => {
+  const { ask, page, story } = await openChat();
+  const before = (await page.send()).memory.stable;
+  const switched = ask.changeSettings({ story, set: { method: 'layers' } });
+  await new Promise((resolve) => setTimeout(resolve));
+  expect((await page.send()).memory.stable).toBe(before);
+  await switched;
+  expect((await page.send()).memory.stable).not.toBe(before);
+});
+
+it('lands a quick change of setting after a slow one that came first', async () => {
+  const { ask, story } = await openChat();
+  await Promise.all(['layers', 'auto'].map((method) => ask.changeSettings({ story, set: { method } })));
+  expect((await ask.settings({ story })).resolved.method).toBe('auto');
+});
+
+it('keeps a turn that is played while Continue From is prepared', async () => {
+  const { hub, ask, tab, story: from } = await openChat();
+  const [page, sequel] = [tab(), longChat(6, { seed: 2 })];
+  await page.show('b', sequel.slice(0, 5));
+  const story = await page.id();
+  const planned = vi.spyOn(await hub.library.get(story), 'planWith');
+  const continued = ask.continueFrom({ story, from });
+  await vi.waitUntil(() => planned.mock.calls.length > 0, { interval: 1 });
+  await page.show('b', sequel);
+  await continued;
+  expect((await page.view()).coverage).toMatchObject({ trimmed: 300, passages: 306 });
+});
+
+it('names the passage at which a backup is damaged', async () => {
+  const { hub, store, importText } = await openChat();
+  await hub.library.flush();
+  const file = JSON.parse(await writeBackupFile(store));
+  file.stories[0].passages[250].text = 7;
+  await expect(importText('b.json', JSON.stringify(file))).rejects.toThrow('damaged at stories.0.passages.250.text.');
+});
