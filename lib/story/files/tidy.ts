@@ -9,7 +9,10 @@ export function tidyMessage(text: string): string {
   return composed(text.replace(/\r\n?/g, '\n').trim());
 }
 
+/** Latin letters, curly quotes and dashes are as composed as they can be, and are quick to tell. */
+const MAY_COMPOSE = /[\u0300-\u200f\u2028-\uffff]/;
+
 /** Normalising sorts each run of accents, in quadratic time. No language stacks this many. */
 function composed(text: string): string {
-  return /\p{M}{30}/u.test(text) ? text : text.normalize();
+  return MAY_COMPOSE.test(text) && !/\p{M}{30}/u.test(text) ? text.normalize() : text;
 }

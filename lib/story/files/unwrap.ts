@@ -121,8 +121,8 @@ function joinsInBlock(line: Line, next: Line, { width }: Wrapping, opening: bool
   const inVerse = line.indent > 0 && next.indent > 0 && !readHeading(line.text) && !readHeading(next.text);
   if (inVerse) return true;
   const full = isFull(line, next, width);
-  if (standsAlone(line) && (isSymbolRow(line.text) || (opening && !full))) return false;
-  return !standsAlone(next) || (full && !isSymbolRow(next.text) && !next.text.startsWith('#'));
+  if (((opening && !full) || isSymbolRow(line.text)) && standsAlone(line)) return false;
+  return (full && !isSymbolRow(next.text) && !next.text.startsWith('#')) || !standsAlone(next);
 }
 
 function joinsByIndent(line: Line, next: Line, wrapping: Wrapping): boolean {
