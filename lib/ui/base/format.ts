@@ -1,7 +1,8 @@
 import { i18n } from '#i18n';
 
 const whole = new Intl.NumberFormat();
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+/** Made when first needed, since it takes milliseconds that the popup has no use for. */
+let moment: Intl.DateTimeFormat | undefined;
 
 export const formatNumber = (value: number): string => whole.format(Math.round(value));
 
@@ -10,7 +11,10 @@ type Countable = 'passages' | 'turns' | 'tokens' | 'stories' | 'summaries' | 'ed
 export const formatCount = (what: Countable, count: number): string =>
   i18n.t(`count.${what}`, count, [formatNumber(count)]);
 
-export const formatMoment = (at: number): string => moment.format(at);
+export function formatMoment(at: number): string {
+  moment ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return moment.format(at);
+}
 
 function formatUnit(value: number, unit: string, unitDisplay: 'short' | 'long', maximumFractionDigits = 0): string {
   return new Intl.NumberFormat(undefined, { style: 'unit', unit, unitDisplay, maximumFractionDigits }).format(value);

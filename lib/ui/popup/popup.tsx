@@ -83,7 +83,9 @@ function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab
           <Settings story={story} />
         </Fold>
         <Companion site={site} />
-        <SiteControls tab={tab} site={site} />
+        <Fold title={i18n.t('site.title')}>
+          <SiteControls tab={tab} site={site} />
+        </Fold>
       </div>
     </>
   );

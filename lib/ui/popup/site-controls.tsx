@@ -89,12 +89,12 @@ function AllowedControls({ tab }: Props) {
 export function SiteControls({ tab, site }: Required<Props>) {
   const allowed = useAllowed(tab);
   return (
-    <Fold title={i18n.t('site.title')}>
+    <>
       {!site.confirmed && <p>{i18n.t('site.unconfirmedText')}</p>}
       {site.field && <FieldConsent origin={site.origin} {...site.field} />}
       {allowed && <AllowedControls tab={tab} />}
       <SupportReport tabId={tab.id} />
-    </Fold>
+    </>
   );
 }
 
