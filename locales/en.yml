@@ -317,6 +317,8 @@ library:
   importConfirm: Import
   import: Import a File
   importAbout: A story as .txt or .md, a file saved by a writing site, or an Erstwhile backup.
+  importing: "Importing {name}…"
+  search: Find a story by title or site
   imported: "Imported {stories} and {summaries}."
   empty: No stories yet. Each story that you open on a writing site, or import, will appear here.
   open: Open now
@@ -325,7 +327,7 @@ library:
   forgetNamed: "Forget {title}"
   forgetTitle: "Forget “{title}”?"
   forgetText: Its text, summaries, backups and your edits are removed from this machine for good. The story on the site is not touched.
-  forgetOpen: It is open in a tab now. Close that first, or Erstwhile will read it afresh.
+  forgetOpen: It is open in a tab now, where its memory will be switched off.
 
 export:
   action: Export…
@@ -355,6 +357,7 @@ timeline:
   empty: Nothing has left the window yet. Summaries appear here as the story outgrows it.
   search: Search the story and its summaries
   noHits: Nothing matches.
+  moreHits: Only the first matches are shown. Type more to narrow them.
   inSummary: In a summary
   show: Show in Timeline
   read: Read

@@ -227,7 +227,8 @@ describe('every method', () => {
 
     await importStory(page, 'Sequel.txt', 'Years later, a stranger asked where Ysolde hid the amber key.');
     await button(page, 'Continue From…').click();
-    await page.getByLabel('The earlier story').selectOption(`${old.name} (From a file)`);
+    const earlier = page.getByRole('option', { name: `${old.name} (From a file` });
+    await page.getByLabel('The earlier story').selectOption(await earlier.getAttribute('value'));
     await confirm(page, 'Continue');
     const memory = await nextMemory(page);
     expect(memory).toContain(old.passages[2]);

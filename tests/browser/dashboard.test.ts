@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { NO_MARKS } from '../../lib/memory/marks';
 import { expectAccessible, openBook, summary, textOf, timeline, withExtension } from '../support/dashboard';
 import { button, chooseFile, confirm, fillSettings, goTo, scriptedSite, unfold } from '../support/pages';
 import { newStory, QUESTION } from '../support/test-story';
@@ -108,6 +109,32 @@ it('keeps a cast list that can be corrected', async () => {
   await confirm(page, 'Add');
   await textOf(cast.locator('bdi')).toContain('The Kraken');
   await textOf(cast.locator('bdi')).not.toContain('Marit');
+});
+
+it('finds one story in a library of many, and says when a search has more matches than it shows', async () => {
+  const { page } = world;
+  const backup = JSON.parse(readFileSync('tests/fixtures/formats/backup-1.json', 'utf8'));
+  const passages = Array.from({ length: 60 }, (_, n) => ({ text: `The heron came back on day ${n}.` }));
+  const stories = Array.from({ length: 45 }, (_, n) => ({
+    ...{ id: `many ${n}`, origin: 'https://many.test', source: '', title: `Voyage ${n}`, updatedAt: n },
+    ...{ trimmed: 0, settings: {}, marks: NO_MARKS, passages, backups: [] },
+  }));
+  await goTo(page, 'Library');
+  await chooseFile(
+    page,
+    'many.json',
+    JSON.stringify({ ...backup, settings: {}, stories, summaries: [], readings: [] }),
+  );
+  const shelved = page.getByRole('list', { name: 'Library' }).getByRole('link');
+  await page.getByRole('searchbox').fill('MANY.test');
+  await expect.poll(() => shelved.count()).toBe(30);
+  await button(page, 'Show More').click();
+  await expect.poll(() => shelved.count()).toBe(45);
+  await page.getByRole('searchbox').fill('４４ voyage many');
+  await textOf(shelved).toBe('Voyage 44');
+  await shelved.click();
+  await page.getByRole('searchbox', { name: 'Search the story' }).fill('heron');
+  await page.getByText('Only the first matches').waitFor();
 });
 
 it('exports, forgets and imports a story, and names what is wrong with a bad file', async () => {

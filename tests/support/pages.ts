@@ -28,7 +28,7 @@ export async function chooseFile(page: Page, name: string, text: string, label =
 export async function importStory(page: Page, name: string, text: string): Promise<void> {
   await goTo(page, 'Library');
   await chooseFile(page, name, text);
-  await page.getByRole('searchbox').waitFor();
+  await page.getByRole('searchbox', { name: 'Search the story' }).waitFor();
 }
 
 /** Fills in settings by their labels, on whichever form is showing. */

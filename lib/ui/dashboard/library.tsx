@@ -16,13 +16,19 @@ import { refresh, tell, useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { ExportButton, saveBackup } from './export';
 
+const PAGE = 30;
+/** With fewer stories, all are in sight. */
+const WORTH_SEARCHING = 10;
+
 export function Library() {
   const stories = useView(() => ask('library'), []);
   const [outcome, setOutcome] = useState('');
 
   async function take(file: File) {
-    setOutcome('');
-    const result = await (await transfer()).importFile(file);
+    setOutcome(i18n.t('library.importing', { name: file.name }));
+    const result = await transfer()
+      .then(({ importFile }) => importFile(file))
+      .finally(() => setOutcome(''));
     if (result.kind === 'story') return location.assign(dashboardUrl(result.story));
     await refresh();
     const counts = {
@@ -44,14 +50,41 @@ export function Library() {
       </div>
       <small role="status">{outcome || i18n.t('library.importAbout')}</small>
       {stories?.length === 0 && <p class={layout.empty}>{i18n.t('library.empty')}</p>}
-      <ul class={layout.ruled} aria-label={i18n.t('nav.library')}>
-        {stories?.map((story) => (
-          <Shelved key={story.id} story={story} />
-        ))}
-      </ul>
+      {stories && <Shelf stories={stories} />}
     </>
   );
 }
+
+function Shelf({ stories }: { stories: ShelfItem[] }) {
+  const [query, setQuery] = useState('');
+  const [shown, setShown] = useState(PAGE);
+  const words = folded(query).split(/\s+/).filter(Boolean);
+  const found = stories.filter((story) =>
+    words.every((word) => folded(`${titleOf(story)} ${originName(story.origin)}`).includes(word)),
+  );
+  return (
+    <>
+      {(query !== '' || stories.length >= WORTH_SEARCHING) && (
+        <input
+          type="search"
+          value={query}
+          aria-label={i18n.t('library.search')}
+          placeholder={i18n.t('library.search')}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+      )}
+      {words.length > 0 && found.length === 0 && <p class={layout.empty}>{i18n.t('timeline.noHits')}</p>}
+      <ul class={layout.ruled} aria-label={i18n.t('nav.library')}>
+        {found.slice(0, shown).map((story) => (
+          <Shelved key={story.id} story={story} />
+        ))}
+      </ul>
+      {found.length > shown && <Button onClick={() => setShown(shown + PAGE)}>{i18n.t('common.showMore')}</Button>}
+    </>
+  );
+}
+
+const folded = (text: string) => text.normalize('NFKC').toLowerCase();
 
 function Shelved({ story }: { story: ShelfItem }) {
   const title = titleOf(story);

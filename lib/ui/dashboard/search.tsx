@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
-import type { SearchHit } from '../../library/views';
+import { MOST_HITS, type SearchHit } from '../../library/views';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import layout from '../base/layout.module.css';
@@ -14,6 +14,7 @@ const DEEPEST = 8;
 
 export function SearchHits({ story, query, onReveal }: { story: string; query: string; onReveal(): void }) {
   const hits = useView(() => ask('search', { story, query }), [query], story);
+  const isCut = ['summary', 'passage'].some((kind) => hits?.filter((hit) => hit.in === kind).length === MOST_HITS);
 
   function reveal(hit: SearchHit) {
     revealed.value = { path: hit.path, toText: hit.in === 'passage' };
@@ -54,6 +55,7 @@ export function SearchHits({ story, query, onReveal }: { story: string; query: s
           );
         })}
       </ol>
+      {isCut && <small>{i18n.t('timeline.moreHits')}</small>}
     </section>
   );
 }

@@ -2,6 +2,7 @@ import { i18n } from '#i18n';
 import { ask } from '../../library/messages';
 import type { ShelfItem } from '../../library/views';
 import { Labelled } from '../base/form';
+import { formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
 import { useView } from '../use-view';
 
@@ -30,7 +31,8 @@ export function StoryPicker({ label, offer, none }: Props) {
         {none && <option value="">{none}</option>}
         {stories.map((story) => (
           <option key={story.id} value={story.id}>
-            {titleOf(story)} ({originName(story.origin)})
+            {titleOf(story)} ({originName(story.origin)}, {formatCount('passages', story.passages)},{' '}
+            {formatMoment(story.updatedAt)})
           </option>
         ))}
       </select>
