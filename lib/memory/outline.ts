@@ -3,25 +3,39 @@ import { type KeyedPassage, turnStarts } from '../story/passage';
 import type { Settings } from './settings';
 import type { Stretch } from './tree';
 
+interface Measures {
+  hashes: readonly string[];
+  turns: readonly number[];
+  sums: Float64Array;
+  /** By the settings that they depend on. */
+  chapters: Map<string, ReturnType<typeof findChapters>>;
+}
+
+/** The same text is planned again after every summary. */
+const measured = new WeakMap<readonly KeyedPassage[], Measures>();
+
+function measure(passages: readonly KeyedPassage[]): Measures {
+  const sums = new Float64Array(passages.length + 1);
+  passages.forEach(({ tokens }, index) => {
+    sums[index + 1] = (sums[index] ?? 0) + tokens;
+  });
+  return { hashes: passages.map(({ hash }) => hash), turns: turnStarts(passages), sums, chapters: new Map() };
+}
+
 /** Where a story's turns and chapters begin, and how long any stretch of it is. */
 export class Outline {
-  readonly hashes: string[];
-  readonly turns: number[];
-  private readonly sums: Float64Array;
-  private found?: ReturnType<typeof findChapters>;
+  readonly hashes: readonly string[];
+  readonly turns: readonly number[];
+  private readonly measures: Measures;
 
   constructor(
     readonly passages: readonly KeyedPassage[],
     readonly settings: Settings,
   ) {
-    this.hashes = passages.map(({ hash }) => hash);
-    this.turns = turnStarts(passages);
-    this.sums = new Float64Array(passages.length + 1);
-    let sum = 0;
-    passages.forEach(({ tokens }, index) => {
-      sum += tokens;
-      this.sums[index + 1] = sum;
-    });
+    this.measures = measured.get(passages) ?? measure(passages);
+    measured.set(passages, this.measures);
+    this.hashes = this.measures.hashes;
+    this.turns = this.measures.turns;
   }
 
   get length(): number {
@@ -29,8 +43,11 @@ export class Outline {
   }
 
   get chapters() {
-    this.found ??= findChapters(this.passages, this.settings);
-    return this.found;
+    const { chapterBreak, sceneBreaks } = this.settings;
+    const rule = `${sceneBreaks} ${chapterBreak}`;
+    const found = this.measures.chapters.get(rule) ?? findChapters(this.passages, { chapterBreak, sceneBreaks });
+    this.measures.chapters.set(rule, found);
+    return found;
   }
 
   get chapterStarts(): number[] {
@@ -38,7 +55,7 @@ export class Outline {
   }
 
   tokens({ from, to }: Stretch): number {
-    return (this.sums[to] ?? 0) - (this.sums[from] ?? 0);
+    return (this.measures.sums[to] ?? 0) - (this.measures.sums[from] ?? 0);
   }
 }
 
