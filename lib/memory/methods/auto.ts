@@ -1,7 +1,7 @@
 import { SUMMARY_TOKENS, USUAL_SPAN } from '../../summarize/portion';
 import { mergeToFit } from '../merging';
 import type { MethodRule } from '../planner';
-import { type Stretch, staysDraft, type TreeNode } from '../tree';
+import { type Stretch, staysDraft, type TreeNode, tokensOf } from '../tree';
 import { cutBySize } from './cut-by-size';
 
 const GROUP_SIZE = 4;
@@ -37,10 +37,14 @@ export const auto: MethodRule = {
       const growing = last && staysDraft(last) ? [last] : [];
       const settled = nodes.slice(0, nodes.length - growing.length);
       const limit = room * SLACK - growing.length * usual;
-      return [
-        ...mergeToFit(planner, settled, { rule: 'auto merge', tokens: usual, size: GROUP_SIZE, limit }),
-        ...growing,
-      ];
+      const merged = (tokens: number) =>
+        mergeToFit(planner, settled, { rule: 'auto merge', tokens, size: GROUP_SIZE, limit });
+      const timeline = merged(usual);
+      const spare = room - tokensOf([...timeline, ...growing]);
+      const unwritten = timeline.filter(({ children, lines, mark }) => children.length > 0 && !lines && !mark).length;
+      // Merging long summaries, as after the budget is lowered, frees far more room than was needed.
+      const isUnderfilled = unwritten > 0 && spare > room / 4;
+      return [...(isUnderfilled ? merged(usual + Math.floor(spare / unwritten)) : timeline), ...growing];
     }
 
     const covered = row.filter(({ from }) => from < window.start);

@@ -57,6 +57,18 @@ describe('Auto', () => {
     }
   });
 
+  it.each([
+    [60, 600],
+    [150, 600],
+    [1000, 300],
+  ])('keeps the timeline of %i messages full when the budget is lowered to %i', (messages, budget) => {
+    const story = new PlannedStory(chat(messages, 10), { recall: false });
+    story.settle();
+    expect(story.set({ budget }).settle()).toBeLessThan(8);
+    expect(tokensOf(story.plan.timeline)).toBeGreaterThan(budget * 0.7);
+    expect(countTokens(story.memory)).toBeLessThanOrEqual(budget);
+  });
+
   it('costs few calls on a thousand messages, and almost none after a change', () => {
     const messages = chat(1000, 10);
     const story = new PlannedStory(messages, { window: 3000 });
