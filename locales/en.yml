@@ -443,13 +443,14 @@ notes:
   editTitle: Edit this note
   removeTitle: Remove this note?
   points: Plot points
-  pointsAbout: Turning points, newest first. There is room for one in each slot, and a new one pushes out the oldest. One whose passage is rewritten goes with the old text.
+  pointsAbout: Turning points, newest first. There is room for one in each slot, and a new one pushes out the oldest.
   noPoints: None yet. A model finds them as it summarises, or you can mark your own.
   newPoint: New plot point
   atPassage: At passage
   mark: Mark as Plot Point
   found: Found by the model
   yours: Marked by you
+  stranded: Not sent, because its passage has changed. If it still holds, mark it again.
 
 cast:
   about: Who is who. Only the names and aliases go to the summariser.

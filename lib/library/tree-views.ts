@@ -37,6 +37,9 @@ export function timelineView(story: OpenStory): TimelineView {
     nodes: timeline.map(view),
     corrections: corrections.map(view),
     plotPoints,
+    strandedPoints: story.state.marks.plotPoints.filter(
+      ({ passage }) => !story.state.passages.some(({ hash }) => hash === passage),
+    ),
     notes: story.state.marks.notes,
     map: mapOf(story),
     opened: story.state.marks.opened.flatMap(({ passages }) => locate(passages) ?? []),

@@ -117,6 +117,8 @@ export interface TimelineView {
   /** The writer's edits that are sent beside the timeline. */
   corrections: NodeView[];
   plotPoints: PlotPoint[];
+  /** The writer's own whose passage has changed. They are kept, but not sent. */
+  strandedPoints: Marks['plotPoints'];
   notes: Marks['notes'];
   map: MapRun[];
   /** The stretches that the writer uncondensed. */

@@ -14,7 +14,7 @@ export function Notes({ story, view }: { story: StoryView; view: TimelineView })
   return (
     <div class={layout.loose}>
       <PinnedNotes story={story.id} notes={view.notes} />
-      <PlotPoints story={story.id} points={view.plotPoints} passages={story.coverage.passages} />
+      <PlotPoints story={story.id} view={view} passages={story.coverage.passages} />
     </div>
   );
 }
@@ -61,15 +61,15 @@ function PinnedNotes({ story, notes }: { story: string; notes: TimelineView['not
   );
 }
 
-function PlotPoints({
-  story,
-  points,
-  passages,
-}: {
-  story: string;
-  points: TimelineView['plotPoints'];
-  passages: number;
-}) {
+function PlotPoints({ story, view, passages }: { story: string; view: TimelineView; passages: number }) {
+  const points = [
+    ...view.plotPoints.map(({ id, text, passage }) => {
+      const by = id ? i18n.t('notes.yours') : i18n.t('notes.found');
+      return { id, text, about: `${passageRange({ from: passage, to: passage + 1 })} · ${by}` };
+    }),
+    ...view.strandedPoints.map(({ id, text }) => ({ id, text, about: i18n.t('notes.stranded') })),
+  ];
+
   async function mark(text: string, number: string, form: HTMLFormElement) {
     await act(story, { type: 'add-plot-point', text, passage: Number(number || passages) - 1 });
     form.reset();
@@ -79,16 +79,13 @@ function PlotPoints({
     <Part title={i18n.t('notes.points')} about={i18n.t('notes.pointsAbout')}>
       {points.length === 0 && <p class={layout.empty}>{i18n.t('notes.noPoints')}</p>}
       <ol class={layout.ruled} hidden={points.length === 0}>
-        {points.map(({ id, text, passage }) => (
+        {points.map(({ id, text, about }) => (
           <li key={id ?? text} class={styles.entry}>
             <div>
               <p class={layout.prose} dir="auto">
                 {text}
               </p>
-              <small>
-                {passageRange({ from: passage, to: passage + 1 })} ·{' '}
-                {id ? i18n.t('notes.yours') : i18n.t('notes.found')}
-              </small>
+              <small>{about}</small>
             </div>
             <Button
               look="quiet"
