@@ -6,6 +6,7 @@ import { writeStory } from '../store/stories';
 import { adopt } from '../store/summaries';
 import { InputError } from '../story/input-error';
 import type { OpenStory } from './open-story';
+import { planned } from './planning-ahead';
 
 /** Long enough for the send that follows a change to go first. */
 const SOON_MS = 100;
@@ -41,10 +42,8 @@ export class Saver {
 
   /** Drafts can be picked again, so it is no matter if this fails. */
   saveDraftsSoon(): void {
-    this.#draftsTimer ??= setTimeout(
-      () => void this.story.home.inTurn(() => this.#writeDrafts()).catch(() => {}),
-      DRAFTS_MS,
-    );
+    const save = async () => (await planned(this.story)).home.inTurn(() => this.#writeDrafts());
+    this.#draftsTimer ??= setTimeout(() => void save().catch(() => {}), DRAFTS_MS);
   }
 
   /** Saves whatever is waiting. A full disk is left for the status to tell. */
@@ -82,6 +81,7 @@ export class Saver {
   close(): void {
     this.#closed = true;
     clearTimeout(this.#timer);
+    clearTimeout(this.#draftsTimer);
   }
 
   async #writeDrafts(): Promise<void> {

@@ -11,6 +11,8 @@ import { descendants, type PlanInput, type Stretch, type TreeNode } from './tree
 
 /** The size of the drafts that a merged draft picks from. It is fixed, so that they are picked only once. */
 const SOURCE_DRAFT_TOKENS = 160;
+const MOST_SOURCES = 128;
+const BLOCK = { sources: 32, tokens: 400 };
 
 /** What a model would be asked for, and under which rule the answer is filed. */
 export interface Order {
@@ -101,12 +103,31 @@ export class Nodes {
       // A chain within one layer is read flat, or each link would thin out the oldest events again.
       const isLink = (below: TreeNode) => !below.lines && below.layer === node.layer && below.children.length > 0;
       const sources = descendants([node], isLink).filter((below) => !isLink(below));
-      const each = Math.max(SOURCE_DRAFT_TOKENS, 2 ** Math.ceil(Math.log2((tokens * 1.5) / sources.length)));
+      return this.pickFrom(node, sources, tokens);
+    });
+  }
+
+  /** A novel's spans are picked from a block at a time, so that a new span costs the send that follows one block. */
+  private pickFrom(node: TreeNode, sources: TreeNode[], tokens: number): Line[] {
+    const shareOf = (count: number, least: number) =>
+      Math.max(least, 2 ** Math.ceil(Math.log2((tokens * 1.5) / count)));
+    if (sources.length <= MOST_SOURCES) {
+      const each = shareOf(sources.length, SOURCE_DRAFT_TOKENS);
       return pickAgain(
         sources.flatMap((source) => this.linesWithin(node, source, each)),
         tokens,
       );
+    }
+    const each = shareOf(Math.ceil(sources.length / BLOCK.sources), BLOCK.tokens);
+    const lines = sources.flatMap((first, at) => {
+      if (at % BLOCK.sources > 0) return [];
+      const block = this.joined(sources.slice(at, at + BLOCK.sources), each);
+      const picked = this.memo.picked(first.key, `${each} of ${block.key}`, () =>
+        this.pickFrom(block, block.children, each),
+      );
+      return picked.map(({ text, passage }) => ({ text, passage: passage + block.from - node.from }));
     });
+    return pickAgain(lines, tokens);
   }
 
   /** A node's sentences in at most `tokens`, whoever wrote them. */

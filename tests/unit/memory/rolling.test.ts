@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { joinLines } from '../../../lib/summarize/task';
-import { chat, PlannedStory } from '../../support/planned-story';
+import { chat, PlannedStory, tagsIn } from '../../support/planned-story';
 
 function rolled(messages, settings) {
   const story = new PlannedStory(chat(messages), { method: 'rolling', window: 1500, ...settings });
@@ -25,6 +25,14 @@ describe('Rolling', () => {
       expect(joinLines(task.previous)).toBe(`Told up to ${story.calls[index].to}.`);
       expect(task.passages.reduce((sum, { tokens }) => sum + tokens, 0)).toBeLessThanOrEqual(1024);
     });
+  });
+
+  it('drafts a story of hundreds of spans from end to end, each sentence with its own passage', () => {
+    const story = new PlannedStory(chat(1200), { method: 'rolling', rollingBuffer: 300 });
+    const [{ children, lines }] = story.plan.timeline;
+    expect(children.length).toBeGreaterThan(200);
+    expect(lines.map(({ text }) => tagsIn(text))).toEqual(lines.map(({ passage }) => [`p${passage}x`]));
+    expect(new Set(lines.map(({ passage }) => Math.floor(passage / 400))).size).toBe(3);
   });
 
   it('steps back with no call when turns are deleted', () => {
