@@ -112,6 +112,13 @@ it('after Use It Anyway, a restart and with the hub gone, sends that model’s s
   expect(written.model).toContain('SmolLM2');
   expect(await st.send('And then?')).toContain(written.text);
   expect((await enginesOf(page).picker.view()).status.running).toMatchObject({ runtime: 'wllama', on: 'cpu' });
+  const { spans } = await page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const database = await done(indexedDB.open('erstwhile'));
+    return done(database.transaction('preferences').objectStore('preferences').get('all'));
+  });
+  expect(Object.values(spans)).toEqual([{ tokens: expect.toBeOneOf([1500, 2400]), most: expect.any(Number) }]);
 });
 
 it('has made no request in all that but for the download, and to the writer’s own server', async () => {
