@@ -5,7 +5,10 @@ import { RecallIndex } from '../memory/recall';
 import { giveWay } from '../store/spells';
 import type { KeyedPassage } from '../story/passage';
 
-const SLICE = 100;
+/** Each slice also costs a look at all before it, so slices grow. */
+const sliceAfter = (indexed: number) => Math.max(100, indexed >> 6);
+/** More passages than this, put in front of a story, are too many to read in one go. */
+const LONG_PAST = 1000;
 const CAST_SLICE = 2048;
 /** How long the index may keep the worker from its messages, or a send from its answer. */
 const SPELL_MS = 10;
@@ -25,6 +28,7 @@ interface Text {
 export class Recaller {
   readonly #index = new RecallIndex();
   #indexed = 0;
+  #first?: KeyedPassage;
   #cast?: Text & { characters: Character[] };
   #warming?: Promise<void>;
 
@@ -70,9 +74,11 @@ export class Recaller {
   /** The index only ever holds a start of the story as it reads now, so it cannot recall text that is gone. */
   #build(ms: number): boolean {
     const { passages } = this.text();
+    if (passages[0] !== this.#first && passages.length > this.#indexed + LONG_PAST) this.#indexed = 0;
+    this.#first = passages[0];
     const until = performance.now() + ms;
     do {
-      this.#indexed = Math.min(passages.length, this.#indexed + SLICE);
+      this.#indexed = Math.min(passages.length, this.#indexed + sliceAfter(this.#indexed));
       this.#index.update(this.#indexed === passages.length ? passages : passages.slice(0, this.#indexed));
     } while (this.#indexed < passages.length && performance.now() < until);
     return this.#indexed === passages.length;

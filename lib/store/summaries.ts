@@ -1,4 +1,3 @@
-import { Dexie } from 'dexie';
 import type { Summary } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
 import { FILE_ORIGIN, type SummaryRecord } from './records';
@@ -58,6 +57,19 @@ export async function findShared(store: Store, origin: string, key: string): Pro
   return found.filter((record) => record !== undefined);
 }
 
+/** In sixteen ranges, since the store in memory reads a cursor's whole range again at each step. */
+async function indexOf(store: Store, origin: string) {
+  const startingWith = (digit: string) =>
+    store.summaries
+      .where('[origin+first+key]')
+      .between([origin, digit], [origin, `${digit}g`])
+      .keys();
+  const ranges = await store.transaction('r', store.summaries, () =>
+    Promise.all([...'0123456789abcdef'].map(startingWith)),
+  );
+  return ranges.flat() as unknown as [origin: string, first: string, key: string][];
+}
+
 /** Other stories' summaries of text that is all in this one, and merges that begin with those. `own` are the keys it has. */
 export async function findByContent(
   store: Store,
@@ -68,8 +80,7 @@ export async function findByContent(
   const present = new Set([...passages.map(({ hash }) => hash), ...own]);
   const found: SummaryRecord[] = [];
   for (const where of await originsOpenTo(store, origin)) {
-    const index = store.summaries.where('[origin+first+key]').between([where], [where, Dexie.maxKey]);
-    const entries = (await index.keys()) as unknown as [origin: string, first: string, key: string][];
+    const entries = await indexOf(store, where);
     for (let before = -1; before < found.length; ) {
       before = found.length;
       const likely = entries.filter(([, first, key]) => present.has(first) && !present.has(key));
