@@ -122,6 +122,7 @@ status:
   paused: Summarising is paused. Drafts cover the rest.
   resting: Summarising rests while the site writes.
   summarising: Writing summaries. Drafts stand in until they are ready.
+  summarisingNoDrafts: Writing summaries. Those already written are sent meanwhile.
   upToDate: The memory of this story is up to date.
 
 badge:

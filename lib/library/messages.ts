@@ -33,7 +33,8 @@ export interface Requests {
   /** Undefined once the story is forgotten. */
   story(data: Of): StoryView | undefined;
   timeline(data: Of): TimelineView;
-  children(data: Of & { key: string }): NodeView[];
+  /** The first `count` of them, or as many more as it takes to reach one whose key is in `path`. */
+  children(data: Of & { key: string; count?: number; path?: string[] }): NodeView[];
   passages(data: Of & { from: number; to: number }): PassageView[];
   search(data: Of & { query: string }): SearchHit[];
   cast(data: Of): Character[];

@@ -52,10 +52,12 @@ function inFull(story: OpenStory, entry: Entry): TreeNode {
   return edit && edit.text !== entry.text ? { ...entry, lines: [{ text: edit.text, passage: 0 }] } : entry;
 }
 
-export function childrenView(story: OpenStory, key: string): NodeView[] {
+export function childrenView(story: OpenStory, key: string, count = Infinity, path: string[] = []): NodeView[] {
   const { timeline, corrections } = story.plan;
   const node = descendants([...timeline, ...corrections]).find((each) => each.key === key && each.children.length > 0);
-  return node?.children.map((child) => nodeView(story, child)) ?? [];
+  const { children = [] } = node ?? {};
+  const reach = children.findIndex((child) => path.includes(child.key)) + 1;
+  return children.slice(0, Math.max(count, reach)).map((child) => nodeView(story, child));
 }
 
 export function passagesView({ state }: OpenStory, from: number, to: number): PassageView[] {

@@ -111,6 +111,19 @@ it('keeps a cast list that can be corrected', async () => {
   await textOf(cast.locator('bdi')).not.toContain('Marit');
 });
 
+it('opens a summary with many beneath it a page at a time, and as far as a search hit', async () => {
+  const { page } = world;
+  const book = await openBook(page, 100, { Method: 'Rolling', 'Buffer length': 200 });
+  await button(timeline(page).first(), /^\d+ summaries$/).click();
+  const beneath = timeline(page).first().locator('> div > ol > li');
+  await expect.poll(() => beneath.count()).toBe(30);
+  await button(page, 'Show More').click();
+  await expect.poll(() => beneath.count()).toBe(60);
+  await page.getByRole('searchbox').fill(book.passages[390]);
+  await button(page, 'Show in Timeline').last().click();
+  await textOf(page.locator('li:focus')).toContain(book.passages[390]);
+});
+
 it('finds one story in a library of many, and says when a search has more matches than it shows', async () => {
   const { page } = world;
   const backup = JSON.parse(readFileSync('tests/fixtures/formats/backup-1.json', 'utf8'));

@@ -54,7 +54,10 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
     tab: async ({ tabId }) => tabView(hub, await pageIn(tabId)),
     story: async ({ story }) => (await library.find(story)) && fullStoryView(hub, await toView(story)),
     timeline: async ({ story }) => timelineView(await toView(story)),
-    children: async ({ story, key }) => childrenView(await toView(story), key),
+    async children({ story: id, key, count, path }) {
+      const story = await get(id);
+      return story.memo.inSpells(() => childrenView(story, key, count, path));
+    },
     passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
     search: async ({ story, query }) => search(await toView(story), query),
     cast: async ({ story }) => (await get(story)).cast(),

@@ -13,7 +13,7 @@ export const formatCount = (what: Countable, count: number): string =>
 
 export function formatMoment(at: number): string {
   moment ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-  return moment.format(at);
+  return moment.format(at).replaceAll(' ', '\u00a0');
 }
 
 function formatUnit(value: number, unit: string, unitDisplay: 'short' | 'long', maximumFractionDigits = 0): string {

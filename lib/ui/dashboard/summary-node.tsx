@@ -16,6 +16,9 @@ import styles from './dashboard.module.css';
 import { ChangedSource, NodeActions, type Tree } from './node-actions';
 import { revealed } from './place';
 
+/** A rolling draft of a novel has a thousand summaries beneath it. */
+const PAGE = 30;
+
 export function placeOf(node: NodeView): string {
   if (!node.chapters) return passageRange(node);
   const [first, last] = node.chapters;
@@ -104,14 +107,24 @@ function Tags({ node }: { node: NodeView }) {
 
 function Children({ node, tree }: { node: NodeView; tree: Tree }) {
   const { story } = tree;
-  const children = useView(() => ask('children', { story, key: node.key }), [node.key], story);
+  const [count, setCount] = useState(PAGE);
+  const lastPath = useRef<string[]>(undefined);
+  const path = revealed.value?.path ?? lastPath.current;
+  lastPath.current = path;
+  const children = useView(
+    () => ask('children', { story, key: node.key, count, path }),
+    [node.key, count, path],
+    story,
+  );
   if (!children) return null;
+  const isWhole = children.length >= node.children;
   // An edit can reach past the last summary beneath it.
   const rest = children.at(-1)?.to ?? node.from;
   return (
     <>
       <Nodes nodes={children} tree={tree} />
-      {rest < node.to && <Passages story={story} from={rest} to={node.to} />}
+      {!isWhole && <Button onClick={() => setCount(children.length + PAGE)}>{i18n.t('common.showMore')}</Button>}
+      {isWhole && rest < node.to && <Passages story={story} from={rest} to={node.to} />}
     </>
   );
 }

@@ -16,7 +16,7 @@ import styles from './story.module.css';
 
 const TROUBLE: Status['code'][] = ['cannot-read', 'cannot-deliver', 'disk-full', 'engine-fault'];
 
-function sentenceFor(status: Status): string {
+function sentenceFor({ status, coverage }: StoryView): string {
   switch (status.code) {
     case 'off':
       return i18n.t('status.off');
@@ -48,7 +48,7 @@ function sentenceFor(status: Status): string {
     case 'resting':
       return i18n.t('status.resting');
     case 'summarising':
-      return i18n.t('status.summarising');
+      return coverage.draft > 0 ? i18n.t('status.summarising') : i18n.t('status.summarisingNoDrafts');
     case 'up-to-date':
       return i18n.t('status.upToDate');
   }
@@ -92,7 +92,7 @@ function Absent(props: Props) {
 function Standing({ story, tabId }: Props) {
   return (
     <div class={layout.stack}>
-      <StatusLine trouble={TROUBLE.includes(story.status.code)}>{sentenceFor(story.status)}</StatusLine>
+      <StatusLine trouble={TROUBLE.includes(story.status.code)}>{sentenceFor(story)}</StatusLine>
       <NextStep story={story} tabId={tabId} />
     </div>
   );
