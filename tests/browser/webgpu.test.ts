@@ -6,8 +6,9 @@ import { randomModel } from '../support/random-model';
 
 // Firefox, because its software adapter (lavapipe, from Mesa's Vulkan drivers) has half precision and Chromium's has not.
 
+/** None has two words so nearly tied that rounding would choose between them. */
 const PROMPTS = [
-  'Mara found the key.',
+  'Mara found the map.',
   'Tom lost it again, somewhere between the mill and the ferry.',
   'Rain.',
   'The tide clock stopped. '.repeat(9),
