@@ -4,7 +4,13 @@ export interface Context {
   chatId?: string;
   /** The writer's persona. */
   name1: string;
-  chatMetadata: { integrity?: string; main_chat?: string; scenario?: string };
+  chatMetadata: {
+    integrity?: string;
+    main_chat?: string;
+    scenario?: string;
+    note_prompt?: string;
+    variables?: Variables;
+  };
   characters: Character[];
   characterId?: string | number;
   groups: { id: string; name: string; members: string[]; generation_mode?: number }[];
@@ -18,6 +24,7 @@ export interface Context {
     custom_url?: string;
     openai_max_context: number;
     openai_max_tokens: number;
+    inline_image_quality?: string;
     new_chat_prompt?: string;
     group_nudge_prompt?: string;
     continue_nudge_prompt?: string;
@@ -27,6 +34,7 @@ export interface Context {
   textCompletionSettings: { type: string; server_urls?: Record<string, string> };
   powerUserSettings: {
     persona_description?: string;
+    media_display?: string;
     pin_examples?: boolean;
     token_padding?: number;
     sysprompt?: { enabled: boolean; content?: string; post_history?: string };
@@ -36,6 +44,7 @@ export interface Context {
   extensionSettings: {
     disabledExtensions: string[];
     memory?: { source?: string; memoryFrozen?: boolean; promptInterval?: number };
+    variables?: { global?: Variables };
     connectionManager?: { selectedProfile?: string | null };
   };
   extensionPrompts: Record<string, { value: string; position: number }>;
@@ -69,7 +78,14 @@ export interface ChatMessage {
   is_system?: boolean | string;
   swipe_id?: number;
   swipes?: string[];
-  extra?: { memory?: string };
+  extra?: { memory?: string; media?: Medium[]; media_display?: string; media_index?: number };
+}
+
+type Variables = Record<string, unknown>;
+
+export interface Medium {
+  url?: string;
+  type?: 'image' | 'video' | 'audio';
 }
 
 export interface Character {
@@ -78,6 +94,7 @@ export interface Character {
   description?: string;
   personality?: string;
   scenario?: string;
+  first_mes?: string;
   mes_example?: string;
   data?: { system_prompt?: string; post_history_instructions?: string };
 }

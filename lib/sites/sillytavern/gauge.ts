@@ -2,6 +2,8 @@ import type { Room } from '../../memory/room';
 import { type Passage, withSpeaker } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import type { Context } from './context';
+import { expanded } from './macros';
+import { mediaTokens } from './media';
 import { isOurs } from './prompt';
 
 /** Real tokens for each that we estimate, until the site's tokenizer has answered. Few tokenizers are worse. */
@@ -34,12 +36,14 @@ export class Gauge {
     const cost = (parts: readonly string[]) => parts.reduce((sum, part) => sum + countTokens(part) * rest + wrapper, 0);
     // Our own three blocks are wrapped too, as is the start of the reply.
     const always = cost(restOfPrompt(site)) + 4 * wrapper + padding(site);
-    const reserved = Math.max(this.reserved, roundUp(always + cost(added), 32));
+    const reserved = Math.max(this.reserved, roundUp(always + cost(expanded(site, added)), 32));
     if (this.rates) this.reserved = reserved;
+    // This is given back when its message leaves the window.
+    const unseen = roundUp(unseenInChat(site, prompt - reserved, story), 32);
     return {
       promptTokens: prompt / story,
-      storyTokens: (prompt - reserved) / story,
-      usualTokens: (prompt - roundUp(always, 32)) / story,
+      storyTokens: (prompt - reserved - unseen) / story,
+      usualTokens: (prompt - roundUp(always, 32) - unseen) / story,
       passageOverhead: wrapper / story,
       placesAtDepth: true,
       omits: true,
@@ -48,7 +52,7 @@ export class Gauge {
 
   /**
    * The site had no room for these passages and this much memory together, though `room` said that it had.
-   * Images do that, and whatever else we cannot count: expect as little from now on.
+   * Another extension's macro does that, and whatever else we cannot count: expect as little from now on.
    */
   fellShort(room: Room, passages: readonly Passage[], memoryTokens: number): void {
     const cost = (passage: Passage) => countTokens(withSpeaker(passage)) + (room.passageOverhead ?? 0);
@@ -97,6 +101,24 @@ export class Gauge {
 
 const padding = (site: Context) => (site.mainApi === 'openai' ? 0 : (site.powerUserSettings.token_padding ?? 0));
 
+/** What the newest messages take of `room` beyond their own text: their pictures and the like, and their macros. */
+function unseenInChat(site: Context, room: number, rate: number): number {
+  let [left, unseen] = [room, 0];
+  for (let at = site.chat.length - 1; at >= 0 && left > 0; at--) {
+    const message = site.chat[at];
+    if (!message || message.is_system) continue;
+    const { mes = '' } = message;
+    const [grown = ''] = mes.includes('{{') ? expanded(site, [mes]) : [];
+    const growth = grown ? Math.max(0, countTokens(grown) - countTokens(mes)) : 0;
+    const more = mediaTokens(site, message) + growth * rate;
+    // A token is seldom more than five characters, so this goes further back than the site does.
+    left -= mes.length / 5;
+    unseen += Math.max(0, Math.min(more, left));
+    left -= more;
+  }
+  return unseen;
+}
+
 /** A message with next to nothing in it. Chat completion's count includes its wrapping already. */
 function wrapperOf({ mainApi, powerUserSettings: { instruct } }: Context): string {
   if (mainApi === 'openai' || !instruct?.enabled) return '.\n';
@@ -105,7 +127,7 @@ function wrapperOf({ mainApi, powerUserSettings: { instruct } }: Context): strin
   return input.length > output.length ? input : output;
 }
 
-/** All that comes before the chat in the site's budget. It is read raw, since expanding macros can set variables. */
+/** All that comes before the chat in the site's budget. */
 function restOfPrompt(site: Context): string[] {
   const { chatCompletionSettings: chat, powerUserSettings: user } = site;
   const group = site.groups.find(({ id }) => id === site.groupId);
@@ -134,5 +156,8 @@ function restOfPrompt(site: Context): string[] {
     parts.push(user.context?.story_string?.replace(/{{.*?}}/g, ''), user.context?.chat_start);
     if (user.sysprompt?.enabled) parts.push(user.sysprompt.content, user.sysprompt.post_history);
   }
-  return parts.filter((part): part is string => Boolean(part?.trim()));
+  return expanded(
+    site,
+    parts.filter((part) => typeof part === 'string'),
+  ).filter((part) => part.trim());
 }
