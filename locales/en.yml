@@ -103,6 +103,12 @@ site:
   companion: Download the Companion
   companionAbout: With our companion script, Erstwhile reads the whole story and saves nothing in it. In NovelAI, press Alt+X, import the file, then keep its Erstwhile panel open below the editor.
 
+pointer:
+  story: Click the story. ↑ takes in more of the page and ↓ less.
+  field: Now click the box where this site keeps its memory or notes.
+  notAField: Memory needs a plain text box of several lines, outside the story. Click one.
+  none: There Is None
+
 status:
   "off": Memory is off for this story.
   cannotRead: The story on this page cannot be read. The site may have changed.

@@ -1,10 +1,17 @@
 import type { Completion, CompletionRequest } from '../engines/engine';
 import type { Passage } from '../story/passage';
+import type { PointerWords } from './any-page/pointer-words';
 import type { CallFault, Facts, Handed, Heading, Trouble } from './protocol';
 
 /** The story as the page has it now. Hand over all of it each time: only what changed is sent on. */
 export interface Reading extends Heading {
   passages: readonly Passage[];
+}
+
+/** A memory, with the reading that it was made from. */
+export interface Held {
+  handed: Handed;
+  reading: Reading;
 }
 
 /** What an adapter can ask of the extension. */
@@ -35,10 +42,10 @@ export interface Host {
 /** What the extension can ask of an adapter. */
 export interface Hooks {
   /** For `push` and `field` delivery: a new memory for the story last shown, or nothing to take it away. */
-  receive?(handed: Handed | undefined): void | Promise<void>;
+  receive?(held: Held | undefined): void | Promise<void>;
   /** Runs the site's own model. Rejects with a `CallError` to name the fault. The host aborts it when a send starts. */
   complete?(profile: string, request: CompletionRequest, signal: AbortSignal): Promise<Completion>;
-  command?(name: string): void;
+  command?(name: string, words: PointerWords): void;
 }
 
 /** Runs in the page's own world, where there is no extension API. If it throws, the site cannot be read. */

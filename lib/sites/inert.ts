@@ -1,12 +1,17 @@
-import type { Memory } from '../memory/memory';
 import { inert } from '../story/inert';
+import type { Handed } from './protocol';
 
-export function inertMemory(memory: Memory): Memory {
+const inertText = <Part extends { text: string }>(part: Part): Part => ({ ...part, text: inert(part.text) });
+
+export function inertHanded({ memory, pieces, ...handed }: Handed): Handed {
   return {
-    ...memory,
-    text: inert(memory.text),
-    stable: inert(memory.stable),
-    recalled: inert(memory.recalled),
-    placed: memory.placed.map((point) => ({ ...point, text: inert(point.text) })),
+    ...handed,
+    memory: {
+      ...inertText(memory),
+      stable: inert(memory.stable),
+      recalled: inert(memory.recalled),
+      placed: memory.placed.map(inertText),
+    },
+    pieces: pieces.map((piece) => ({ ...inertText(piece), claims: piece.claims.map(inertText) })),
   };
 }

@@ -10,6 +10,7 @@
 import * as v from 'valibot';
 import type { CompletionRequest } from '../engines/engine';
 import type { Memory } from '../memory/memory';
+import type { Piece } from './pieces';
 
 const MAX_PASSAGES = 1_000_000;
 const MAX_PASSAGE_LENGTH = 5_000_000;
@@ -80,15 +81,15 @@ const troubleSchema = v.object({
 
 export const fromPageSchema = v.variant('type', [
   message('splice', { at: position, remove: position, insert: v.pipe(v.array(passageSchema), v.maxLength(1000)) }),
-  /** `length` is how many passages the copy should now hold. It ends a `cannot-read`. */
-  message('story', { ...headingSchema.entries, length: position }),
+  /** `length` is how many passages the copy should now hold, and `version` names this reading. It ends a `cannot-read`. */
+  message('story', { ...headingSchema.entries, length: position, version: v.optional(count) }),
   message('no-story', {}),
   /** About the open story. Each replaces the last. */
   message('facts', factsSchema.entries),
   /** For the story as last sent. Always answered by a `memory` with this `ask`, though the page may not wait for it. */
   message('ask', { ask: count, query: v.optional(text(MAX_PASSAGE_LENGTH)) }),
   /** The memory with this serial was seen to reach the site. It ends a `cannot-deliver`. */
-  message('delivered', { serial: count }),
+  message('delivered', { serial: count, revised: v.optional(v.pipe(v.array(text(100_000)), v.maxLength(10_000))) }),
   message('trouble', troubleSchema.entries),
   message('generating', { on: v.boolean() }),
   /** A send is likely soon: have the plan and the recall index ready. */
@@ -114,23 +115,23 @@ export interface Handed {
   /** Names it in `delivered`, so that the receipt shows what was really sent. Unique across restarts of the worker. */
   serial: number;
   memory: Memory;
-  /**
-   * It draws on no passage of the page's from this one on. While those before are unchanged it is not stale, and
-   * the page may use it again if a later answer is late.
-   */
+  /** It draws on no passage of the page's from this one on. */
   reach: number;
+  /** What its words stand on, so that the page can take out what an edit has made untrue. */
+  pieces: Piece[];
+  /** Each piece's text, once the page has done so. */
+  revised?: string[];
 }
 
 export type ToPage =
   /**
    * An answer if it has `ask`, else a push. `story` is the heading's id, so that a memory never lands in another
    * story. No `handed` means that memory is off: the page forgets what it holds and takes its block out of a field.
-   * A page that asks is sent that push too, when the story is switched off or forgotten.
+   * A page that asks is sent that push too, and until its first ask, a memory to fall back on.
+   * `version` is the reading that it was made from.
    */
-  | { type: 'memory'; ask?: number; story?: string; handed?: Handed }
+  | { type: 'memory'; ask?: number; story?: string; version?: number; handed?: Handed }
   /** The copy is out of step. The worker empties it and ignores the port until a `splice` at 0 removes nothing. */
   | { type: 'resend' }
   | { type: 'call'; call: number; profile: string; request: CompletionRequest }
-  | { type: 'abort'; call: number }
-  /** The writer pressed a button of ours that the adapter acts on, such as `point`. */
-  | { type: 'command'; name: string };
+  | { type: 'abort'; call: number };

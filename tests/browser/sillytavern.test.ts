@@ -81,18 +81,50 @@ describe('the prompt', () => {
     expect(await st.command('/getvar loot')).toBe('');
   });
 
-  it('closes by the next turn a gap that a macro opened as it expanded', async () => {
-    const story = await openStory(setUp(), newStory(120));
+  /** With short spans the memory ends close to where we think that the window starts. */
+  async function openTightly(messagesOf = (passages) => passages) {
+    const given = newStory(120);
+    const story = await openStory(setUp(), given, messagesOf(given.passages));
     const set = { method: 'layers', turnFactor: 1, keepCovered: true, verbatimTurns: 500 };
     await probe.ask('changeSettings', { story: story.id, set });
-    await inApp(() => {
+    return story;
+  }
+  const RULES = 'Speak plainly. '.repeat(250);
+
+  it('has no gap under a macro that expands', async () => {
+    const story = await openTightly();
+    await inApp((rules) => {
       const { variables, setExtensionPrompt } = SillyTavern.getContext();
-      variables.local.set('rules', 'Speak plainly. '.repeat(250));
+      variables.local.set('rules', rules);
       setExtensionPrompt('rules', '{{getvar::rules}}', 0, 0);
-    });
+    }, RULES);
+    const prompt = await st.send(QUESTION);
+    expect(prompt).toContain(RULES.trim());
+    await expectNoGap(probe, tavern.url, story.passages, prompt);
+  });
+
+  it('has no gap under a picture', async () => {
+    const url = await inApp(() =>
+      Object.assign(document.createElement('canvas'), { width: 1200, height: 700 }).toDataURL(),
+    );
+    const extra = { media: [{ url, type: 'image' }] };
+    await inApp(() => void $('#openai_media_inlining').prop('checked', true).trigger('input'));
+    const story = await openTightly((passages) => passages.with(108, { mes: passages[108], extra }));
+    const prompt = await st.send(QUESTION);
+    expect(JSON.stringify(tavern.model.requests.at(-1).body)).toContain('image_url');
+    await expectNoGap(probe, tavern.url, story.passages, prompt);
+  });
+
+  it("closes by the next turn a gap that another extension's macro opened", async () => {
+    const story = await openTightly();
+    await inApp((rules) => {
+      const { macros, setExtensionPrompt } = SillyTavern.getContext();
+      macros.register('houseRules', { handler: () => rules });
+      setExtensionPrompt('rules', '{{houseRules}}', 0, 0);
+    }, RULES);
     await st.send(QUESTION);
     const prompt = await st.regenerate();
-    expect(prompt).toContain('Speak plainly. '.repeat(249));
+    expect(prompt).toContain(RULES.trim());
     await expectNoGap(probe, tavern.url, story.passages, prompt);
   });
 
@@ -213,6 +245,21 @@ describe('an open tab', () => {
     await session.send('ServiceWorker.enable');
     await session.send('ServiceWorker.stopAllWorkers');
     expect(await st.send(QUESTION)).toContain(story.hidingPlace);
+  });
+
+  it('sends the rest of the last memory when an edit finds the worker slow to wake', async () => {
+    const session = await browser.context.newCDPSession(st.page);
+    await session.send('ServiceWorker.enable');
+    await session.send('ServiceWorker.stopAllWorkers');
+    await inApp(() => {
+      window.deaf = new AbortController();
+      const ignore = (event) => event.detail.startsWith('{"type":"memory"') && event.stopImmediatePropagation();
+      addEventListener('erstwhile:to-page', ignore, { capture: true, signal: deaf.signal });
+      SillyTavern.getContext().chat[2].mes = 'Nothing happened.';
+    });
+    const prompt = await st.send(QUESTION).finally(() => inApp(() => deaf.abort()));
+    expect(prompt).toContain('[The story so far]');
+    expect(prompt).not.toContain(story.hidingPlace);
   });
 
   it('carries on after the extension has been updated', async () => {

@@ -38,6 +38,11 @@ export class Page {
   #generating?: ReturnType<typeof setTimeout>;
   #state: 'whole' | 'changing' | 'lost' = 'changing';
   #resends = 0;
+  #version?: number;
+  /** The story that the page last asked about, and so has a memory of. */
+  #asked?: OpenStory;
+  /** The text that was last made ready for a send. A page that asks has had its chance to by then. */
+  #warmed?: unknown;
   /** The id of the story that could not be read. */
   #refused?: string;
   #queue = Promise.resolve();
@@ -91,7 +96,7 @@ export class Page {
     });
   }
 
-  /** Hands the page its story's memory, if that has changed and the page is one that does not ask. */
+  /** Hands the page its story's memory, if that has changed. A page that asks is only given one to fall back on. */
   push({ always = false } = {}): void {
     const { story, heading } = this.binding;
     if (!story || !heading || heading.delivery === 'copy' || this.#state !== 'whole') return;
@@ -108,8 +113,10 @@ export class Page {
         return;
       }
     }
+    const asks = heading.delivery === 'ask';
+    const needsNone = asks && (this.#asked === story || this.#warmed !== story.state.passages);
     // The memory of a story that another tab has taken further is not this page's.
-    if (isOn && (heading.delivery === 'ask' || !story.reads(this.copy.keyed(), heading.partial))) {
+    if (isOn && (needsNone || !story.reads(this.copy.keyed(), heading.partial))) {
       this.#pushed = undefined;
       return;
     }
@@ -117,7 +124,9 @@ export class Page {
     const text = isOn ? story.compose().memory.text : undefined;
     this.#pushed = { text, story, basis, summaries, at: Date.now() };
     if (last && last.text === text) return;
-    this.sender.post({ type: 'memory', story: heading.id, handed: isOn ? hand(story, this.copy.length) : undefined });
+    if (!isOn) this.#asked = undefined;
+    const handed = isOn ? hand(story, this.copy.length, { isHeld: !asks }) : undefined;
+    this.sender.post({ type: 'memory', story: heading.id, version: this.#version, handed });
   }
 
   async #handle(message: FromPage): Promise<void> {
@@ -144,7 +153,7 @@ export class Page {
         break;
       case 'delivered':
         if (this.trouble?.kind === 'cannot-deliver') this.trouble = undefined;
-        if (this.story) noteDelivered(this.story, message.serial);
+        if (this.story) noteDelivered(this.story, message.serial, message.revised);
         break;
       case 'trouble':
         this.trouble = message;
@@ -170,7 +179,7 @@ export class Page {
     this.library.changed(this.story);
   }
 
-  async #show({ type, length, ...heading }: Extract<FromPage, { type: 'story' }>): Promise<void> {
+  async #show({ type, length, version, ...heading }: Extract<FromPage, { type: 'story' }>): Promise<void> {
     if (this.#state === 'lost') {
       // Another story may well be one that can be read.
       if (this.trouble && heading.id !== this.#refused) this.sender.post({ type: 'resend' });
@@ -185,6 +194,7 @@ export class Page {
       await Promise.race([this.binding.gathered, new Promise((resolve) => setTimeout(resolve, GATHER_MS))]);
     }
     this.#state = 'whole';
+    this.#version = version;
     this.#resends = 0;
     if (this.trouble?.kind === 'cannot-read') this.trouble = undefined;
     this.push({ always: true });
@@ -198,7 +208,9 @@ export class Page {
     try {
       if (!story || this.#state !== 'whole') return;
       this.binding.see(this.copy);
-      if (story.settings.enabled && !this.needsConsent) handed = hand(story, this.copy.length, { query });
+      if (!story.settings.enabled || this.needsConsent) return;
+      handed = hand(story, this.copy.length, { send: { query }, isHeld: heading?.delivery !== 'ask' });
+      this.#asked = story;
     } finally {
       this.sender.post({ type: 'memory', ask, story: heading?.id, handed });
     }
@@ -207,7 +219,11 @@ export class Page {
 
   #warm(): void {
     const { story } = this;
-    setTimeout(() => void story?.warm().then(() => this.push()));
+    setTimeout(async () => {
+      await story?.warm();
+      this.#warmed = story?.state.passages;
+      this.push();
+    });
   }
 
   #setGenerating(on: boolean): void {

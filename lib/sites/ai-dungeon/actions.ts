@@ -17,8 +17,8 @@ export const actionsIn = (rows: unknown): Action[] | undefined =>
   Array.isArray(rows) && rows.every(isAction) ? rows : undefined;
 
 /** Every action, newest first, so that one taken meanwhile repeats a row and never skips one. */
-export async function fetchActions(api: Api, shortId: string, wanted: () => boolean): Promise<Action[]> {
-  const found = new Map<string, Action>();
+export async function fetchActions(api: Api, shortId: string, wanted: () => boolean): Promise<Actions> {
+  const found = new Actions();
   for (let offset = 0; wanted(); ) {
     const [page] = await api.adventure<[{ actionWindow?: unknown }]>(
       shortId,
@@ -27,17 +27,21 @@ export async function fetchActions(api: Api, shortId: string, wanted: () => bool
     const actions = actionsIn(page?.actionWindow);
     if (!actions) throw new Error('The actions have changed shape.');
     const before = found.size;
-    for (const action of actions) found.set(action.id, action);
+    found.merge(actions);
     // The server may allow fewer than were asked for, so a short page is not the last.
     if (found.size === before) break;
     offset += actions.length;
   }
-  return [...found.values()];
+  return found;
 }
 
 /** Ids rise by one and are never used again, so undo, redo, retry, edit and erase are all one thing: a merge by id. */
 export class Actions {
   private readonly byId = new Map<number, Passage | undefined>();
+
+  get size(): number {
+    return this.byId.size;
+  }
 
   merge(actions: readonly Action[]): void {
     for (const action of actions) this.byId.set(Number(action.id), actionToPassage(action));

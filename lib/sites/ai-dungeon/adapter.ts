@@ -9,10 +9,11 @@ import { Context } from './room';
 import { watchSocket } from './socket';
 
 const SIGN_IN_MS = 10_000;
-/** The longest that a turn waits for a stale block to be replaced, and that a reply is waited for. */
-const HOLD_MS = 1500;
+/** The longest that a reply is waited for. */
 const REPLY_MS = 60_000;
 
+/** The names of the site's mutations for edit, undo and the like are not known, but each should name an action. */
+const ON_ACTIONS = /^[^{]*{\s*(\w*Action|action)/;
 const INPUTS = /^(do|say|story)$/;
 
 const openAdventure = () => /^\/adventure\/([^/]+)\/.*play\/?$/.exec(location.pathname)?.[1];
@@ -45,7 +46,7 @@ const aiDungeon: Adapter = (host) => {
   }
 
   async function beginTurn(): Promise<void> {
-    await Promise.race([adventure?.beforeTurn(), new Promise((resolve) => setTimeout(resolve, HOLD_MS))]);
+    await adventure?.beforeTurn();
     host.generating(true);
     clearTimeout(replyDue);
     replyDue = setTimeout(() => {
@@ -58,6 +59,8 @@ const aiDungeon: Adapter = (host) => {
     const body = (await request.json()) as Operation | Operation[] | undefined;
     const mutations = [body ?? []].flat().filter(({ query }) => /^\s*mutation/.test(query ?? ''));
     const turn = mutations.some(({ query }) => query?.includes('actionRequest'));
+    const changesActions = !turn && mutations.some(({ query }) => ON_ACTIONS.test(query ?? ''));
+    const made = changesActions ? adventure?.unheard.expect() : undefined;
     let mended = false;
     for (const { query, variables } of mutations) {
       if (!adventure || !variables?.input || !/updateAdventure(State|Plot)/.test(query ?? '')) continue;
@@ -68,10 +71,11 @@ const aiDungeon: Adapter = (host) => {
     return {
       body: mended ? body : undefined,
       answered(response) {
+        made?.(Boolean(response?.ok), listening());
         if (turn && !(response?.ok && listening())) endTurn();
         if (!response?.ok) return;
         const fresh = api.borrow(request);
-        const unheard = mutations.length > 0 && !listening();
+        const unheard = mutations.length > 0 && !made && !listening();
         if (unheard || ((fresh || turn) && adventure?.unread)) void adventure?.load();
       },
     };
@@ -91,7 +95,7 @@ const aiDungeon: Adapter = (host) => {
     adventure?.resume();
   });
 
-  return { receive: (handed) => adventure?.receive(handed) };
+  return { receive: (held) => adventure?.receive(held) };
 };
 
 export default aiDungeon;

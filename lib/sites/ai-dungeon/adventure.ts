@@ -1,16 +1,26 @@
 import { countTokens } from '../../story/tokens';
-import type { Host, Reading } from '../adapter';
+import type { Held, Host, Reading } from '../adapter';
 import { withoutBlock } from '../field/block';
 import { BlockKeeper } from '../field/block-keeper';
+import { revise } from '../page/revise';
 import type { Handed } from '../protocol';
-import { type Action, Actions, actionsIn, fetchActions } from './actions';
+import { type Action, type Actions, actionsIn, fetchActions } from './actions';
 import type { Api } from './api';
 import { PLOT_ESSENTIALS, type Plot, PlotField, STORY_SUMMARY } from './plot-field';
 import type { Context } from './room';
 import type { Frame } from './socket';
+import { Unheard } from './unheard';
 
 /** The site's summariser runs every few actions. One that has fallen further behind than this is switched off. */
 const SUMMARISER_LAG = 100;
+
+/** The longest that a turn waits: to hear of an edit, for the new memory, and for the server to save a block. */
+const HEARING_MS = 500;
+const ASKING_MS = 500;
+const SAVING_MS = 3000;
+
+const within = <T>(ms: number, work: Promise<T>) =>
+  Promise.race([work, new Promise<undefined>((resolve) => setTimeout(resolve, ms))]);
 
 type Parts = [
   { memory?: string; authorsNote?: string },
@@ -20,7 +30,10 @@ type Parts = [
 
 /** The open adventure: its actions, and our block in one of its two plot fields. */
 export class Adventure {
+  readonly unheard = new Unheard(() => this.load());
   private readonly fields;
+  /** The worker's last memory. */
+  private held: Held | undefined;
   private actions: Actions | undefined;
   /** Frames that came while the actions were being fetched. */
   private meanwhile: Action[] | undefined;
@@ -54,19 +67,17 @@ export class Adventure {
     const meanwhile: Action[] = [];
     this.meanwhile = meanwhile;
     try {
-      const [[heading], rows] = await Promise.all([
+      const [[heading], actions] = await Promise.all([
         this.api.adventure<[{ id: string; title?: string; actionCount?: number }]>(
           this.shortId,
           'id title actionCount',
         ),
         fetchActions(this.api, this.shortId, wanted),
       ]);
-      if (!heading || (rows.length === 0 && heading.actionCount)) throw new Error('The adventure cannot be read.');
+      if (!heading || (actions.size === 0 && heading.actionCount)) throw new Error('The adventure cannot be read.');
       if (!wanted()) return;
       this.id = String(heading.id);
       this.title = heading.title ?? '';
-      const actions = new Actions();
-      actions.merge(rows);
       await this.readPlot(actions);
       if (!wanted()) return;
       actions.merge(meanwhile.filter((action) => this.owns(action)));
@@ -93,6 +104,7 @@ export class Adventure {
     this.meanwhile?.push(...changed);
     this.actions?.merge(changed);
     this.show();
+    this.unheard.heard();
   }
 
   /** The writer's own fields, or the site's summariser, may have changed with the last turn. */
@@ -101,8 +113,10 @@ export class Adventure {
     this.show();
   }
 
-  async receive(handed: Handed | undefined): Promise<void> {
-    await Promise.all(this.fields.map(({ kind, keeper }) => keeper.set(kind === this.target ? handed : undefined)));
+  async receive(held: Held | undefined): Promise<void> {
+    this.held = held;
+    // One that was made before a change must not take the place of what a turn is putting there.
+    if (!held || this.unheard.isEmpty) await this.put(held?.handed);
   }
 
   resume(): void {
@@ -111,13 +125,14 @@ export class Adventure {
 
   /** Resolves when the server holds the memory for the story as it reads now. As a rule it already does. */
   async beforeTurn(): Promise<void> {
-    const reading = this.reading();
-    const handed = reading && (await this.host.ask(reading));
-    const keeper = this.fields.find(({ kind }) => kind === this.target)?.keeper;
-    if (!handed || !keeper) return;
-    const written = keeper.text === handed.memory.text && keeper.resume();
-    const set = this.receive(handed);
-    await (written || set);
+    const { unheard } = this;
+    if (!unheard.isEmpty) await within(HEARING_MS, unheard.settled);
+    // After a change that we know nothing of, any of the memory may be untrue.
+    const reading = unheard.isEmpty ? this.reading() : undefined;
+    const asked = reading && (await within(ASKING_MS, this.host.ask(reading)));
+    if (!asked && !this.held) return;
+    const handed = asked ?? (reading && this.held && revise(this.held, reading.passages));
+    await within(SAVING_MS, this.put(handed, true));
   }
 
   /** The page's editor never hears of our writes, so what it saves holds an old block, or none. */
@@ -136,6 +151,14 @@ export class Adventure {
   close(): void {
     this.closed = true;
     for (const { keeper } of this.fields) keeper.close();
+  }
+
+  private async put(handed: Handed | undefined, isForTurn = false): Promise<void> {
+    const writes = this.fields.map(({ kind, keeper }) => {
+      const own = kind === this.target ? handed : undefined;
+      return isForTurn ? keeper.setForTurn(own) : keeper.set(own);
+    });
+    await Promise.all(writes);
   }
 
   private owns({ adventureId }: { adventureId?: string }): boolean {

@@ -1,6 +1,8 @@
 import type { Adapter, Host } from '../adapter';
-import { followText, type TextPage } from '../field/follow-text';
+import { followText, paragraphsOf, type TextPage } from '../field/follow-text';
 import { askToPoint } from './pointer';
+import type { PointerWords } from './pointer-words';
+import { Rows } from './rows';
 import { selectorOf } from './selector';
 
 /** Where the writer pointed, kept for the origin. */
@@ -15,26 +17,15 @@ interface Places {
 const PROMPT_TOKENS = 4000;
 
 function pageAt(places: Places, signal: AbortSignal): TextPage {
-  let rendered: { element: Element; text: string } | undefined;
-  // `innerText` lays the page out, so it is asked for only after a change.
-  const observer = new MutationObserver(() => {
-    rendered = undefined;
-  });
-  signal.addEventListener('abort', () => observer.disconnect());
+  const split = paragraphsOf();
+  const rows = new Rows();
+  signal.addEventListener('abort', () => rows.close());
+  const story = () => document.querySelector(places.story);
 
-  function story(): string | undefined {
-    const element = document.querySelector(places.story);
-    if (element instanceof HTMLTextAreaElement) return element.value;
-    if (!(element instanceof HTMLElement)) return undefined;
-    if (rendered?.element !== element) {
-      observer.disconnect();
-      observer.observe(element, { subtree: true, childList: true, characterData: true });
-      // Out of sight, it would give its text with no line breaks.
-      if (!element.checkVisibility()) return undefined;
-      // biome-ignore lint/performance/useDomNodeTextContent: only the layout says where a paragraph ends
-      rendered = { element, text: element.innerText };
-    }
-    return rendered.text;
+  function paragraphs(): readonly string[] | undefined {
+    const element = story();
+    if (element instanceof HTMLTextAreaElement) return split(element.value);
+    return element instanceof HTMLElement ? rows.rough(element) : undefined;
   }
 
   function find(): HTMLTextAreaElement | undefined {
@@ -44,8 +35,9 @@ function pageAt(places: Places, signal: AbortSignal): TextPage {
 
   return {
     promptTokens: PROMPT_TOKENS,
-    story,
-    expected: () => location.pathname === places.path && !document.querySelector(places.story),
+    paragraphs,
+    exactParagraphs: async () => (story() instanceof HTMLTextAreaElement ? paragraphs() : rows.exact()),
+    expected: () => location.pathname === places.path && !story(),
     title: () => document.title || location.host,
     field: places.field ? { name: find()?.labels[0]?.textContent?.trim().slice(0, 40) || 'Memory', find } : undefined,
   };
@@ -64,9 +56,9 @@ const anyPage: Adapter = async (host) => {
   let pointing = false;
   if (!following) host.show(undefined);
 
-  async function point(): Promise<void> {
+  async function point(words: PointerWords): Promise<void> {
     pointing = true;
-    const pointed = await askToPoint(host.signal);
+    const pointed = await askToPoint(host.signal, words);
     pointing = false;
     if (!pointed) return;
     const chosen: Places = {
@@ -81,8 +73,8 @@ const anyPage: Adapter = async (host) => {
   }
 
   return {
-    receive: (handed) => following?.receive(handed),
-    command: (name) => void (name === 'point' && !pointing && point()),
+    receive: (held) => following?.receive(held),
+    command: (name, words) => void (name === 'point' && !pointing && point(words)),
   };
 };
 

@@ -1,11 +1,9 @@
+import type { PointerWords } from './pointer-words';
+
 export interface Pointed {
   story: Element;
   field?: HTMLTextAreaElement;
 }
-
-const STORY = 'Click the story. ↑ takes in more of the page and ↓ less.';
-const FIELD = 'Now click the box where this site keeps its memory or notes.';
-const NOT_A_FIELD = 'Memory needs a plain text box of several lines, outside the story. Click one.';
 
 const STYLE = `
 :host{all:initial!important;color-scheme:light dark!important}
@@ -37,18 +35,18 @@ function storyAround(target: Element): Element {
 }
 
 /** Asks the writer to point at the story, then at a memory field. Nothing, if they cancel. */
-export function askToPoint(stop: AbortSignal): Promise<Pointed | undefined> {
+export function askToPoint(stop: AbortSignal, words: PointerWords): Promise<Pointed | undefined> {
   const done = new AbortController();
   const listening = { capture: true, signal: done.signal };
   const returnTo = document.activeElement;
 
   const shell = element('div', {});
   const outline = element('div', { className: 'outline', hidden: true });
-  const bar = element('div', { className: 'bar', role: 'dialog', ariaLabel: 'Erstwhile' });
-  const words = element('span', { role: 'status', textContent: STORY });
-  const none = element('button', { textContent: 'There Is None', hidden: true });
-  const cancel = element('button', { textContent: 'Cancel' });
-  bar.append(element('b', { textContent: 'Erstwhile' }), words, none, cancel);
+  const bar = element('div', { className: 'bar', role: 'dialog', ariaLabel: words.name });
+  const status = element('span', { role: 'status', textContent: words.story });
+  const none = element('button', { textContent: words.none, hidden: true });
+  const cancel = element('button', { textContent: words.cancel });
+  bar.append(element('b', { textContent: words.name }), status, none, cancel);
   const root = shell.attachShadow({ mode: 'open' });
   // A page's content security policy can forbid a style element, but not a constructed sheet.
   const sheet = new CSSStyleSheet();
@@ -88,11 +86,11 @@ export function askToPoint(stop: AbortSignal): Promise<Pointed | undefined> {
       if (!chosen) return;
       if (!story) {
         story = chosen;
-        words.textContent = FIELD;
+        status.textContent = words.field;
         none.hidden = false;
         none.onclick = () => finish({ story: chosen });
       } else if (chosen instanceof HTMLTextAreaElement && chosen !== story) finish({ story, field: chosen });
-      else words.textContent = NOT_A_FIELD;
+      else status.textContent = words.notAField;
     }
 
     function press(event: KeyboardEvent): void {

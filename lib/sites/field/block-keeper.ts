@@ -48,16 +48,40 @@ export class BlockKeeper {
 
   /** Resolves once the field has been written, or cannot be yet. It is read back afterwards. */
   set(handed: Handed | undefined): Promise<void> {
-    if (!handed && !this.handed && this.stage === 'done') return this.queue;
-    this.handed = handed;
-    this.round++;
-    this.stage = 'due';
+    this.want(handed);
     return this.resume();
   }
 
+  /** As `set`, for a field that is known to hold `value`, and before anything else can run. */
+  setAtOnce(handed: Handed | undefined, value: string | undefined): void {
+    const isSame = handed?.serial === this.handed?.serial && (handed?.memory.text ?? '') === this.text;
+    if (isSame && this.stage !== 'unknown') return;
+    this.want(handed);
+    if (this.field.inUse()) void this.resume();
+    else this.beforeTurn(value);
+  }
+
+  /** As `set`, for a turn that waits. It need not wait for a block that is already there, or for the writer. */
+  async setForTurn(handed: Handed | undefined): Promise<void> {
+    const isThere = (handed?.memory.text ?? '') === this.text && ['written', 'done'].includes(this.stage);
+    const earlier = this.queue;
+    this.want(handed);
+    void this.resume(!isThere);
+    if (isThere) return earlier;
+    // A newer memory may overtake this one.
+    for (let round = -1; round !== this.round; await this.resume(true)) round = this.round;
+  }
+
+  /** A turn may be about to read the field, which holds `value`. What is due cannot wait for the writer to leave it. */
+  beforeTurn(value: string | undefined): void {
+    if (this.stage !== 'due') return;
+    const writing = this.attempt(() => this.writeOver(value));
+    this.queue = this.queue.then(() => writing);
+  }
+
   /** Does what had to wait for the writer, or for the field to appear. */
-  resume(): Promise<void> {
-    this.queue = this.queue.then(() => (this.stage === 'due' ? this.attempt(() => this.write()) : undefined));
+  resume(isUrgent = false): Promise<void> {
+    this.queue = this.queue.then(() => (this.stage === 'due' ? this.attempt(() => this.write(isUrgent)) : undefined));
     return this.queue;
   }
 
@@ -81,6 +105,13 @@ export class BlockKeeper {
     this.stage = 'unknown';
   }
 
+  private want(handed: Handed | undefined): void {
+    if (!handed && !this.handed && this.stage === 'done') return;
+    this.handed = handed;
+    this.round++;
+    this.stage = 'due';
+  }
+
   private async attempt(work: () => Promise<void>): Promise<void> {
     const { round } = this;
     try {
@@ -90,14 +121,19 @@ export class BlockKeeper {
     }
   }
 
-  private async write(): Promise<void> {
+  private async write(isUrgent: boolean): Promise<void> {
     const { round, field } = this;
-    if (field.inUse()) {
+    const mustWait = () => !isUrgent && field.inUse();
+    if (mustWait()) {
       this.written = '';
       return;
     }
     const earlier = await field.read();
-    if (round !== this.round || field.inUse()) return;
+    if (round === this.round && this.stage === 'due' && !mustWait()) await this.writeOver(earlier);
+  }
+
+  private async writeOver(earlier: string | undefined): Promise<void> {
+    const { round, field } = this;
     if (earlier === undefined) {
       if (this.text && !this.missing) this.host.trouble('cannot-deliver', 'no-memory-field');
       this.missing = Boolean(this.text);
@@ -109,9 +145,11 @@ export class BlockKeeper {
     if (sameText(value, earlier) && !this.unconfirmed) return this.succeed();
     this.unconfirmed = true;
     this.written = value;
-    if (!(await field.write(value, earlier)) || round !== this.round) return;
     this.stage = 'written';
-    void this.attempt(() => this.readBack(value));
+    const isWritten = await field.write(value, earlier);
+    if (round !== this.round) return;
+    if (isWritten) void this.attempt(() => this.readBack(value));
+    else this.stage = 'due';
   }
 
   private async readBack(value: string): Promise<void> {

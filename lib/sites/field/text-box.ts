@@ -10,7 +10,8 @@ export function fill(box: TextBox, value: string): void {
   const { selectionStart, selectionEnd, scrollTop } = box;
   Reflect.set(Object.getPrototypeOf(box), 'value', value, box);
   if (box === document.activeElement) box.setSelectionRange(selectionStart, selectionEnd);
-  box.scrollTop = scrollTop;
+  // Setting it lays the page out.
+  if (scrollTop > 0) box.scrollTop = scrollTop;
   for (const type of ['input', 'change']) box.dispatchEvent(new Event(type, { bubbles: true }));
 }
 

@@ -39,6 +39,8 @@ const janitor: Adapter = (host) => {
   let session: { origin: string; headers: Headers } | undefined;
   let id: string | undefined;
   let asked = false;
+  /** Changes whose outcome is still to be read from the server. */
+  let unknownChanges = 0;
   let context = CONTEXT_TOKENS;
   let ownTokens = 0;
 
@@ -66,25 +68,31 @@ const janitor: Adapter = (host) => {
   }
 
   /** For a chat that the page showed from its own cache, or changed in a way that we do not know. */
-  function reload(chatId: string): void {
+  async function reload(chatId: string): Promise<void> {
     if (!session) return;
     asked = true;
-    direct(`${session.origin}/hampter/chats/${chatId}`, { headers: session.headers, redirect: 'error' })
+    await direct(`${session.origin}/hampter/chats/${chatId}`, { headers: session.headers, redirect: 'error' })
       .then((response) => load(chatId, response))
       .catch(() => host.trouble('cannot-read', 'chat-unreachable'));
   }
 
   async function follow(request: Outgoing, chatId: string, messageId?: string): Promise<Interest> {
     const sent = (await request.json()) as { message_ids?: unknown } | undefined;
+    const chat = chats.get(chatId);
+    // An edit or a deletion counts from now: a send may overtake the server's answer to it.
+    const removed = Array.isArray(sent?.message_ids) ? sent.message_ids : undefined;
+    if (removed) chat?.remove(removed);
+    const isKnown = chat && (removed || (request.method === 'PATCH' && chat.change(Number(messageId), sent)));
+    const mayAdd = request.method === 'POST' && !isKnown;
+    if (!isKnown && !mayAdd) unknownChanges++;
     return {
       async answered(response) {
-        if (!response?.ok) return;
-        const chat = chats.get(chatId);
-        const added = request.method === 'POST' && messagesIn([await response.json().catch(() => null)].flat());
-        if (chat && added) chat.put(added);
-        else if (chat && Array.isArray(sent?.message_ids)) chat.remove(sent.message_ids);
-        else if (request.method !== 'PATCH' || !chat?.change(Number(messageId), sent)) return reload(chatId);
-        show(chatId);
+        const added = mayAdd && response?.ok && messagesIn([await response.json().catch(() => null)].flat());
+        if (added) chats.get(chatId)?.put(added);
+        if (response?.ok && (added || isKnown) && chat && chat === chats.get(chatId)) return show(chatId);
+        if (isKnown || mayAdd) unknownChanges++;
+        await reload(chatId);
+        unknownChanges--;
       },
     };
   }
@@ -98,6 +106,10 @@ const janitor: Adapter = (host) => {
     const sent = messagesIn(body?.chatMessages);
     if (!body?.chat || String(body.chat.id) !== id || !sent) {
       host.trouble('cannot-deliver', 'request-changed');
+      return undefined;
+    }
+    if (unknownChanges > 0) {
+      host.trouble('cannot-deliver', 'too-late');
       return undefined;
     }
     const own = body.chat.summary ?? '';
@@ -144,7 +156,7 @@ const janitor: Adapter = (host) => {
       host.show(undefined);
       if (id) show(id);
     } else if (id && !chats.has(id)) {
-      if (!asked) reload(id);
+      if (!asked) void reload(id);
       if (patience.runsOut()) host.trouble('cannot-read', 'no-chat');
     }
   }

@@ -45,7 +45,7 @@ const novelAi: Adapter = (host) => {
   });
 
   return {
-    receive: (handed) => story?.receive(handed),
+    receive: (held) => story?.receive(held),
     complete: (_profile, request, signal) =>
       story?.link.complete(request, signal) ?? Promise.reject(new CallError('unreachable')),
   };

@@ -54,6 +54,8 @@ export class Link {
   private retryAt = 0;
   /** The companion may report on a memory that has since been replaced. */
   private handed: Handed[] = [];
+  /** What it was last told to hold, and for which story. */
+  private said: string | undefined;
   private call: { id: number; resolve(done: Completion): void; reject(error: unknown): void } | undefined;
 
   constructor(
@@ -79,10 +81,18 @@ export class Link {
     this.bell = bell;
   }
 
+  /** The story is to be asked for again, once the exchange under way has ended. */
+  get willScan(): boolean {
+    return Boolean(this.due?.scan);
+  }
+
   /** A closed panel cannot be told, so it is told when it opens. */
   hand(handed: Handed | undefined): void {
-    if (handed) this.handed = [...this.handed.slice(-3), handed];
+    if (handed) this.handed = [...this.handed.filter(({ serial }) => serial !== handed.serial).slice(-3), handed];
     const { stable = '', recalled = '' } = handed?.memory ?? {};
+    const said = handed ? [this.version, handed.serial, stable, recalled].join() : '';
+    if (said === this.said) return;
+    this.said = said;
     this.ask({ memory: handed ? { serial: handed.serial, reach: handed.reach, stable, recalled } : null });
   }
 
@@ -110,6 +120,7 @@ export class Link {
   private leave(): void {
     if (this.state === 'absent') return;
     this.state = 'absent';
+    this.said = undefined;
     this.call?.reject(new CallError('unreachable'));
     this.call = undefined;
     this.host.generating(false);
@@ -133,6 +144,7 @@ export class Link {
         // The panel may have closed, or still be the last story's. Switching off must not be lost with it.
         if (due.memory === null) this.due = Object.assign({ memory: null }, this.due);
         this.version = 0;
+        this.said = undefined;
         if (panel !== this.panel) this.ask({ scan: true });
         else {
           this.retryAt = performance.now() + (reply ? 0 : RETRY_MS);
@@ -149,6 +161,8 @@ export class Link {
       const rest = change.remove === undefined ? [] : this.paragraphs.slice(change.at + change.remove);
       this.paragraphs = [...this.paragraphs.slice(0, change.at), ...change.insert, ...rest];
       this.version = change.version;
+      // A memory that has yet to go was for the story before this change.
+      if (this.due?.memory) this.due.memory = undefined;
     }
     const sent = this.handed.find(({ serial }) => serial === turn?.serial);
     if (sent && turn?.arrived) this.host.delivered(sent);

@@ -1,20 +1,22 @@
-import { textToPassages } from '../../story/files/prose';
 import type { Passage } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
-import type { Host, Reading } from '../adapter';
+import type { Held, Host, Reading } from '../adapter';
 import { withoutBlock } from '../field/block';
 import { BlockKeeper } from '../field/block-keeper';
+import { FreshMemory } from '../field/fresh-memory';
 import { Pace } from '../field/pace';
+import { ParagraphReader } from '../field/paragraph-reader';
 import { boxField } from '../field/text-box';
+import { watchTurns } from '../field/watch-turns';
 import { nextTask } from '../page/next-task';
 import type { Handed } from '../protocol';
-import { Rereader } from '../request/rereader';
 import { Patience } from '../watch-page';
 import { LENT_MODEL } from './companion/exchange';
 import { roomIn } from './context';
 import { Link } from './link';
-import { type EditorDocument, editorDocument, editorElement, loadedIn, memoryBox, openStory, storyTitle } from './page';
-import { Paragraphs } from './paragraphs';
+import { type EditorDocument, editorDocument, loadedIn, memoryBox, openStory, storyTitle } from './page';
+import { editsBetween, type Loaded, Paragraphs } from './paragraphs';
+import { Unscanned } from './unscanned';
 
 /** How long the editor takes to load more paragraphs, and a story to open. */
 const SETTLE_MS = 900;
@@ -42,18 +44,24 @@ export class OpenStory {
   /** The editor has changed in a part of the story that we cannot place, but the companion can. */
   private astray = false;
   private readonly pace = new Pace();
-  /** A paragraph can be loaded or edited, and unloaded again, between two looks. */
-  private readonly loading = new MutationObserver(() => this.read());
+  private readonly closing = new AbortController();
+  private loaded: Loaded | undefined;
+  private readonly unscanned = new Unscanned();
+  private readonly fresh = new FreshMemory(
+    () => this.passagesNow(),
+    (handed) => this.put(handed),
+  );
   private title = '';
   private changedAt = performance.now();
   /** The editor's paragraphs, once they are known to be this story's: as last read, and as last passed on. */
   private latest: string[] | undefined;
   private texts: string[] | undefined;
   private ownTokens = 0;
-  private readonly reader = new Rereader(textToPassages);
-  private text = '';
+  private readonly reader = new ParagraphReader();
+  /** All that the editor holds, when it shows a whole text and none of that is the story as we know it. */
+  private replacement: string[] | undefined;
   private parsed: { texts: string[]; passages?: Passage[] } | undefined;
-  private shown: { texts: string[]; heading: string; reading: Reading } | undefined;
+  private shown: { texts: string[]; isTold: boolean; heading: string; reading: Reading } | undefined;
 
   constructor(
     readonly id: string,
@@ -61,18 +69,25 @@ export class OpenStory {
     private readonly contextTokens: () => number,
     private former: Former | undefined,
   ) {
-    this.link = new Link(id, host, () => this.show());
+    this.link = new Link(id, host, () => this.hearCompanion());
     this.keeper = new BlockKeeper(
       host,
       boxField(() => this.box()),
     );
+    watchTurns(AbortSignal.any([host.signal, this.closing.signal]), () => this.box(), {
+      // A paragraph can also be loaded or edited, and unloaded again, between two looks.
+      changed: () => editorDocument() !== this.doc && this.read(),
+      pressed: () => this.keeper.beforeTurn(this.box()?.value),
+    });
   }
 
   look(): void {
     const readable = this.read();
     if (this.former) return;
-    const moved = this.latest !== this.texts && this.latest !== undefined && this.pace.lets(this.latest);
-    if (moved) this.texts = this.latest;
+    const { latest } = this;
+    const moved = latest && latest !== this.texts && (this.pace.lets(latest) || this.fresh.isBehind);
+    if (moved) this.texts = latest;
+    this.unscanned.isAskedFor ||= moved || this.astray;
     this.link.look(moved || this.astray);
     this.astray = false;
     if (readable) this.patience = new Patience(REDRAW_MS);
@@ -87,19 +102,38 @@ export class OpenStory {
     this.keeper.check(memory);
   }
 
-  receive(handed: Handed | undefined): Promise<void> {
-    const pushed = this.shown?.reading.delivery === 'push';
-    // With its panel closed the companion goes on with what it has, unless memory has been switched off.
-    if (pushed || this.link.state === 'joined') this.link.hand(pushed ? handed : undefined);
-    return this.keeper.set(pushed ? undefined : handed);
+  receive(held: Held | undefined): Promise<void> {
+    this.fresh.take(held);
+    return this.keeper.resume();
   }
 
   close(): Former | undefined {
-    this.loading.disconnect();
+    this.closing.abort();
     this.parsed = undefined;
     this.link.close();
     this.keeper.close();
     return this.former ?? (this.doc && { id: this.id, doc: this.doc, title: this.title });
+  }
+
+  private put(handed: Handed | undefined): void {
+    const pushed = this.shown?.reading.delivery === 'push';
+    // With its panel closed the companion goes on with what it has, unless memory has been switched off.
+    if (pushed || this.link.state === 'joined') this.link.hand(pushed ? handed : undefined);
+    this.keeper.setAtOnce(pushed ? undefined : handed, this.box()?.value);
+  }
+
+  private passagesNow(): Passage[] | undefined {
+    const { state, paragraphs } = this.link;
+    const isTold = state !== 'absent' && this.shown?.isTold;
+    const texts = this.replacement ?? (isTold ? this.unscanned.appliedTo(paragraphs) : this.latest);
+    return texts && this.reader.glance(texts);
+  }
+
+  private hearCompanion(): void {
+    const { state, paragraphs, willScan } = this.link;
+    if (!willScan) this.unscanned.answered();
+    if (state === 'joined' && paragraphs !== this.parsed?.texts) this.fresh.check();
+    this.show();
   }
 
   private box(): HTMLTextAreaElement | undefined {
@@ -117,14 +151,21 @@ export class OpenStory {
     if (doc !== this.former?.doc || (settled && storyTitle() !== this.former?.title)) this.former = undefined;
     if (this.former) return true;
 
-    const [editor, loaded] = [editorElement(), doc && loadedIn(doc)];
-    if (!editor || !loaded?.paragraphs.some(({ id, text }) => id !== undefined || !text)) return false;
-    this.loading.observe(editor, { subtree: true, childList: true, characterData: true });
+    const loaded = doc && loadedIn(doc);
+    if (!loaded?.paragraphs.some(({ id, text }) => id !== undefined || !text)) return false;
+    const { latest, replacement } = this;
+    const edits = this.loaded ? editsBetween(this.loaded, loaded) : [];
+    if (this.link.state !== 'absent') this.unscanned.add(edits);
+    this.loaded = loaded;
+    this.replacement = undefined;
     if (this.paragraphs.see(loaded, settled)) {
       const { texts } = this.paragraphs;
-      const same = texts.length === this.latest?.length && texts.every((text, at) => text === this.latest?.[at]);
-      if (!same) this.latest = texts;
-    } else this.astray ||= changed;
+      if (texts.length !== latest?.length || texts.some((text, at) => text !== latest[at])) this.latest = texts;
+    } else {
+      this.astray ||= changed;
+      if (loaded.startInSight && loaded.endInSight) this.replacement = loaded.paragraphs.map(({ text }) => text);
+    }
+    if (changed || this.latest !== latest || (replacement && !this.replacement)) this.fresh.check();
     return true;
   }
 
@@ -132,13 +173,8 @@ export class OpenStory {
     const parsed: typeof this.parsed = { texts };
     this.parsed = parsed;
     await nextTask();
-    if (this.parsed !== parsed) return;
-    this.text = texts.join('\n');
-    await nextTask();
-    await this.reader.readAhead(() => this.text);
-    if (this.parsed !== parsed) return;
-    parsed.passages = this.reader.read(this.text);
-    this.show();
+    parsed.passages = await this.reader.read(texts, () => this.parsed === parsed);
+    if (this.parsed === parsed) this.show();
   }
 
   private show(): void {
@@ -164,7 +200,8 @@ export class OpenStory {
     };
     const said = JSON.stringify(heading);
     if (texts === this.shown?.texts && said === this.shown.heading) return;
-    this.shown = { texts, heading: said, reading: { ...heading, passages } };
+    this.shown = { texts, isTold: Boolean(joined), heading: said, reading: { ...heading, passages } };
+    this.fresh.shown(this.shown.reading);
     this.host.show(this.shown.reading);
     const profile = { id: 'companion', name: 'NovelAI', provider: 'NovelAI', model: LENT_MODEL };
     this.host.tell({ profiles: joined && [{ ...profile, contextTokens: joined.lentTokens }] });

@@ -13,7 +13,7 @@ export const openStory = (): string | undefined =>
 
 export const storyTitle = (): string => document.title.replace(/ - NovelAI$/, '');
 
-export const editorElement = () =>
+const editorElement = () =>
   document.querySelector<Element & { pmViewDesc?: { node?: EditorDocument } }>('.conversation-main .ProseMirror');
 
 /** The paragraphs that are loaded. Any change to them makes a new document. */

@@ -3,6 +3,7 @@
  *
  * Between two paragraphs that are loaded, it is. At either end the view decides: the site loads more as soon as an
  * end comes into sight, so an end that stays in sight is the story's own, and what we knew beyond it was deleted.
+ * The site unloads nothing that is in sight, so a paragraph that goes from such an end was deleted too.
  */
 export interface Loaded {
   /** A paragraph has no id for a moment after it is typed. */
@@ -11,9 +12,31 @@ export interface Loaded {
   endInSight: boolean;
 }
 
+/** The paragraphs of the earlier view that have been deleted in the later one. */
+function deletedBetween(earlier: Loaded, { paragraphs, startInSight, endInSight }: Loaded): Loaded['paragraphs'] {
+  const ids = new Set(paragraphs.map(({ id }) => id));
+  const stays = earlier.paragraphs.map(({ id }) => id !== undefined && ids.has(id));
+  const [first, last] = [stays.indexOf(true), stays.lastIndexOf(true)];
+  return earlier.paragraphs.filter(
+    ({ id }, at) =>
+      first >= 0 && id !== undefined && !stays[at] && (at > first || startInSight) && (at < last || endInSight),
+  );
+}
+
+/** What each paragraph that has changed between two views said, and says now. A deleted one says nothing. */
+export function editsBetween(earlier: Loaded, later: Loaded): [was: string, is: string][] {
+  const texts = new Map(later.paragraphs.map(({ id, text }) => [id, text]));
+  for (const { id } of deletedBetween(earlier, later)) texts.set(id, '');
+  return earlier.paragraphs.flatMap(({ id, text }) => {
+    const now = id === undefined ? text : (texts.get(id) ?? text);
+    return now === text ? [] : [[text, now]];
+  });
+}
+
 /** Every paragraph of one story that has been seen since the page loaded: one unbroken run. */
 export class Paragraphs {
   private known: Loaded['paragraphs'] = [];
+  private loaded: Loaded | undefined;
   /** It begins with the story's first paragraph. */
   whole = false;
 
@@ -22,7 +45,13 @@ export class Paragraphs {
   }
 
   /** `settled` says that the editor has been still for a while. False if this view tells us nothing. */
-  see({ paragraphs, startInSight, endInSight }: Loaded, settled: boolean): boolean {
+  see(loaded: Loaded, settled: boolean): boolean {
+    const { paragraphs, startInSight, endInSight } = loaded;
+    const deleted = new Set(this.loaded && deletedBetween(this.loaded, loaded).map(({ id }) => id));
+    // Were the story not said to be whole, a first paragraph that has gone would be taken for one that is not loaded.
+    this.whole ||= deleted.has(this.known[0]?.id);
+    if (deleted.size > 0) this.known = this.known.filter(({ id }) => !deleted.has(id));
+    this.loaded = loaded;
     const ids = new Set(paragraphs.map(({ id }) => id));
     const isLoaded = ({ id }: { id: unknown }) => id !== undefined && ids.has(id);
     const written = paragraphs.some(({ text }) => text.trim());

@@ -1,6 +1,7 @@
 import type { Passage } from '../../story/passage';
-import type { Reading } from '../adapter';
+import type { Held, Reading } from '../adapter';
 import type { FromPage, Handed } from '../protocol';
+import { leavesGap, revise } from './revise';
 import { samePassage } from './splices';
 
 /** The longest that a send waits. The worker answers in a few milliseconds unless it is still reading a long story. */
@@ -21,12 +22,12 @@ function sameReading({ passages: a, ...heading }: Reading, { passages: b, ...oth
   return a.length === b.length && JSON.stringify(heading) === JSON.stringify(other) && a.every(same);
 }
 
-/** The sends that wait for a memory, and the last memory, which stands in for a late one unless it is stale. */
+/** The sends that wait for a memory, and the last memory, which stands in for a late one, less what is stale. */
 export class Asks {
   private readonly open = new Map<number, Ask>();
   private count = 0;
   private foreseen: Ask | undefined;
-  private last: { reading: Reading; handed: Handed } | undefined;
+  private last: Held | undefined;
 
   constructor(
     private readonly send: (ask: Ask) => void,
@@ -52,7 +53,12 @@ export class Asks {
         ask.settle?.(handed);
         if (!handed) this.onMissed();
       };
-      const timer = setTimeout(late, waking && this.standIn(reading) ? WAKING_MS : PATIENCE_MS);
+      const lateIfThatWillDo = () => {
+        const handed = this.standIn(reading);
+        if (handed && !leavesGap(handed)) ask.settle?.(handed);
+        else timer = setTimeout(late, PATIENCE_MS - WAKING_MS);
+      };
+      let timer = waking ? setTimeout(lateIfThatWillDo, WAKING_MS) : setTimeout(late, PATIENCE_MS);
       ask.settle = (handed) => {
         clearTimeout(timer);
         ask.settle = undefined;
@@ -78,15 +84,16 @@ export class Asks {
     }
   }
 
-  forget(): void {
-    this.last = undefined;
-    this.foreseen = undefined;
+  /** A memory that came unasked, or nothing if memory has been switched off. */
+  hold(held: Held | undefined): void {
+    this.last = held;
+    if (!held) this.foreseen = undefined;
   }
 
   /** No answer will come, so no send should wait. */
   abandon(): void {
     for (const number of this.open.keys()) this.answer(number, undefined);
-    this.forget();
+    this.hold(undefined);
   }
 
   private start(reading: Reading, query: string | undefined): Ask {
@@ -97,13 +104,11 @@ export class Asks {
   }
 
   private standIn(now: Reading): Handed | undefined {
-    if (!this.last) return undefined;
-    const { reading: then, handed } = this.last;
-    if (then.id !== now.id || then.room.promptTokens !== now.room.promptTokens) return undefined;
-    for (let i = 0; i < Math.max(handed.reach, handed.memory.omit); i++) {
-      if (!samePassage(then.passages[i], now.passages[i])) return undefined;
-    }
+    const { last } = this;
+    if (!last || last.reading.id !== now.id || last.reading.room.promptTokens !== now.room.promptTokens)
+      return undefined;
+    const handed = revise(last, now.passages);
     // With nothing after what it omits, the site would be left no story to continue.
-    return now.passages.length > handed.memory.omit ? handed : undefined;
+    return handed && now.passages.length > handed.memory.omit ? handed : undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { type Browser, browser } from 'wxt/browser';
+import { pointerWords } from '../any-page/pointer-words';
 import { portName, type SiteId } from '../list';
 import type { ToPage } from '../protocol';
 import { hostedSite, START, type Start, siteHere, WAKE } from '../recognise';
@@ -60,7 +61,7 @@ export async function runBridge(): Promise<void> {
       // A lent tab has had no probe, and may turn out to be an app that needs another page script.
       if (start?.lent && here !== start.lent) await browser.runtime.sendMessage(here);
       open(here);
-      if (start?.command) toPage.post({ type: 'command', name: start.command });
+      if (start?.command) toPage.post({ type: 'command', name: start.command, words: pointerWords() });
     });
   });
   // The browser closes the port of a page that it freezes for the Back button, and tells no one.

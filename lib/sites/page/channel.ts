@@ -3,6 +3,7 @@
  * DOM events are synchronous, so order is kept and a sender knows at once whether anyone heard.
  * They carry JSON text, which is all that Firefox lets through.
  */
+import type { PointerWords } from '../any-page/pointer-words';
 import type { SiteId } from '../list';
 import type { FromPage, ToPage } from '../protocol';
 
@@ -15,6 +16,8 @@ export type FromBridge =
   | { type: 'close' }
   /** The worker has gone to sleep, and its copy of the story with it. */
   | { type: 'asleep' }
+  /** The writer pressed a button of ours that the adapter acts on, such as `point`. */
+  | { type: 'command'; name: string; words: PointerWords }
   | { type: 'kept'; values: Record<string, unknown> };
 
 function channel<Message>(name: string) {

@@ -13,6 +13,7 @@ export class Outbox {
   /** What the worker will hold once `ready` has gone. Nothing, if it has lost its copy. */
   private copy: readonly Passage[] | undefined;
   private lastHeading = '';
+  private told: { version: number; reading?: Reading } = { version: 0 };
   private ready: FromPage[] = [];
   private waiting: Item[] = [];
   private resting = false;
@@ -27,6 +28,11 @@ export class Outbox {
     if (item.type === 'reading' && this.waiting.at(-1)?.type === 'reading') this.waiting.pop();
     this.waiting.push(item);
     if (!this.resting) this.drain();
+  }
+
+  /** The reading of this version, unless a later one has gone since. */
+  readingAt(version: number | undefined): Reading | undefined {
+    return version === this.told.version ? this.told.reading : undefined;
   }
 
   reset(): void {
@@ -61,7 +67,8 @@ export class Outbox {
     return this.ready.shift();
   }
 
-  private changesIn({ passages, ...heading }: Reading): FromPage[] {
+  private changesIn(reading: Reading): FromPage[] {
+    const { passages, ...heading } = reading;
     const splices = splicesBetween(this.copy ?? [], passages);
     // A worker that asked for the story again waits for a splice at its start, even if it is empty.
     if (!this.copy && splices.length === 0) splices.push({ at: 0, remove: 0, insert: [] });
@@ -69,9 +76,10 @@ export class Outbox {
     if (splices.length === 0 && said === this.lastHeading) return [];
     this.copy = passages;
     this.lastHeading = said;
+    this.told = { version: this.told.version + 1, reading };
     return [
       ...splices.map((splice) => ({ type: 'splice' as const, ...splice })),
-      { type: 'story', ...heading, length: passages.length },
+      { type: 'story', ...heading, length: passages.length, version: this.told.version },
     ];
   }
 }

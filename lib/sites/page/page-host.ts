@@ -1,5 +1,5 @@
-import type { Adapter, Hooks, Host, Reading } from '../adapter';
-import { inertMemory } from '../inert';
+import type { Adapter, Held, Hooks, Host, Reading } from '../adapter';
+import { inertHanded } from '../inert';
 import type { Facts, FromPage, Handed, ToPage, Trouble } from '../protocol';
 import { Asks } from './asks';
 import { Calls } from './calls';
@@ -70,9 +70,9 @@ export class PageHost implements Host {
     this.asks.foresee(withinLimits(reading));
   }
 
-  delivered({ serial }: Handed): void {
+  delivered({ serial, revised }: Handed): void {
     if (this.fault?.kind === 'cannot-deliver') this.fault = undefined;
-    this.send({ type: 'delivered', serial });
+    this.send({ type: 'delivered', serial, revised });
   }
 
   trouble(kind: Trouble['kind'], cause: string): void {
@@ -132,25 +132,30 @@ export class PageHost implements Host {
         this.calls.abort(message.call);
         break;
       case 'command':
-        void this.hooks.then((hooks) => hooks.command?.(message.name));
+        void this.hooks.then((hooks) => hooks.command?.(message.name, message.words));
         break;
     }
   }
 
-  private take({ ask, story, handed: raw }: Extract<ToPage, { type: 'memory' }>): void {
-    const handed = raw && { ...raw, memory: inertMemory(raw.memory) };
+  private take({ ask, story, version, handed: raw }: Extract<ToPage, { type: 'memory' }>): void {
+    const handed = raw && inertHanded(raw);
     if (ask !== undefined) {
       this.answered = true;
       this.asks.answer(ask, handed);
     } else if (story === this.reading?.id) {
-      this.asks.forget();
-      void this.receive(handed);
+      const reading = this.outbox.readingAt(version);
+      // The worker has been told more since, and will answer that too.
+      if (handed && !reading) return;
+      const held = handed && reading && { handed, reading };
+      this.answered ||= Boolean(held);
+      this.asks.hold(held);
+      void this.receive(held);
     }
   }
 
-  private async receive(handed: Handed | undefined): Promise<void> {
+  private async receive(held: Held | undefined): Promise<void> {
     try {
-      await (await this.hooks).receive?.(handed);
+      await (await this.hooks).receive?.(held);
     } catch {
       this.trouble('cannot-deliver', 'did-not-write');
     }

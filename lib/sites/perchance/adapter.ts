@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter';
-import { followText } from '../field/follow-text';
+import { followText, paragraphsOf } from '../field/follow-text';
 
 /** The editor is CodeMirror, which draws only the lines in view but has the whole text as its `value`. */
 function story(): string | undefined {
@@ -13,10 +13,14 @@ function overview(): HTMLTextAreaElement | undefined {
 }
 
 /** It starts in every frame of every generator, and says nothing in those that hold no story. */
-const perchance: Adapter = (host) =>
-  followText(host, {
+const perchance: Adapter = (host) => {
+  const split = paragraphsOf();
+  return followText(host, {
     promptTokens: 6000,
-    story,
+    paragraphs() {
+      const text = story();
+      return text === undefined ? undefined : split(text);
+    },
     expected: () => overview() !== undefined,
     title: () =>
       story()
@@ -26,5 +30,6 @@ const perchance: Adapter = (host) =>
     skips: (paragraph) => paragraph.trimStart().startsWith('SUMMARY^'),
     field: { name: 'Story overview', find: overview },
   });
+};
 
 export default perchance;

@@ -16,7 +16,17 @@ export function textOf({ content }: ChatMessage): string {
 }
 
 const isInstruction = ({ role }: ChatMessage) => role === 'system' || role === 'developer';
-const cost = (messages: ChatMessage[]) => messages.reduce((sum, one) => sum + countTokens(textOf(one)) + WRAPPING, 0);
+
+/** A page may send a whole novel, which is worth counting only once. */
+const costs = new WeakMap<ChatMessage, number>();
+
+function cost(messages: ChatMessage[]): number {
+  return messages.reduce((sum, message) => {
+    const tokens = costs.get(message) ?? countTokens(textOf(message)) + WRAPPING;
+    costs.set(message, tokens);
+    return sum + tokens;
+  }, 0);
+}
 
 export function passageOf(message: ChatMessage): Passage | undefined {
   if (message.role !== 'user' && message.role !== 'assistant') return undefined;

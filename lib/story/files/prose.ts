@@ -30,7 +30,7 @@ export function spokenLine(line: string): { speaker: string; text: string } | un
 }
 
 /** Most paragraphs start with a name, and names come back. Only the opening is asked, so the answer stays put. */
-function isTranscript(texts: readonly string[]): boolean {
+export function isTranscript(texts: readonly string[]): boolean {
   const opening = texts.slice(0, 200);
   const speakers = opening.flatMap((text) => spokenLine(text)?.speaker ?? []);
   const distinct = new Set(speakers).size;

@@ -41,6 +41,14 @@ export function onAiDungeon(desk: Desk) {
     expect(prompt).not.toContain(story.hidingPlace);
   });
 
+  it.each([200, 3000])('sends nothing that is gone when the socket tells of an edit %i ms late', async (lag) => {
+    const site = driver({ socketLagMs: lag });
+    const story = await desk.beginWithMemory(site);
+    await site.edit(2, FACT('the cracked sundial'));
+    expect(await site.send(QUESTION)).not.toContain(story.hidingPlace);
+    await expect.poll(site.held).toContain('the cracked sundial');
+  });
+
   it("loses neither the writer's text nor the block to the page's stale autosave", async () => {
     const site = driver({ storySummary: 'Odo is a ferryman.' });
     const story = await desk.beginWithMemory(site);

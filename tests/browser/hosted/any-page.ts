@@ -3,6 +3,7 @@ import { behavesLikeASite } from '../../support/site-suite';
 import { call } from '../../support/stand-ins/hosted';
 import { newStory } from '../../support/test-story';
 import type { Desk } from './desk';
+import { keepsItsBlockFresh } from './marked-block';
 
 export function onAnyPage(desk: Desk) {
   const bar = () => desk.page.getByRole('dialog', { name: 'Erstwhile' });
@@ -32,6 +33,38 @@ export function onAnyPage(desk: Desk) {
   }
 
   behavesLikeASite(() => ({ site: driver(), probe: desk.probe }));
+  keepsItsBlockFresh(desk, driver);
+
+  it('lets the page take in a key before it touches the field, and does so before the next', async () => {
+    const site = driver();
+    const story = await desk.beginWithMemory(site);
+    await desk.page.evaluate(() => {
+      const article = Object.assign(document.querySelector('article'), { contentEditable: 'true' });
+      article.oninput = () => Object.assign(window, { heldThen: standIn.overview() });
+      addEventListener(
+        'input',
+        ({ target }) => target === article && Object.assign(window, { heldNext: standIn.overview() }),
+      );
+      article.focus();
+      getSelection().selectAllChildren(article.querySelectorAll('span')[2]);
+    });
+    await desk.page.keyboard.press('X');
+    expect(await desk.page.evaluate('heldThen')).toContain(story.hidingPlace);
+    expect(await desk.page.evaluate('heldNext')).not.toContain(story.hidingPlace);
+  });
+
+  it('reads a row that is hidden as gone, and a story that is one run of lines', async () => {
+    const site = driver();
+    const story = await desk.beginWithMemory(site);
+    await desk.page.evaluate(() => Object.assign(document.querySelector('article').children[2], { hidden: true }) && 0);
+    await expect.poll(desk.known).toEqual(story.passages.toSpliced(2, 1));
+    await desk.page.$eval(
+      'article',
+      (article, innerText) => void Object.assign(article, { innerText }),
+      story.passages.join('\n'),
+    );
+    await expect.poll(desk.known).toEqual(story.passages);
+  });
 
   it('keeps our own markers in the story as text', async () => {
     const site = driver();

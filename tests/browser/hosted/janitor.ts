@@ -19,6 +19,24 @@ export function onJanitor(desk: Desk) {
     await expect.poll(async () => (await desk.known()).slice(399)).toEqual(['The bell rang twice.']);
   });
 
+  it.each([
+    ['an edit', (id) => ['change', id, { message: 'Nothing happened.' }]],
+    ['a deletion', (id) => ['remove', id]],
+  ])('sends nothing that is gone while %s is still unconfirmed', async (_, change) => {
+    const site = driver();
+    const story = await desk.begin(site);
+    let confirm: () => void;
+    site.chat.confirming = new Promise((resolve) => {
+      confirm = resolve;
+    });
+    const changing = call(desk.page, ...change(site.chat.messages[2].id));
+    const prompt = await site.send(QUESTION);
+    confirm();
+    await changing;
+    expect(prompt).toContain('[The story so far]');
+    expect(prompt).not.toContain(story.hidingPlace);
+  });
+
   it("follows the writer's Chat Memory, and stays out of the site's own summary", async () => {
     const site = driver({ summary: 'Odo is a ferryman.' });
     const story = await desk.begin(site);

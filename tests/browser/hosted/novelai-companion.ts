@@ -1,14 +1,22 @@
 import { readFileSync } from 'node:fs';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { behavesLikeASite } from '../../support/site-suite';
 import { call } from '../../support/stand-ins/hosted';
 import { FACT, newStory, QUESTION } from '../../support/test-story';
 import type { Desk } from './desk';
+import { keepsItsBlockFresh } from './marked-block';
 
 export function withCompanion(desk: Desk) {
   const driver = (options?) => desk.sites.novelAi.driver(desk.page, { companion: true, model: 'glm-4-6', ...options });
 
   behavesLikeASite(() => ({ site: driver(), probe: desk.probe }));
+  describe('on Kayra', () => keepsItsBlockFresh(desk, () => driver({ model: 'kayra-v1' })));
+
+  it('sends nothing that is gone in the same instant as an edit', async () => {
+    const site = driver();
+    const story = await desk.beginWithMemory(site);
+    expect(await site.editAndSend(2, FACT('the cracked sundial'), QUESTION)).not.toContain(story.hidingPlace);
+  });
 
   it('is offered by the popup', async () => {
     await desk.begin(desk.sites.novelAi.driver(desk.page));

@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
 import { OPENING } from '../../../lib/sites/field/block';
 import { behavesLikeASite } from '../../support/site-suite';
-import { call } from '../../support/stand-ins/hosted';
-import { FACT, newStory } from '../../support/test-story';
+import { call, callAtOnce } from '../../support/stand-ins/hosted';
+import { FACT, newStory, QUESTION } from '../../support/test-story';
 import type { Desk } from './desk';
+import { keepsItsBlockFresh } from './marked-block';
 
 const LENGTH = 150;
 const OWN = 'Odo is a ferryman.\n\nHe fears deep water. ';
@@ -21,6 +22,27 @@ export function onNovelAi(desk: Desk) {
   }
 
   behavesLikeASite(() => ({ site: reader(), probe: desk.probe }), { passages: LENGTH });
+  keepsItsBlockFresh(desk, reader, LENGTH);
+
+  it('sends nothing of a first paragraph that was deleted, then or later', async () => {
+    const site = reader();
+    const story = newStory(LENGTH);
+    story.passages.splice(0, 2);
+    await desk.beginWithMemory(site, story);
+    expect(await site.editAndSend(0, '', QUESTION)).not.toContain(story.hidingPlace);
+    await expect.poll(desk.known).toEqual(await site.saved());
+  });
+
+  it('sends nothing of an undone edit in the same instant', async () => {
+    const site = reader();
+    await desk.beginWithMemory(site, newStory(LENGTH));
+    const action = { type: 'add-plot-point', passage: LENGTH - 55, text: 'The mill burned down.' };
+    await site.edit(action.passage, 'That night a fire took the mill, and Tamsin lost all her ledgers.');
+    await expect.poll(async () => (await desk.known())[action.passage]).toContain('a fire');
+    await desk.probe.ask('act', { story: (await desk.view()).story.id, action });
+    await expect.poll(site.held).toContain(action.text);
+    expect(await callAtOnce(desk.page, ['undo'], ['send', QUESTION])).not.toMatch(/a fire|mill burned/);
+  });
 
   it('takes the older part from a .story file, and still has it after a reload', async () => {
     const site = desk.sites.novelAi.driver(desk.page);

@@ -24,6 +24,14 @@ export function pageOf(script: URL, body = '<div id="app"></div>'): string {
 export const call = (page, method: string, ...args) =>
   page.evaluate(([method, args]) => window.standIn[method](...args), [method, args]);
 
+/** Makes several such calls with no pause between them, so that no timer or message can run. Returns the last answer. */
+export const callAtOnce = (page, ...calls: [string, ...unknown[]][]) =>
+  page.evaluate(async (calls) => {
+    let answer: unknown;
+    for (const [method, ...args] of calls) answer = await window.standIn[method](...args);
+    return answer;
+  }, calls);
+
 /**
  * Serves stand-ins under their sites' real names, from loopback. A browser started with these options sends every
  * secure request here, whatever its host, so none can reach a real site.

@@ -1,4 +1,4 @@
-import { call } from './hosted';
+import { call, callAtOnce } from './hosted';
 
 /** For a site with one text and no ids: the writer pastes another story in to switch. */
 export function textDriver(page, frame: () => object, visit: () => Promise<unknown>) {
@@ -15,7 +15,9 @@ export function textDriver(page, frame: () => object, visit: () => Promise<unkno
       await write(stories.get(name) ?? passages);
     },
     send: (text) => call(frame(), 'send', text),
-    edit: async (index, text) => write((await saved()).with(index, text)),
+    edit: (index, text) => call(frame(), 'rewrite', index, text),
+    editAndSend: (index, text, turn) => callAtOnce(frame(), ['rewrite', index, text], ['send', turn]),
+    frame,
     undo: async () => write((await saved()).slice(0, -1)),
     saved,
     redesign: () => call(frame(), 'redesign'),

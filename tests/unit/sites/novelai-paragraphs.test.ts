@@ -30,14 +30,16 @@ describe("NovelAI's paragraphs", () => {
     );
   });
 
-  it('lose an undone end only once the new end has stayed in sight', () => {
+  it('lose at once what goes from an end in sight, and what lay beyond it once that end has stayed there', () => {
     const seen = new Paragraphs();
     seen.see(midway(storyOf(10)), false);
-    const undone = { ...midway(storyOf(8)), endInSight: true };
-    seen.see(undone, false);
+    seen.see(midway(storyOf(8)), false);
     expect(seen.texts).toHaveLength(10);
+    const undone = { ...midway(storyOf(6)), endInSight: true };
+    seen.see(undone, false);
+    expect(seen.texts).toEqual([0, 1, 2, 3, 4, 5, 8, 9].map((id) => paragraph(id).text));
     seen.see(undone, true);
-    expect(seen.texts).toHaveLength(8);
+    expect(seen.texts).toHaveLength(6);
   });
 
   it('are not emptied by an editor that has gone blank', () => {

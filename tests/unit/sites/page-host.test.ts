@@ -13,6 +13,7 @@ const reading = (texts: string[], id = 'a') =>
 const handed = (text: string, reach: number) => ({
   serial: 1,
   reach,
+  pieces: [{ text, label: '', claims: [{ text, from: 0, to: reach, kind: 'summary' }] }],
   memory: { text, stable: text, recalled: '', placed: [], omit: 0 },
 });
 
@@ -105,11 +106,34 @@ describe('a send', () => {
   it.each([
     ['an edit', reading(['One.', 'Edited.', 'Three.'])],
     ['a deletion', reading(['One.'])],
-    ['a change of story', reading(['One.', 'Two.', 'Three.'], 'b')],
-  ])('goes without memory, and says so, sooner than use one made stale by %s', async (_, now) => {
+  ])('waits for the worker sooner than lose a summary to %s, and then goes without it', async (_, now) => {
+    const { host, sleep } = await afterOneTurn();
+    sleep();
+    const settled = vi.fn();
+    void host.ask(now).then(settled);
+    await vi.advanceTimersByTimeAsync(1400);
+    expect(settled).not.toHaveBeenCalled();
+    await vi.advanceTimersByTimeAsync(100);
+    expect(settled.mock.calls[0][0].memory.text).toBe('');
+  });
+
+  it('does not wait for a waking worker after an edit that only takes a sentence from a draft', async () => {
+    vi.useFakeTimers();
+    const { host, worker, sleep } = connected();
+    host.show(reading(['One.', 'Two.', 'Three.']));
+    const claims = ['One.', 'Two.'].map((text, from) => ({ text, from, to: from + 1, kind: 'quote' }));
+    const draft = { ...handed('One. Two.', 2), pieces: [{ text: 'One. Two.', label: '', claims }] };
+    host.hear({ type: 'memory', story: 'a', version: worker.last('story').version, handed: draft });
+    sleep();
+    const asked = host.ask(reading(['One.', 'Edited.', 'Three.']));
+    vi.advanceTimersByTime(100);
+    expect((await asked).memory.text).toBe('One.');
+  });
+
+  it("goes without memory, and says so, sooner than use another story's", async () => {
     const { host, worker, sleep } = await afterOneTurn();
     sleep();
-    const asked = host.ask(now);
+    const asked = host.ask(reading(['One.', 'Two.', 'Three.'], 'b'));
     vi.advanceTimersByTime(1500);
     expect(await asked).toBeUndefined();
     expect(worker.last('trouble')).toMatchObject({ kind: 'cannot-deliver', cause: 'too-late' });
@@ -152,6 +176,18 @@ describe('a send', () => {
     expect(complete.mock.calls[0][2].aborted).toBe(true);
     expect(worker.last('call-failed')).toEqual({ type: 'call-failed', call: 7, fault: 'gave-way' });
   });
+});
+
+it('passes on no memory that was made before the last change to the story', async () => {
+  const receive = vi.fn();
+  const { host, worker } = connected({ receive });
+  const pushes = [['One.'], ['Edited.']].map((texts) => {
+    host.show(reading(texts));
+    return { type: 'memory', story: 'a', version: worker.last('story').version, handed: handed(texts[0], 1) };
+  });
+  for (const push of pushes) host.hear(push);
+  await vi.waitFor(() => expect(receive).toHaveBeenCalled());
+  expect(receive.mock.calls.map(([held]) => held.handed.memory.text)).toEqual(['Edited.']);
 });
 
 it('refuses a report that could carry story text, and never throws on what a page posts', () => {

@@ -24,7 +24,9 @@ export function aiDungeon() {
   }
 
   function update(adventure, type, actions) {
-    publish(adventure, { actionUpdates: { adventureId: adventure.id, type, actions } });
+    const tell = () => publish(adventure, { actionUpdates: { adventureId: adventure.id, type, actions } });
+    if (adventure.socketLagMs) setTimeout(tell, adventure.socketLagMs);
+    else tell();
     return { success: true };
   }
 

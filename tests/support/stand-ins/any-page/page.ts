@@ -1,4 +1,4 @@
-import { createElement as h } from 'react';
+import { createElement as h, memo } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { newestWithin, REPLY } from '../prompting';
@@ -8,11 +8,15 @@ const state = { paragraphs: [], notes: '', tag: 'article', clicks: 0, ...JSON.pa
 // As on many sites, ids and class names are generated afresh.
 const generated = `css-${Math.random().toString(36).slice(2, 7)}11`;
 
+const Row = memo(({ text }) => h('div', {}, h('p', {}, h('span', {}, text))));
+const row = (text, key) => h(Row, { key, text });
+let rows: unknown[];
+
 function draw(changes) {
   Object.assign(state, changes);
   if (state.paragraphs.length < 1000) sessionStorage.state = JSON.stringify(state);
   const { paragraphs, notes, tag, limit } = state;
-  const rows = paragraphs.map((text, key) => h('div', { key }, h('p', {}, h('span', {}, text))));
+  if (changes.paragraphs || !rows) rows = paragraphs.map(row);
   const onChange = ({ target }) => draw({ notes: target.value.slice(0, limit) });
   const page = h(
     'main',
@@ -32,6 +36,8 @@ window.standIn = {
   paragraphs: () => state.paragraphs,
   overview: () => state.notes,
   write: (paragraphs) => draw({ paragraphs }),
+  /** With no text, the paragraph goes. */
+  rewrite: (index, text) => draw({ paragraphs: state.paragraphs.toSpliced(index, 1, ...(text ? [text] : [])) }),
   send(text) {
     const told = [...state.paragraphs, text];
     draw({ paragraphs: [...told, REPLY] });

@@ -69,5 +69,12 @@ export function janitor() {
     return site;
   }
 
-  return { hosts: /^janitorai\.com$/, answer, driver };
+  /** The server has made a change some time before the page hears that it has. */
+  async function answerInTime(request) {
+    const answered = answer(request);
+    if (/PATCH|DELETE/.test(request.method)) await chats[request.url.pathname.split('/')[3]].confirming;
+    return answered;
+  }
+
+  return { hosts: /^janitorai\.com$/, answer: answerInTime, driver };
 }

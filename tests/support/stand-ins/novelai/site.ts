@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { call, pageOf } from '../hosted';
+import { call, callAtOnce, pageOf } from '../hosted';
 
 const BODY = `<div class="conversation-main" style="height:400px;overflow:auto;overflow-anchor:none;white-space:pre-wrap">
 </div><div id="app"></div>`;
@@ -45,6 +45,11 @@ export function novelAi(lent?) {
         await call(page, 'rewrite', index, text);
         await toEnd();
       },
+      async editAndSend(index, text, turn) {
+        await call(page, 'scrollTo', index);
+        return callAtOnce(page, ['rewrite', index, text], ['send', turn]);
+      },
+      frame: () => page,
       undo: () => call(page, 'undo'),
       saved: () => call(page, 'texts'),
       redesign: () => call(page, 'redesign'),

@@ -25,6 +25,14 @@ window.standIn = {
   write(all) {
     editor.value = all.join('\n\n');
   },
+  /** With no text, the paragraph goes. */
+  rewrite(index, text) {
+    this.write(paragraphs().toSpliced(index, 1, ...(text ? [text] : [])));
+  },
+  /** A change that the editor does not draw, as when it is far from the view. */
+  rewriteUnseen(index, text) {
+    saved.story = paragraphs().with(index, text).join('\n\n');
+  },
   send(text) {
     const told = [...paragraphs(), text];
     editor.value = [...told, REPLY].join('\n\n');
@@ -34,3 +42,12 @@ window.standIn = {
     editor.id = 'taleEl';
   },
 };
+
+function sendFromThePage() {
+  window.sent = window.standIn.send('And then?');
+}
+
+// As on many sites, the button leaves the caret where it is.
+document.querySelector('button').onmousedown = (event) => event.preventDefault();
+document.querySelector('button').onclick = sendFromThePage;
+overview.onkeydown = ({ key, ctrlKey }) => void (key === 'Enter' && ctrlKey && sendFromThePage());

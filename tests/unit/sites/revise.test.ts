@@ -1,0 +1,120 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { FreshMemory } from '../../../lib/sites/field/fresh-memory';
+import { Changes } from '../../../lib/sites/page/changes';
+import { leavesGap, revise } from '../../../lib/sites/page/revise';
+import { reworded } from '../../../lib/sites/pieces';
+import { splitSentences } from '../../../lib/story/sentences';
+import { longChat, rewritten } from '../../support/long-chat';
+import { wiredHub } from '../../support/wired-hub';
+
+const chat = rewritten(longChat(80), 3, 'Odo hid the amber key under the well.');
+const told = (...texts: string[]) => texts.map((text) => ({ text }));
+
+/** A page that holds the memory which the real worker made of `passages`. */
+async function holding(passages = chat, { set = {}, withModel = false, heading = {} } = {}) {
+  const wired = await wiredHub();
+  if (withModel) await wired.withModel();
+  const page = wired.tab();
+  await page.show('a', passages, heading);
+  const story = await page.id();
+  await wired.ask.changeSettings({ story, set });
+  await wired.ask.allowField({ origin: 'https://site.test', allowed: true });
+  if (withModel) await page.settled();
+  const held = async () => ({ handed: await page.send('Where is the amber key?'), reading: { id: 'a', passages } });
+  return { ...wired, page, story, held };
+}
+
+describe('a memory that the page revises', () => {
+  it.each(['auto', 'chapters', 'layers', 'rolling'])(
+    'says only what the story still does, under %s',
+    async (method) => {
+      const held = await (await holding(chat, { set: { method } })).held();
+      const sentencesOf = (passages) => new Set(passages.flatMap(({ text }) => splitSentences(text)));
+      const [before, sent] = [sentencesOf(chat), held.handed.memory.text];
+      const quoted = [...before].filter((sentence) => sent.includes(sentence));
+      expect(quoted.length).toBeGreaterThan(10);
+
+      const change = fc.tuple(fc.nat(79), fc.nat(12), fc.boolean());
+      const property = fc.property(fc.array(change, { minLength: 1, maxLength: 4 }), (changes) => {
+        let now = chat;
+        for (const [at, count, adds] of changes) now = now.toSpliced(at, count, ...(adds ? told(`Rain ${at}.`) : []));
+        const left = sentencesOf(now);
+        const { text, stable, recalled } = revise(held, now).memory;
+        for (const sentence of quoted) {
+          if (!left.has(sentence)) expect(`${text}${stable}${recalled}`).not.toContain(sentence);
+          else if (chat.every((one) => !one.text.includes(sentence) || now.includes(one)))
+            expect(text).toContain(sentence);
+        }
+        expect(`${text}\n\n`, 'no heading is left alone').not.toMatch(/^\[.*\]\n\n/m);
+      });
+      fc.assert(property, { seed: 1, numRuns: 40 });
+    },
+  );
+
+  it("loses a model's whole summary to any change in its span", async () => {
+    const held = await (await holding(chat, { withModel: true })).held();
+    const [first, second] = held.handed.pieces;
+    const handed = revise(held, rewritten(chat, first.claims[0].to - 1, 'It rained.'));
+    expect(handed.memory.text).not.toContain(first.text);
+    expect(handed.memory.text).toContain(second.text);
+    expect(leavesGap(handed)).toBe(true);
+    expect(leavesGap(revise(held, [...chat, ...told('It rained.')]))).toBe(false);
+  });
+
+  it('keeps a sentence whose passage was changed elsewhere, but not one that has become a clause', async () => {
+    const held = await (await holding()).held();
+    const sentWith = (text) => revise(held, rewritten(chat, 3, text)).memory.text;
+    expect(sentWith('It rained. Odo hid the amber key under the well.')).toContain('under the well');
+    expect(sentWith('Nobody believed that Odo hid the amber key under the well.')).not.toContain('under the well');
+    expect(sentWith('Odo hid the amber key under the well cover.')).not.toContain('under the well');
+  });
+
+  it('is what the receipt shows once it has been sent', async () => {
+    const { held, page, ask, story } = await holding();
+    const { memory, serial, revised } = revise(await held(), chat.toSpliced(3, 1));
+    await page.say({ type: 'delivered', serial, revised });
+    const receipt = await ask.receipt({ story });
+    expect(receipt.text).toBe(memory.text);
+    expect(JSON.stringify(receipt)).not.toContain('under the well');
+  });
+});
+
+it('takes a heading away with its last piece', () => {
+  const block = '[Story]\nOne.\nTwo.\n\n[Recalled]\nThree.';
+  const pieces = told('One.', 'Two.', 'Three.');
+  expect(reworded(block, pieces, ['', '2', ''])).toBe('[Story]\n2');
+  expect(reworded(block, pieces, ['', '', 'Three.'])).toBe('[Recalled]\nThree.');
+  expect(reworded(block, pieces, ['', '', ''])).toBe('');
+});
+
+it('follows a boundary between passages past deletions and insertions', () => {
+  const changes = new Changes(told('a', 'b', 'c', 'd', 'e'), told('x', 'y', 'a', 'c', 'd', 'e', 'z'));
+  expect(changes.gone).toEqual([1]);
+  expect(changes.moved(4)).toBe(5);
+});
+
+it('never has a site hold words of the newest passage, which a retry takes away as it sends', async () => {
+  const passages = [...longChat(8), ...told('Then Ysolde killed Corvin and Marit fled with Bram.')];
+  const room = { promptTokens: 2000, storyTokens: 1000 };
+  const memoryFor = async (delivery) =>
+    (await (await holding(passages, { heading: { room, delivery } })).held()).handed;
+  expect((await memoryFor('ask')).memory.text).toContain('Ysolde killed');
+  expect((await memoryFor('field')).memory.text).not.toContain('Ysolde killed');
+});
+
+it("takes away the last visit's block if the story loses text before the worker has spoken", () => {
+  let passages = told('One.', 'Two.', 'Thr');
+  const put = [];
+  const fresh = new FreshMemory(
+    () => passages,
+    (handed) => put.push(handed),
+  );
+  fresh.shown({ passages });
+  passages = told('One.', 'Two.', 'Three.', 'Four.');
+  fresh.check();
+  expect(put).toEqual([]);
+  passages = passages.slice(1);
+  fresh.check();
+  expect(put).toEqual([undefined]);
+});
