@@ -10,6 +10,7 @@ import { novelMessages } from './novel-messages';
 
 const BUILD = '.output/chrome-mv3';
 const SENDS = 20;
+const WAKINGS = 3;
 
 declare const SillyTavern: {
   getContext(): { eventSource: Record<'makeFirst' | 'makeLast', (event: string, listener: () => void) => void> };
@@ -80,7 +81,7 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
       [300, '10 ms'],
       [10_000, '30 ms'],
     ] as const) {
-      const messages = novelMessages(data, length + SENDS + 3);
+      const messages = novelMessages(data, length + SENDS + 3 + 2 * WAKINGS);
       const turns = messages.splice(length);
       const at = `at ${length.toLocaleString('en')} messages`;
       async function send(): Promise<Timing> {
@@ -111,6 +112,22 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
       const edited = await send();
       await session.send('ServiceWorker.stopAllWorkers');
       const woken = await send();
+      const afterSleep = async (edit: (run: number) => Promise<unknown>) => {
+        const delays: number[] = [];
+        for (let run = 0; run < WAKINGS; run++) {
+          await page.waitForTimeout(length / 5 + 500);
+          await session.send('ServiceWorker.stopAllWorkers');
+          await edit(run);
+          delays.push((await send()).ours);
+        }
+        return ms(Math.max(...delays));
+      };
+      // The app draws every message down to the one that is edited, so this is the oldest that a writer soon reaches.
+      const editByHand = (run: number) => st.edit(length - 60, `${run + 2} gulls sat on the rail.`);
+      const byHand = await afterSleep(editByHand);
+      const byScript = await afterSleep((run) =>
+        page.evaluate(`SillyTavern.getContext().chat[${2 + run}].mes = 'Nobody saw ${run + 2} gulls.'`),
+      );
       rows.push(
         {
           what: `SillyTavern's own time to send ${at}, median`,
@@ -126,6 +143,12 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
         { what: `The same, as a share of the site's own time, median`, figure: `${share.toFixed(1)}%`, target: '2%' },
         { what: 'The same, with an early edit that only the send finds', figure: ms(edited.ours), target: '150 ms' },
         { what: 'The same, just after the worker was stopped', figure: ms(woken.ours), target: '150 ms' },
+        { what: `The same, stopped and then edited by hand, worst of ${WAKINGS}`, figure: byHand, target: '150 ms' },
+        {
+          what: `The same, stopped and then edited by a script, worst of ${WAKINGS}`,
+          figure: byScript,
+          target: '150 ms',
+        },
         { what: `Longest task of ours in the page, opening and sending ${at}`, figure: ms(task), target: '50 ms' },
         { what: `Sent to the worker for a turn ${at}, median`, figure: `${(bytes / 1000).toFixed(1)} kB` },
       );
