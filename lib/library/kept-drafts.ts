@@ -31,7 +31,7 @@ export class KeptDrafts extends Memo {
   override picked<T extends Picked>(key: string, variant: string, pick: () => T): T {
     const id = `${key}/${variant}`;
     const saved = this.#drafts.get(id) as T | undefined;
-    const lines = saved ?? super.picked(key, variant, () => this.#inTime(key, variant, pick));
+    const lines = super.picked(key, variant, () => saved ?? this.#inTime(key, variant, pick));
     this.#drafts.delete(id);
     this.#drafts.set(id, lines);
     this.hasNew ||= !saved;

@@ -4,9 +4,14 @@ export const SPELL_MS = 30;
 
 let rested = 0;
 
-/** Lets the messages that are waiting go first. */
+/** Lets the messages that are waiting go first. A timer would too, but then idle for 4 ms. */
 export async function giveWay(): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(undefined);
+  });
+  port1.close();
   rested = performance.now();
 }
 

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { plan } from '../../../lib/memory/plan';
 import { writeBackupFile } from '../../../lib/store/backup-file';
+import { giveWay } from '../../../lib/store/spells';
 import { asTavernFile, longChat } from '../../support/long-chat';
 import { wiredHub } from '../../support/wired-hub';
 
@@ -33,7 +34,7 @@ it('answers a send with the old method while the new one is prepared', async () 
   const { ask, page, story } = await openChat();
   const before = (await page.send()).memory.stable;
   const switched = ask.changeSettings({ story, set: { method: 'layers' } });
-  await new Promise((resolve) => setTimeout(resolve));
+  await giveWay();
   expect((await page.send()).memory.stable).toBe(before);
   await switched;
   expect((await page.send()).memory.stable).not.toBe(before);
@@ -50,11 +51,10 @@ it('keeps a turn that is played while Continue From is prepared', async () => {
   const [page, sequel] = [tab(), longChat(6, { seed: 2 })];
   await page.show('b', sequel.slice(0, 5));
   const story = await page.id();
-  const planned = vi.spyOn(await hub.library.get(story), 'planWith');
-  const continued = ask.continueFrom({ story, from });
-  await vi.waitUntil(() => planned.mock.calls.length > 0, { interval: 1 });
-  await page.show('b', sequel);
-  await continued;
+  const { memo } = await hub.library.get(story);
+  const inSpells = memo.inSpells.bind(memo);
+  vi.spyOn(memo, 'inSpells').mockImplementationOnce((plan) => page.show('b', sequel).then(() => inSpells(plan)));
+  await ask.continueFrom({ story, from });
   expect((await page.view()).coverage).toMatchObject({ trimmed: 300, passages: 306 });
 });
 
