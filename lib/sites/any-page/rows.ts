@@ -32,6 +32,7 @@ export class Rows {
   /** Rows as they were last laid out, for a page that draws them all afresh for each turn. */
   private laidOut: Row[] = [];
   private texts: readonly string[] | undefined;
+  private changes = 0;
   private element: HTMLElement | undefined;
 
   /**
@@ -64,6 +65,7 @@ export class Rows {
     this.note(this.observer.takeRecords());
     this.list = listIn(element);
     if (list !== this.list) this.texts = undefined;
+    const { changes } = this;
     const laidOut: Row[] = [];
     let until = performance.now() + TASK_MS;
     for (const child of this.rowsIn(element)) {
@@ -80,7 +82,10 @@ export class Rows {
       laidOut.push(row);
     }
     this.laidOut = laidOut;
-    return linesOf(laidOut.map(({ text }) => text));
+    const exact = () => linesOf(laidOut.map(({ text }) => text));
+    if (changes !== this.changes) return exact();
+    this.texts ??= exact();
+    return this.texts;
   }
 
   close(): void {
@@ -90,6 +95,7 @@ export class Rows {
   private follow(element: HTMLElement): void {
     this.close();
     this.element = element;
+    this.changes++;
     this.rows = new WeakMap();
     this.texts = undefined;
     const attributeFilter = ['class', 'style', 'hidden', 'open'];
@@ -102,6 +108,7 @@ export class Rows {
 
   private note(records: MutationRecord[]): void {
     for (const { type, target, removedNodes } of records) {
+      this.changes++;
       this.texts = undefined;
       const mark = (node: Node) => {
         const row = this.rows.get(node);
@@ -114,7 +121,13 @@ export class Rows {
 }
 
 function linesOf(texts: readonly string[]): string[] {
-  return texts.flatMap((text) => (text.includes('\n') ? text.split('\n') : text));
+  // Many times quicker than `flatMap`, and this runs for each key.
+  const lines: string[] = [];
+  for (const text of texts) {
+    if (text.includes('\n')) for (const line of text.split('\n')) lines.push(line);
+    else lines.push(text);
+  }
+  return lines;
 }
 
 const displayOf = (element: Element) => getComputedStyle(element).display;

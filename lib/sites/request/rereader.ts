@@ -1,4 +1,5 @@
 import type { Passage } from '../../story/passage';
+import { Changes } from '../page/changes';
 import { nextTask } from '../page/next-task';
 
 interface Block {
@@ -7,6 +8,12 @@ interface Block {
 }
 
 const BLOCK = 150_000;
+
+/** Were the story now to be read in another way, much of its opening would have changed with it. */
+function opensAlike(old: Passage[], now: Passage[]): boolean {
+  const changed = new Changes(old, now).gone.length + new Changes(now, old).gone.length;
+  return changed < Math.min(20, old.length / 10);
+}
 
 /**
  * Parses an editor's whole text again and again, at the cost of what has changed. The text is kept in blocks, each
@@ -49,13 +56,14 @@ export class Rereader {
     }
 
     // An edit moves all the later blocks, so the new one ends where the next of them now starts.
-    const later = done > 0 ? this.blocks.slice(done + 1) : [];
+    const later = this.blocks.slice(done + 1);
     const resume = later[0] ? text.indexOf(later[0].text.slice(0, 200), at + BLOCK) : -1;
     const end = resume > 0 && resume < at + 2 * BLOCK ? resume : text.indexOf(seam, at + BLOCK * 1.1);
     const own = text.slice(at, end < 0 ? undefined : end);
     const opening = done > 0 ? this.blocks[0] : undefined;
     const passages = this.parse((opening?.text ?? '') + own).slice(opening?.passages.length);
-    this.blocks = [...this.blocks.slice(0, done), { text: own, passages }, ...later];
+    const kept = done > 0 || opensAlike(this.blocks[0]?.passages ?? [], passages) ? later : [];
+    this.blocks = [...this.blocks.slice(0, done), { text: own, passages }, ...kept];
     return true;
   }
 }

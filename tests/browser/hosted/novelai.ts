@@ -33,6 +33,18 @@ export function onNovelAi(desk: Desk) {
     await expect.poll(desk.known).toEqual(await site.saved());
   });
 
+  it('loses no key that the writer types over a remembered sentence', async () => {
+    const site = reader();
+    const story = await desk.beginWithMemory(site, newStory(LENGTH));
+    await call(desk.page, 'scrollTo', 2);
+    await desk.page.getByText(story.passages[2], { exact: true }).click();
+    await desk.page.keyboard.press('End');
+    for (let key = 0; key < 'bell tower.'.length; key++) await desk.page.keyboard.press('Backspace');
+    expect(await site.held()).not.toContain(story.hidingPlace);
+    await desk.page.keyboard.type('mill.');
+    expect((await site.saved())[2]).toBe(story.passages[2].replace('bell tower', 'mill'));
+  });
+
   it('sends nothing of an undone edit in the same instant', async () => {
     const site = reader();
     await desk.beginWithMemory(site, newStory(LENGTH));

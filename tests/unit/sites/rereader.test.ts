@@ -36,3 +36,14 @@ it('parses one block for a new turn or an edit, and none for no change', () => {
   for (const text of [TEXTS.prose, longer, longer.replace('On day 1500 ', 'Later ')]) reader.read(text);
   expect(parse).toHaveBeenCalledTimes(2);
 });
+
+it('parses the rest again after an edit to the opening only if that changes how the story is read', () => {
+  const parse = vi.fn(koboldPassages);
+  const reader = new Rereader(parse);
+  reader.read(TEXTS.chat);
+  parse.mockClear();
+  reader.read(TEXTS.chat.replace('On day 20 ', 'Later '));
+  expect(parse).toHaveBeenCalledOnce();
+  const prose = TEXTS.chat.replace(/^\w+: (?=On day 1?\d?\d )/gm, '');
+  expect(reader.read(prose)).toEqual(koboldPassages(prose));
+});
