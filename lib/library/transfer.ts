@@ -1,4 +1,4 @@
-import { backupBlob } from '../store/backup-file';
+import { backupBlob, checkBackupSize } from '../store/backup-file';
 import { Store } from '../store/store';
 import { ask } from './messages';
 import type { ImportResult } from './views';
@@ -18,6 +18,8 @@ export async function importFile(file: File, olderPartOf?: string): Promise<Impo
 /** The backup file of one story, or of the whole library. */
 export async function exportBackup(story?: string): Promise<File> {
   const content = (await ask('prepareBackup', { story })) ?? (await fromDisk(story));
+  // Otherwise the writer would learn only on the day they need it that it cannot be imported.
+  checkBackupSize(new Blob([content]).size, ' Export the stories one at a time.');
   const day = new Date().toISOString().slice(0, 10);
   return new File([content], `erstwhile-backup-${day}.json`, { type: 'application/json' });
 }

@@ -42,9 +42,9 @@ export interface BackupFile extends v.InferOutput<typeof fileSchema> {
   summaries: v.InferOutput<typeof sharedSummarySchema>[];
 }
 
-export function checkBackupSize(bytes: number): void {
+export function checkBackupSize(bytes: number, advice = ''): void {
   if (bytes > MAX_MEGABYTES * 2 ** 20)
-    throw new InputError(`The file is larger than the limit of ${MAX_MEGABYTES} MB for a backup.`);
+    throw new InputError(`The file is larger than the limit of ${MAX_MEGABYTES} MB for a backup.${advice}`);
 }
 
 /** Whether a file means to be a backup, however damaged it is further on. */
