@@ -252,12 +252,18 @@ describe('an open tab', () => {
     await session.send('ServiceWorker.enable');
     await session.send('ServiceWorker.stopAllWorkers');
     await inApp(() => {
-      window.deaf = new AbortController();
-      const ignore = (event) => event.detail.startsWith('{"type":"memory"') && event.stopImmediatePropagation();
-      addEventListener('erstwhile:to-page', ignore, { capture: true, signal: deaf.signal });
+      // The page does not hear the worker's answer.
+      const detail = Object.getOwnPropertyDescriptor(CustomEvent.prototype, 'detail');
+      window.hearAgain = () => void Object.defineProperty(CustomEvent.prototype, 'detail', detail);
+      Object.defineProperty(CustomEvent.prototype, 'detail', {
+        get() {
+          const said = detail.get.call(this);
+          return this.type === 'erstwhile:to-page' && JSON.parse(said).type === 'memory' ? '{}' : said;
+        },
+      });
       SillyTavern.getContext().chat[2].mes = 'Nothing happened.';
     });
-    const prompt = await st.send(QUESTION).finally(() => inApp(() => deaf.abort()));
+    const prompt = await st.send(QUESTION).finally(() => inApp(() => hearAgain()));
     expect(prompt).toContain('[The story so far]');
     expect(prompt).not.toContain(story.hidingPlace);
   });
