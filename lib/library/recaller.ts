@@ -49,7 +49,7 @@ export class Recaller {
   for(query: string): Recall {
     const started = performance.now();
     const isWhole = this.#build(SEND_MS);
-    const hasTime = isWhole && performance.now() - started < SEND_MS / 2;
+    const hasTime = isWhole && this.#indexed <= CAST_SLICE && performance.now() - started < SEND_MS / 2;
     const characters = this.#cast?.characters ?? (hasTime ? this.cast() : []);
     return { index: this.#index, query, aliases: characters.map(({ name, aliases }) => [name, ...aliases]) };
   }

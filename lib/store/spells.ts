@@ -3,16 +3,18 @@
 export const SPELL_MS = 30;
 
 let rested = 0;
+let line = Promise.resolve();
 
-/** Lets the messages that are waiting go first. A timer would too, but then idle for 4 ms. */
-export async function giveWay(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(undefined);
+/**
+ * Lets the messages that are waiting go first. A send takes several tasks to arrive, so the thread must really be idle
+ * for a moment: hence a timer, and only one at a time however many jobs are giving way.
+ */
+export function giveWay(): Promise<void> {
+  line = line.then(async () => {
+    await new Promise((resolve) => setTimeout(resolve));
+    rested = performance.now();
   });
-  port1.close();
-  rested = performance.now();
+  return line;
 }
 
 /** The clock runs on from one call to the next, since many short lists hold the thread as long as one long one. */

@@ -52,7 +52,13 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
 
   return {
     tab: async ({ tabId }) => tabView(hub, await pageIn(tabId)),
-    story: async ({ story }) => (await library.find(story)) && fullStoryView(hub, await toView(story)),
+    async story({ story: id }) {
+      if (!(await library.find(id))) return undefined;
+      const story = await toView(id);
+      // No page readies a file's recall, and its share of the budget is on show.
+      void story.warm();
+      return fullStoryView(hub, story);
+    },
     timeline: async ({ story }) => timelineView(await toView(story)),
     async children({ story: id, key, count, path }) {
       const story = await get(id);
