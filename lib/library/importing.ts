@@ -6,7 +6,7 @@ import { mergeMarks } from '../store/merge-marks';
 import { FILE_ORIGIN } from '../store/records';
 import { mapInSpells } from '../store/spells';
 import { isDiskFull } from '../store/store';
-import { loadStory } from '../store/stories';
+import { loadStory, samePassages } from '../store/stories';
 import { InputError } from '../story/input-error';
 import { keyPassage, type Story } from '../story/passage';
 import { gather } from './gathering';
@@ -55,8 +55,11 @@ export async function addBackupFile(library: Library, file: BackupFile): Promise
 async function catchUp(story: OpenStory): Promise<void> {
   const stored = await loadStory(story.store, story.id);
   if (!stored) return;
-  const { state, summaries } = stored;
+  const { summaries } = stored;
   const now = story.state;
+  // What has been worked out from a passage is kept with that very object.
+  const isSame = samePassages(stored.state.passages, now.passages);
+  const state = isSame ? { ...stored.state, passages: now.passages } : stored.state;
   const text = story.pages.size > 0 ? { cut: undefined, ...follow(state, visible(story), story.settings) } : {};
   const settings = { ...now.settings, ...state.settings };
   story.saver.holds(state);

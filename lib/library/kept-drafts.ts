@@ -22,6 +22,8 @@ export class KeptDrafts extends Memo {
   /** By node key and variant, the last used last. */
   #drafts: Map<string, Picked>;
   #spell?: { until: number; hasPicked: boolean };
+  /** The last spell did not get through, so one more caller must wait its turn. */
+  #isUnderWay = false;
 
   constructor(saved: DraftsRecord['drafts'] = []) {
     super();
@@ -41,14 +43,17 @@ export class KeptDrafts extends Memo {
   /** Calls `plan`, which must change nothing, as often as it takes to get through it within one spell. */
   async inSpells<T>(plan: () => T): Promise<T> {
     let unfinished: OutOfTime['unfinished'];
+    if (this.#isUnderWay) await giveWay();
     for (; ; await giveWay()) {
       this.#spell = { until: performance.now() + SPELL_MS, hasPicked: false };
       try {
+        this.#isUnderWay = false;
         unfinished?.();
         return plan();
       } catch (thrown) {
         if (!(thrown instanceof OutOfTime)) throw thrown;
         ({ unfinished } = thrown);
+        this.#isUnderWay = true;
       } finally {
         this.#spell = undefined;
       }

@@ -1,6 +1,7 @@
 // The worker has one thread, and a send from any tab waits for whatever holds it. So long work is done in spells.
 
 export const SPELL_MS = 30;
+const IDLE_MS = 2;
 
 let rested = 0;
 let line = Promise.resolve();
@@ -11,7 +12,7 @@ let line = Promise.resolve();
  */
 export function giveWay(): Promise<void> {
   line = line.then(async () => {
-    await new Promise((resolve) => setTimeout(resolve));
+    await new Promise((resolve) => setTimeout(resolve, IDLE_MS));
     rested = performance.now();
   });
   return line;
