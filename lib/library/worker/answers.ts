@@ -3,7 +3,7 @@ import { SAMPLE_ORIGIN } from '../../store/records';
 import { mapInSpells } from '../../store/spells';
 import { listStories } from '../../store/stories';
 import { readStory } from '../../story/files';
-import { decodeText } from '../../story/files/saved';
+import { decodeBlob } from '../../story/files/saved';
 import { InputError } from '../../story/input-error';
 import { checkStorySize } from '../../story/limits';
 import { keyPassage } from '../../story/passage';
@@ -123,7 +123,7 @@ export function answersOf(hub: Hub, { pageIn, read, about }: Surroundings): Answ
       const blob = await read(url);
       if (isBackupFile(await blob.slice(0, 1000).text())) {
         checkBackupSize(blob.size);
-        const file = await parseBackupFile(name, decodeText(new Uint8Array(await blob.arrayBuffer()), name));
+        const file = await parseBackupFile(name, await decodeBlob(blob, name));
         await addBackupFile(library, file);
         return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };
       }

@@ -10,13 +10,26 @@ export interface Saved {
 }
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
+const notText = (what: string) =>
+  new InputError(`${what} is not UTF-8 text. If it is a story, save it again as UTF-8.`);
 
 export function decodeText(bytes: Uint8Array, what: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    throw new InputError(`${what} is not UTF-8 text. If it is a story, save it again as UTF-8.`);
+    throw notText(what);
   }
+}
+
+/** A piece at a time, since decoding a large backup at once holds the thread for a second. */
+export async function decodeBlob(blob: Blob, what: string): Promise<string> {
+  let text = '';
+  try {
+    for await (const piece of blob.stream().pipeThrough(new TextDecoderStream('utf-8', { fatal: true }))) text += piece;
+  } catch (error) {
+    throw error instanceof TypeError ? notText(what) : error;
+  }
+  return text;
 }
 
 export function parseJson(text: string, what: string): unknown {

@@ -58,6 +58,15 @@ it('keeps a turn that is played while Continue From is prepared', async () => {
   expect((await page.view()).coverage).toMatchObject({ trimmed: 300, passages: 306 });
 });
 
+it('reads a backup with a byte order mark, and refuses one that is not UTF-8', async () => {
+  const { hub, store, ask } = await openChat();
+  await hub.library.flush();
+  const file = Buffer.from(await writeBackupFile(store));
+  const importing = (...parts) => ask.importFile({ name: 'b.json', url: Buffer.concat(parts) });
+  expect(await importing(Buffer.from('\ufeff'), file)).toMatchObject({ stories: 1 });
+  await expect(importing(file, Buffer.from([0xe9]))).rejects.toThrow('b.json is not UTF-8');
+});
+
 it('names the passage at which a backup is damaged', async () => {
   const { hub, store, importText } = await openChat();
   await hub.library.flush();
