@@ -30,7 +30,7 @@ export default async function ({ data }: { data: string }): Promise<Row[]> {
     const plainly = await timeAll(spans.map(plainRequest), 1, loaded.complete);
     const wllama = await stockWllama(built.context, model);
     const stock = await timeAll(spans.map(plainRequest), 1, wllama.complete).finally(wllama.close);
-    const native = await timeNative(model, spans.map(plainRequest), 'cpu');
+    const native = await timeNative(model, spans.map(plainRequest), 'cpu', built.device.threads);
     const each = (seconds: number) => `${(seconds / SPANS).toFixed(1)} s`;
     return [
       {
@@ -39,7 +39,7 @@ export default async function ({ data }: { data: string }): Promise<Row[]> {
       },
       { what: 'Our engine, plain prompt', figure: each(plainly) },
       { what: 'Stock wllama, plain prompt', figure: each(stock) },
-      { what: 'Native llama.cpp, plain prompt', figure: native ? each(native) : NO_NATIVE },
+      { what: 'Native llama.cpp on as many threads, plain prompt', figure: native ? each(native) : NO_NATIVE },
       { what: 'Ours against stock wllama', figure: (ours / stock).toFixed(2), target: 'at most 0.5' },
     ];
   } finally {

@@ -11,12 +11,14 @@ export async function timeNative(
   modelPath: string,
   requests: CompletionRequest[],
   on: 'gpu' | 'cpu',
+  threads?: number,
 ): Promise<number | undefined> {
   const folder = process.env.NODE_LLAMA_CPP;
   if (!folder) return undefined;
   const entry = createRequire(join(folder, 'package.json')).resolve('node-llama-cpp');
   const { getLlama, LlamaChatSession } = await import(pathToFileURL(entry).href);
-  const llama = await getLlama({ gpu: on === 'gpu' && 'auto', build: 'never' });
+  // Left to itself it starts at least four threads, which on fewer cores spend their time waiting for each other.
+  const llama = await getLlama({ gpu: on === 'gpu' && 'auto', build: 'never', maxThreads: threads });
   if (on === 'gpu' && !llama.gpu) return undefined;
   const context = await (await llama.loadModel({ modelPath })).createContext({ contextSize: 4096 });
   const contextSequence = context.getSequence();
