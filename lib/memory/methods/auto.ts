@@ -42,9 +42,10 @@ export const auto: MethodRule = {
       const timeline = merged(usual);
       const spare = room - tokensOf([...timeline, ...growing]);
       const unwritten = timeline.filter(({ children, lines, mark }) => children.length > 0 && !lines && !mark).length;
-      // Merging long summaries, as after the budget is lowered, frees far more room than was needed.
-      const isUnderfilled = unwritten > 0 && spare > room / 4;
-      return [...(isUnderfilled ? merged(usual + Math.floor(spare / unwritten)) : timeline), ...growing];
+      // Merging long summaries, as after the budget is lowered, frees more room than was needed. Recall can use it.
+      if (planner.settings.recall || unwritten === 0 || spare <= room / 4) return [...timeline, ...growing];
+      // A merge that took all of that room would have to be merged again with every new span.
+      return [...merged(clamp(usual + spare / unwritten, usual, SUMMARY_TOKENS.most)), ...growing];
     }
 
     const covered = row.filter(({ from }) => from < window.start);

@@ -69,6 +69,15 @@ describe('Auto', () => {
     expect(countTokens(story.memory)).toBeLessThanOrEqual(budget);
   });
 
+  it('merges seldom in play, although a young story’s long summaries free much room when they merge', () => {
+    const messages = chat(300, 10);
+    const story = new PlannedStory([], { budget: 1000, recall: false, window: 2000 });
+    for (let length = 2; length <= messages.length; length += 2) story.show(messages.slice(0, length)).settle();
+    const merges = story.calls.filter(({ task }) => task.kind === 'merge');
+    expect(merges.length).toBeGreaterThan(3);
+    expect(merges.length).toBeLessThanOrEqual(story.calls.length / 4);
+  });
+
   it('costs few calls on a thousand messages, and almost none after a change', () => {
     const messages = chat(1000, 10);
     const story = new PlannedStory(messages, { window: 3000 });
