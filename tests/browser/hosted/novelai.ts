@@ -88,7 +88,7 @@ export function onNovelAi(desk: Desk) {
     await call(desk.page, 'rewrite', 2, '');
     await expect.poll(site.held).not.toContain(story.hidingPlace);
     expect(await desk.page.locator('.paragraph').count()).toBe(59);
-    expect(await desk.known()).toEqual(story.passages.toSpliced(2, 1));
+    await expect.poll(desk.known).toEqual(story.passages.toSpliced(2, 1));
   });
 
   it("writes Memory only once the writer agrees, and gives back the writer's text exactly", async () => {
