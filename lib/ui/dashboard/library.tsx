@@ -9,6 +9,7 @@ import { DialogButton } from '../base/dialog';
 import { formatBytes, formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
+import { SearchBox } from '../base/search-box';
 import { dashboardUrl } from '../pages';
 import { originName, titleOf } from '../story/story-picker';
 import { transfer } from '../transfer';
@@ -65,13 +66,7 @@ function Shelf({ stories }: { stories: ShelfItem[] }) {
   return (
     <>
       {(query !== '' || stories.length >= WORTH_SEARCHING) && (
-        <input
-          type="search"
-          value={query}
-          aria-label={i18n.t('library.search')}
-          placeholder={i18n.t('library.search')}
-          onInput={(event) => setQuery(event.currentTarget.value)}
-        />
+        <SearchBox label={i18n.t('library.search')} query={query} onType={setQuery} />
       )}
       {words.length > 0 && found.length === 0 && <p class={layout.empty}>{i18n.t('timeline.noHits')}</p>}
       <ul class={layout.ruled} aria-label={i18n.t('nav.library')}>

@@ -7,6 +7,7 @@ import { Fold } from '../base/fold';
 import { Labelled } from '../base/form';
 import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
+import { SearchBox } from '../base/search-box';
 import { isDraftsOnly } from '../settings/use-scope';
 import { Passages, passageRange } from '../story/passages';
 import { act } from '../use-view';
@@ -31,13 +32,7 @@ export function Timeline({ story, view }: { story: StoryView; view: TimelineView
 
   return (
     <div class={layout.stack}>
-      <input
-        type="search"
-        value={query}
-        aria-label={i18n.t('timeline.search')}
-        placeholder={i18n.t('timeline.search')}
-        onInput={(event) => setQuery(event.currentTarget.value)}
-      />
+      <SearchBox label={i18n.t('timeline.search')} query={query} onType={setQuery} />
       {searching && <SearchHits story={story.id} query={query} onReveal={() => setQuery('')} />}
       <div class={layout.stack} hidden={searching}>
         <div class={layout.row}>
