@@ -20,6 +20,11 @@ export interface Order {
   tokens: number;
 }
 
+/** A child's lines, with their passages counted from its parent's first. */
+function countedFrom(parent: Stretch, child: Stretch, lines: readonly Line[]): Line[] {
+  return lines.map(({ text, passage }) => ({ text, passage: passage + child.from - parent.from }));
+}
+
 /** Makes the nodes of one plan: keys each by its content, and fills it from the store or marks it as work to do. */
 export class Nodes {
   constructor(
@@ -125,7 +130,7 @@ export class Nodes {
       const picked = this.memo.picked(first.key, `${each} of ${block.key}`, () =>
         this.pickFrom(block, block.children, each),
       );
-      return picked.map(({ text, passage }) => ({ text, passage: passage + block.from - node.from }));
+      return countedFrom(node, block, picked);
     });
     return pickAgain(lines, tokens);
   }
@@ -152,8 +157,7 @@ export class Nodes {
   }
 
   private linesWithin(parent: TreeNode, child: TreeNode, tokens: number): Line[] {
-    const shift = child.from - parent.from;
-    return this.linesOf(child, tokens).map(({ text, passage }) => ({ text, passage: passage + shift }));
+    return countedFrom(parent, child, this.linesOf(child, tokens));
   }
 
   private fill(node: TreeNode, rule: string, work: () => { parts: string[]; task: Task }): TreeNode {
