@@ -118,6 +118,7 @@ async function attempt(brief: Brief, evidence: Evidence, { engine, signal }: Sum
 
 /** A text only a few times as long as its summary has little to spare. */
 function thinned(source: Source, tokens: number, wanted: number): Source {
+  if (wanted >= 1) return source;
   const share = Math.max(wanted, (3 * tokens) / sizeOf({ ...source, summaries: [] }));
   if (share >= 1) return source;
   const kept = thin(source.passages, share);
