@@ -1,13 +1,24 @@
 /** Each room may import the rooms listed beside it, and no others. docs/architecture.md says why. */
+const CORE = ['errors', 'story', 'summarize', 'recall', 'memory', 'cast'];
+const STATE = [...CORE, 'platform', 'engines', 'protocol', 'store', 'scheduler', 'sites/pieces.ts'];
 const ROOMS = {
-  story: [],
-  engines: ['story'],
-  summarize: ['story', 'engines/engine.ts'],
-  memory: ['story', 'summarize'],
-  sites: ['story', 'memory/memory.ts', 'memory/room.ts', 'engines/engine.ts'],
-  store: ['story', 'summarize', 'memory'],
-  scheduler: ['story', 'engines', 'summarize', 'memory', 'store'],
-  library: ['story', 'engines', 'summarize', 'memory', 'sites', 'store', 'scheduler'],
+  errors: [],
+  platform: ['errors'],
+  story: ['errors'],
+  engines: ['errors', 'platform', 'story'],
+  summarize: ['errors', 'story', 'engines/engine.ts'],
+  recall: ['story', 'summarize', 'memory/wording.ts'],
+  memory: ['errors', 'story', 'summarize', 'recall'],
+  cast: ['story', 'summarize', 'memory'],
+  exports: CORE,
+  store: [...CORE, 'platform'],
+  scheduler: [...CORE, 'platform', 'engines', 'store'],
+  protocol: [...CORE, 'platform', 'engines/engine.ts', 'exports', 'store', 'sites/pieces.ts'],
+  sites: ['story', 'platform', 'protocol/page.ts', 'memory/memory.ts', 'memory/capacity.ts', 'engines/engine.ts'],
+  'story-state': [...STATE, 'library'],
+  library: [...STATE, 'story-state'],
+  views: [...STATE, 'story-state', 'library', 'exports'],
+  background: [...STATE, 'story-state', 'library', 'views', 'sites'],
 };
 
 module.exports = {
@@ -21,7 +32,7 @@ module.exports = {
     {
       name: 'pure-core',
       severity: 'error',
-      from: { path: '^lib/(story|summarize|memory)/' },
+      from: { path: '^lib/(story|summarize|recall|memory|cast|exports)/' },
       to: { path: 'node_modules/(dexie|webextension-polyfill|wxt|preact)/' },
     },
     { name: 'no-node-in-lib', severity: 'error', from: { path: '^lib/' }, to: { dependencyTypes: ['core'] } },

@@ -649,3 +649,11 @@ setting:
   editingPrompt:
     label: Editing prompt
     hint: Asks for the editing pass.
+
+# What went wrong, by the code of a `CodedError`. Each names the cause, and the next step if there is one.
+error:
+  story:
+    gone: That story is no longer in the library.
+
+  disk:
+    full: The disk is full. Free some space, then try again.

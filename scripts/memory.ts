@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
-import { tidyUp } from '../lib/library/gathering';
-import { addStoryFile } from '../lib/library/importing';
+import './locale';
+import { InputError } from '../lib/errors';
+import { addStoryFile } from '../lib/library/imports';
 import { Library } from '../lib/library/library';
+import { tidyUp } from '../lib/library/shared-summaries';
 import { storeInMemory } from '../lib/store/in-memory';
 import { readStory } from '../lib/story/files';
-import { InputError } from '../lib/story/input-error';
 import { checkStorySize } from '../lib/story/limits';
 import { readArguments, USAGE } from './memory/arguments';
 import { readBytes } from './memory/read-bytes';

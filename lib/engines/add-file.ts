@@ -1,7 +1,7 @@
+import { InputError } from '../errors';
 import { hash } from '../story/hash';
-import { InputError } from '../story/input-error';
 import { isDiskFull, NO_ROOM } from './download';
-import { addPiece, dropModel, shelf } from './shelf';
+import { addPiece, dropModel, modelFiles } from './model-files';
 
 const PIECE_BYTES = 64 * 2 ** 20;
 const SAMPLE_BYTES = 2 ** 16;
@@ -17,17 +17,17 @@ export async function addFile(file: File, onProgress: () => void): Promise<strin
   }
   // Another file of the same name must not inherit this one's reading test.
   const id = `file:${hash(String(file.size), head, tail)}/${file.name}`;
-  if ((await shelf.models.get(id))?.state === 'ready') return id;
+  if ((await modelFiles.models.get(id))?.state === 'ready') return id;
   const url = file.name;
   try {
     await dropModel(id);
-    await shelf.models.add({ id, files: [{ url, bytes: file.size }], received: 0, state: 'paused' });
+    await modelFiles.models.add({ id, files: [{ url, bytes: file.size }], received: 0, state: 'paused' });
     for (let offset = 0; offset < file.size; offset += PIECE_BYTES) {
       const blob = new Blob([await file.slice(offset, offset + PIECE_BYTES).arrayBuffer()]);
       await addPiece({ id, url, offset, blob });
       onProgress();
     }
-    await shelf.models.update(id, { state: 'ready' });
+    await modelFiles.models.update(id, { state: 'ready' });
     return id;
   } catch (error) {
     await dropModel(id);

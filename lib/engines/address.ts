@@ -1,4 +1,4 @@
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 
 /** Whether an address is on the writer's own machine, where text may go without consent. */
 export function isOnThisMachine(url: string): boolean {

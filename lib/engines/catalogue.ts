@@ -1,4 +1,4 @@
-import { HUB } from './hub';
+import { HUB } from './hugging-face';
 import { modelName } from './model-id';
 import type { Device, Runtime, Speed } from './view';
 

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 import { isOnThisMachine, serverAddress } from './address';
 import type { Picker } from './picker';
 import { remote } from './rpc';
@@ -23,7 +23,7 @@ async function askPermission(url: string): Promise<void> {
 
 /** The model picker's actions, for the extension's own pages. */
 export const models: ModelActions = {
-  findOnHub: picker.findOnHub,
+  findOnHuggingFace: picker.findOnHuggingFace,
   download: picker.download,
   cancel: picker.cancel,
   remove: picker.remove,

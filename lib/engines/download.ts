@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { InputError } from '../story/input-error';
-import { addPiece, dropFile, type ModelFile, shelf, sizeOf, storedFile } from './shelf';
+import { InputError } from '../errors';
+import { addPiece, dropFile, type ModelFile, modelFiles, sizeOf, storedFile } from './model-files';
 
 const PIECE_BYTES = 16 * 2 ** 20;
 /** Progress shows what is safely stored, so a slow download stores smaller pieces. */
@@ -98,15 +98,15 @@ async function downloadFile(file: ModelFile, { id, signal, onProgress }: Transfe
 /** Fetches what a shelved model still lacks. It ends with the model ready, or paused with the reason. */
 export async function download(transfer: Transfer): Promise<void> {
   const { id, signal } = transfer;
-  const model = await shelf.models.get(id);
+  const model = await modelFiles.models.get(id);
   if (model?.state !== 'downloading') return;
   try {
     const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
     if (quota - usage < sizeOf(model.files) - model.received) throw new InputError(NO_ROOM);
     for (const file of model.files) await downloadFile(file, transfer);
-    await shelf.models.update(id, { state: 'ready' });
+    await modelFiles.models.update(id, { state: 'ready' });
   } catch (error) {
-    await shelf.models.update(id, { state: 'paused', problem: signal.aborted ? undefined : explain(error) });
+    await modelFiles.models.update(id, { state: 'paused', problem: signal.aborted ? undefined : explain(error) });
   }
 }
 

@@ -1,9 +1,9 @@
 import { siblingsOf } from './catalogue';
 import { type Completion, type CompletionRequest, type Engine, EngineError } from './engine';
 import type { Host } from './host/host';
+import { type Fitness, modelFiles, type Trial } from './model-files';
 import { modelName, runtimeOf } from './model-id';
 import { keyOf, type Setup, setupsFor, TIMED_SHARE } from './setup';
-import { type Fitness, shelf, type Trial } from './shelf';
 import type { Device, ModelStatus, Running } from './view';
 
 /** Drivers recover and memory comes free, so a failure is not held against a setup for ever. */
@@ -50,7 +50,7 @@ async function record(setup: Setup, device: Device, outcome: Fitness | EngineErr
         }
       : outcome),
   };
-  await shelf.trials.put(trial);
+  await modelFiles.trials.put(trial);
   return trial;
 }
 
@@ -70,7 +70,7 @@ export async function tryOut(setup: Setup, share: number, { device, host }: Pick
 
 /** Every way to run this model or a downloaded sibling: GPUs first, and among timed engines the faster. */
 async function candidates(id: string, device: Device): Promise<{ setup: Setup; trial?: Trial }[]> {
-  const models = await shelf.models.bulkGet([id, ...siblingsOf(id, device)]);
+  const models = await modelFiles.models.bulkGet([id, ...siblingsOf(id, device)]);
   if (models[0]?.state !== 'ready') {
     const step =
       models[0]?.state === 'downloading'
@@ -79,7 +79,7 @@ async function candidates(id: string, device: Device): Promise<{ setup: Setup; t
     throw new EngineError('not-downloaded', models[0]?.problem ?? `${modelName(id)} ${step}`);
   }
   const setups = models.flatMap((model) => (model?.state === 'ready' ? setupsFor(model.id, device) : []));
-  const trials = await shelf.trials.bulkGet(setups.map((setup) => trialKey(setup, device)));
+  const trials = await modelFiles.trials.bulkGet(setups.map((setup) => trialKey(setup, device)));
   const seconds = (trial?: Trial) => (trial && 'speed' in trial ? trial.speed.secondsPerSpan : Number.NaN);
   return setups
     .map((setup, index) => ({ setup, trial: trials[index] }))

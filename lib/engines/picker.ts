@@ -1,12 +1,12 @@
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 import { catalogue, recommend } from './catalogue';
 import { host, hostIfAny } from './host-link';
-import { filesOf, findOnHub } from './hub';
+import { filesOf, findOnHuggingFace } from './hugging-face';
 import { describe, runningOf, trialKey, tryOut } from './local';
+import { dropModel, modelFiles, type StoredModel, sizeOf } from './model-files';
 import { modelName, runtimeOf } from './model-id';
 import { addServer, findServers, serverView, USUAL_SERVERS } from './saved-servers';
 import { setupsFor } from './setup';
-import { dropModel, type StoredModel, shelf, sizeOf } from './shelf';
 import type { Device, LocalModel, ModelActions, ModelStatus, ModelsView } from './view';
 import { announceChange } from './wire';
 
@@ -52,7 +52,7 @@ function modelViews(stored: StoredModel[], device: Device): LocalModel[] {
 async function gpuTimes(stored: StoredModel[], device: Device): Promise<Map<string, number>> {
   const setups = stored.flatMap(({ id }) => setupsFor(id, device)).filter(({ on }) => on === 'gpu');
   const times = new Map<string, number>();
-  for (const trial of await shelf.trials.bulkGet(setups.map((setup) => trialKey(setup, device)))) {
+  for (const trial of await modelFiles.trials.bulkGet(setups.map((setup) => trialKey(setup, device)))) {
     if (!trial) continue;
     times.set(
       trial.id,
@@ -66,13 +66,15 @@ async function runDownload(id: string): Promise<void> {
   await host
     .download(id)
     .catch(() => host.download(id))
-    .catch(() => shelf.models.update(id, { state: 'paused', problem: 'The browser stopped the download. Resume it.' }));
+    .catch(() =>
+      modelFiles.models.update(id, { state: 'paused', problem: 'The browser stopped the download. Resume it.' }),
+    );
   announceChange();
 }
 
 /** Goes on with downloads that the browser's closing interrupted. */
 export async function resumeDownloads(): Promise<void> {
-  for (const { id, state } of await shelf.models.toArray()) if (state === 'downloading') void runDownload(id);
+  for (const { id, state } of await modelFiles.models.toArray()) if (state === 'downloading') void runDownload(id);
 }
 
 async function shelve(id: string, device: Device): Promise<void> {
@@ -84,8 +86,9 @@ async function shelve(id: string, device: Device): Promise<void> {
       `${modelName(id)} has changed since this version of Erstwhile was made. Update the extension.`,
     );
   }
-  await shelf.transaction('rw', shelf.models, async () => {
-    if (!(await shelf.models.get(id))?.received) await shelf.models.put({ id, files, received: 0, state: 'paused' });
+  await modelFiles.transaction('rw', modelFiles.models, async () => {
+    if (!(await modelFiles.models.get(id))?.received)
+      await modelFiles.models.put({ id, files, received: 0, state: 'paused' });
   });
 }
 
@@ -97,20 +100,20 @@ export function createPicker(background: Background): Picker {
   }
 
   async function download(id: string) {
-    const model = await shelf.models.get(id);
+    const model = await modelFiles.models.get(id);
     // Choosing a model again gives whatever failed another chance.
-    await shelf.trials
+    await modelFiles.trials
       .where({ id })
       .and((trial) => 'problem' in trial)
       .delete();
     if (model?.state === 'ready') return;
     if (!model?.received || id.startsWith('file:')) await shelve(id, await background.device());
-    await shelf.models.update(id, { state: 'downloading', problem: undefined });
+    await modelFiles.models.update(id, { state: 'downloading', problem: undefined });
     void runDownload(id);
   }
 
   async function cancel(id: string) {
-    await shelf.models
+    await modelFiles.models
       .where({ id })
       .and(({ state }) => state === 'downloading')
       .modify({ state: 'paused' });
@@ -124,7 +127,7 @@ export function createPicker(background: Background): Picker {
 
   async function timeAll(run: NonNullable<ModelsView['benchmark']>) {
     const device = await background.device();
-    for (const { id, name } of modelViews(await shelf.models.toArray(), device).filter(
+    for (const { id, name } of modelViews(await modelFiles.models.toArray(), device).filter(
       ({ state }) => state === 'ready',
     )) {
       const timed = new Set<string>();
@@ -147,8 +150,8 @@ export function createPicker(background: Background): Picker {
     async view() {
       const [device, stored, servers] = await Promise.all([
         background.device(),
-        shelf.models.toArray(),
-        shelf.servers.toArray(),
+        modelFiles.models.toArray(),
+        modelFiles.servers.toArray(),
       ]);
       return {
         device,
@@ -159,13 +162,13 @@ export function createPicker(background: Background): Picker {
         benchmark,
       };
     },
-    findOnHub,
+    findOnHuggingFace,
     download: (id) => changing(download(id)),
     cancel: (id) => changing(cancel(id)),
     remove: (id) => changing(remove(id)),
     findServers: () => changing(findServers(USUAL_SERVERS)),
     addServer: (server) => changing(addServer(server)),
-    removeServer: (url) => changing(shelf.servers.delete(url)),
+    removeServer: (url) => changing(modelFiles.servers.delete(url)),
     async benchmark() {
       if (benchmark && !benchmark.done) return;
       const run: typeof benchmark = { done: false, rows: [] };

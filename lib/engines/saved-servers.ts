@@ -1,9 +1,9 @@
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 import { isOnThisMachine, serverAddress } from './address';
 import { type Engine, EngineError } from './engine';
+import { modelFiles, type StoredServer } from './model-files';
 import { serverModelId } from './model-id';
 import { listServerModels, serverEngine } from './server';
-import { type StoredServer, shelf } from './shelf';
 import type { ModelActions, SavedServer } from './view';
 
 /** Ollama, llama.cpp, KoboldCpp and LM Studio. */
@@ -21,7 +21,7 @@ export function serverView({ url, key, models }: StoredServer): SavedServer {
 /** Being saved is the record of consent. A server that is added again without a key keeps the one it had. */
 export const addServer: ModelActions['addServer'] = async (typed) => {
   const url = serverAddress(typed.url);
-  const saved = await shelf.servers.get(url);
+  const saved = await modelFiles.servers.get(url);
   if (!isOnThisMachine(url) && !saved && typed.consent !== true) {
     throw new InputError(`${new URL(url).host} is not this machine. Agree to send your stories there first.`);
   }
@@ -29,7 +29,7 @@ export const addServer: ModelActions['addServer'] = async (typed) => {
   const models = await listServerModels({ url, key });
   if (models.length === 0)
     throw new InputError(`The server at ${new URL(url).host} has no model. Load one there first.`);
-  await shelf.servers.put({ url, key, models });
+  await modelFiles.servers.put({ url, key, models });
   return serverView({ url, key, models });
 };
 
@@ -40,7 +40,7 @@ export async function findServers(urls: readonly string[]): Promise<SavedServer[
 
 export async function openServer(named: { url: string; model: string }): Promise<Engine> {
   const url = serverAddress(named.url);
-  const saved = await shelf.servers.get(url);
+  const saved = await modelFiles.servers.get(url);
   // The id may have come in someone else's backup.
   if (!saved && !isOnThisMachine(url)) {
     throw new EngineError(

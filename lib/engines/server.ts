@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import * as v from 'valibot';
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 import { isOnThisMachine, serverAddress } from './address';
 import { type CompletionRequest, type Engine, EngineError } from './engine';
 import { completionOf, replySchema } from './reply';

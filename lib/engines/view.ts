@@ -86,7 +86,7 @@ export interface ModelsView {
 }
 
 /** A GGUF file on Hugging Face, before it is downloaded. */
-export interface HubFile {
+export interface HuggingFaceFile {
   id: string;
   name: string;
   bytes: number;
@@ -95,7 +95,7 @@ export interface HubFile {
 /** What the extension's own pages can do. Each rejects with an error whose message can be shown as it is. */
 export interface ModelActions {
   /** Takes `owner/repo`, `owner/repo/file.gguf`, `owner/repo:Q4_K_M` or a pasted link. The best choice comes first. */
-  findOnHub(name: string): Promise<HubFile[]>;
+  findOnHuggingFace(name: string): Promise<HuggingFaceFile[]>;
   /** Starts or resumes, and returns at once. The download goes on when the page closes. */
   download(id: string): Promise<void>;
   /** Keeps what has arrived. */

@@ -1,19 +1,19 @@
 import browser from 'webextension-polyfill';
 import { type Answer, answer, type Call } from './rpc';
 
-type Place = 'model-picker' | 'engine-host';
+type Service = 'model-picker' | 'engine-host';
 
 /** Answers the extension's own pages. Content scripts share this wire, and get nothing. */
-export function serve(place: Place, service: object): void {
+export function serve(place: Service, service: object): void {
   browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
-    const call = message as (Call & { to?: Place }) | undefined;
+    const call = message as (Call & { to?: Service }) | undefined;
     if (call?.to !== place || !sender.url?.startsWith(browser.runtime.getURL(''))) return undefined;
     return answer(service, call);
   });
 }
 
 /** Gives nothing if nobody is there, or if they died before answering. */
-export async function send(to: Place, call: Call): Promise<Answer | undefined> {
+export async function send(to: Service, call: Call): Promise<Answer | undefined> {
   return browser.runtime.sendMessage<unknown, Answer | undefined>({ to, ...call }).catch(() => undefined);
 }
 

@@ -1,15 +1,15 @@
 import type { Engine } from '../engines/engine';
+import { InputError } from '../errors';
 import { NO_MARKS } from '../memory/marks';
 import type { Settings } from '../memory/settings';
-import type { Lane, ModelSource } from '../scheduler/lane';
+import type { ModelSession, ModelSource } from '../scheduler/model-session';
 import { Scheduler } from '../scheduler/scheduler';
 import type { Preferences } from '../store/records';
 import type { Store } from '../store/store';
 import { deleteStory, loadStory } from '../store/stories';
-import { InputError } from '../story/input-error';
+import { DraftCache } from '../story-state/draft-cache';
+import { type Home, OpenStory, type StoryState } from '../story-state/open-story';
 import { portionFor } from '../summarize/portion';
-import { KeptDrafts } from './kept-drafts';
-import { type Home, OpenStory, type StoryState } from './open-story';
 
 /** How many stories stay in memory, and go on being summarised, with no page showing them. */
 const KEPT_OPEN = 3;
@@ -102,9 +102,9 @@ export class Library implements Home {
     return id ? { id, store: this.store, open: () => this.#openModel(id) } : undefined;
   }
 
-  lane(id: string, story?: OpenStory): Lane | undefined {
+  session(id: string, story?: OpenStory): ModelSession | undefined {
     const source = this.modelSource(id, story);
-    return source && this.scheduler.lane(source);
+    return source && this.scheduler.session(source);
   }
 
   async find(id: string): Promise<OpenStory | undefined> {
@@ -127,7 +127,7 @@ export class Library implements Home {
       const stored = store && (await loadStory(store, id));
       if (!stored) continue;
       const story = this.#add(
-        new OpenStory(store, stored.state, stored.summaries, this, new KeptDrafts(stored.drafts)),
+        new OpenStory(store, stored.state, stored.summaries, this, new DraftCache(stored.drafts)),
       );
       story.receipts = stored.receipts;
       story.saver.holds(stored.state);

@@ -1,14 +1,14 @@
+import { InputError } from '../errors';
 import { applyAction, type MarkAction } from '../memory/actions';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
+import type { BackupView, RebuildPreview } from '../protocol/views';
 import { mergeMarks } from '../store/merge-marks';
 import type { BackupRecord } from '../store/records';
 import { samePassages } from '../store/stories';
-import { InputError } from '../story/input-error';
 import type { KeyedPassage } from '../story/passage';
-import { tidyUp } from './gathering';
-import type { OpenStory } from './open-story';
+import type { OpenStory } from '../story-state/open-story';
 import { withPast } from './past';
-import type { BackupView, RebuildPreview } from './views';
+import { tidyUp } from './shared-summaries';
 
 const marksAfter = (story: OpenStory, action: MarkAction) => applyAction(action, story.input, story.plan, Date.now());
 

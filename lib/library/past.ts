@@ -1,10 +1,10 @@
+import { InputError } from '../errors';
 import { follow, reverseCut } from '../memory/follow';
 import { resolveSettings } from '../memory/settings';
 import { mergeMarks } from '../store/merge-marks';
-import { InputError } from '../story/input-error';
 import type { KeyedPassage } from '../story/passage';
-import { likeness } from './matching';
-import type { OpenStory } from './open-story';
+import type { OpenStory } from '../story-state/open-story';
+import { likeness } from './likeness';
 import { planAhead } from './planning-ahead';
 
 // A story's past is the text in front of what its site shows. These are the writer's ways to change it.

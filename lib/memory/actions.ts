@@ -1,5 +1,5 @@
+import { InputError } from '../errors';
 import { hash } from '../story/hash';
-import { InputError } from '../story/input-error';
 import { countTokens } from '../story/tokens';
 import { joinLines } from '../summarize/task';
 import { locator } from './locate';

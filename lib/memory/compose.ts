@@ -1,10 +1,10 @@
+import type { RecallIndex } from '../recall';
 import { splitSentences } from '../story/sentences';
 import { countTokens } from '../story/tokens';
 import { pickAgain } from '../summarize/draft';
 import { joinLines, type Line } from '../summarize/task';
 import type { Composed, Part, ReceiptItem } from './memory';
 import { isWorthSending, slotDepths } from './plot-points';
-import type { RecallIndex } from './recall';
 import { descendants, type Plan, type PlanInput } from './tree';
 import { asAside, HEADINGS, headingTokens, lineTokens, withLabel } from './wording';
 
@@ -80,7 +80,7 @@ export function compose(input: PlanInput, plan: Plan, recall?: Recall): Composed
 
 /** Newest first. A point that would stand before the window's start would be cut off, so it follows the timeline. */
 function plotPoints(input: PlanInput, plan: Plan): Item[] {
-  const depths = input.room?.placesAtDepth && plan.plotPoints.length > 0 ? slotDepths(input) : [];
+  const depths = input.capacity?.placesAtDepth && plan.plotPoints.length > 0 ? slotDepths(input) : [];
   const sent = input.passages.length - plan.windowStart;
   return plan.plotPoints.flatMap((point, slot) => {
     if (!isWorthSending(point, input, plan.timeline)) return [];

@@ -1,7 +1,7 @@
 import type { KeyedPassage } from '../story/passage';
 import type { Stretch } from './tree';
 
-export interface Place extends Stretch {
+export interface MarkPosition extends Stretch {
   /** Its passages are no longer exactly those that were marked. */
   changed: boolean;
   /** How many of the marked passages are missing before `from` and after `to`. */
@@ -12,7 +12,7 @@ export interface Place extends Stretch {
 export const TELLING_TOKENS = 6;
 
 /** Finds where marked passages stand now, for as long as any of them remains. */
-export function locator(passages: readonly KeyedPassage[]): (marked: readonly string[]) => Place | undefined {
+export function locator(passages: readonly KeyedPassage[]): (marked: readonly string[]) => MarkPosition | undefined {
   let places: Map<string, number[]> | undefined;
 
   return (marked) => {

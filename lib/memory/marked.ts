@@ -1,18 +1,18 @@
 import { hash } from '../story/hash';
 import { splitSentences } from '../story/sentences';
 import { countTokens } from '../story/tokens';
-import type { Place } from './locate';
+import type { MarkPosition } from './locate';
 import type { Edit, Marks, Range } from './marks';
 import { countBelow } from './outline';
 import { contains, overlap, type Stretch, type TreeNode } from './tree';
 
 /** One of the writer's edits or ranges, where it stands now. */
-export type Marked = Place & { mark: Edit | Range };
+export type Marked = MarkPosition & { mark: Edit | Range };
 
 /** Longest first; of equals, an edit before a range and the newer before the older. */
 export function placeMarks(
   { edits, ranges }: Marks,
-  locate: (marked: readonly string[]) => Place | undefined,
+  locate: (marked: readonly string[]) => MarkPosition | undefined,
   boundaries: () => readonly number[],
 ): Marked[] {
   const placed = [...ranges, ...edits].reverse().flatMap((mark) => {
@@ -27,7 +27,7 @@ export function placeMarks(
 }
 
 /** A rewritten first or last passage still belongs to its chapter or turn, so the mark takes it back in. */
-function snapped({ from, to, lost: [before, after] }: Place, boundaries: readonly number[]): Stretch {
+function snapped({ from, to, lost: [before, after] }: MarkPosition, boundaries: readonly number[]): Stretch {
   const start = boundaries[countBelow(boundaries, from + 1) - 1] ?? from;
   const end = boundaries[countBelow(boundaries, to)] ?? to;
   return { from: from - start <= before ? start : from, to: end - to <= after ? end : to };
@@ -42,7 +42,7 @@ export function outermost(marks: readonly Marked[], within: Stretch): Marked[] {
   return taken.sort((a, b) => a.from - b.from);
 }
 
-export function editedNode({ from, to, changed }: Place, edit: Edit, children: TreeNode[]): TreeNode {
+export function editedNode({ from, to, changed }: MarkPosition, edit: Edit, children: TreeNode[]): TreeNode {
   return {
     key: hash(edit.id, edit.text),
     layer: edit.layer,

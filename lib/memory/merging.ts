@@ -21,7 +21,7 @@ export function groupRow(planner: Planner, row: readonly TreeNode[], size: numbe
 
   const keys = row.map(({ key }) => key);
   const alone = row.flatMap((node, index) => (node.mark ? [{ from: index, to: index + 1 }] : []));
-  const stored = planner.shelf.get(rule);
+  const stored = planner.stored.get(rule);
   return fillGaps({ from: 0, to: row.length }, alone, (gap) => reuseThenCut(keys, gap, stored, cut)).map(
     ({ from, to }) => row.slice(from, to),
   );

@@ -17,7 +17,7 @@ import { headingTokens, partTokens } from './wording';
 export { Memo };
 
 export function plan(input: PlanInput, memo = new Memo()): Plan {
-  const { settings, marks, room, trimmed } = input;
+  const { settings, marks, capacity, trimmed } = input;
   const method = METHOD_RULES[settings.method];
   const planner = new Planner(input, method, memo);
   const { budget, start } = planner.window;
@@ -40,7 +40,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const tokens = Math.max(timelineTokens(share, beside), isCurated ? Math.min(written, timelineTokens(1, beside)) : 0);
 
   const { jobs, progress } = collectJobs(nodes, uncondense(planner, arranged.ahead ?? []));
-  const replaced = room?.omits && !settings.keepCovered ? (arranged.replaces ?? 0) : 0;
+  const replaced = capacity?.omits && !settings.keepCovered ? (arranged.replaces ?? 0) : 0;
   return {
     timeline: fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false),
     jobs: arranged.paused ? [] : jobs,

@@ -3,7 +3,7 @@ import { editedNode, type Marked, outermost, placeMarks } from './marked';
 import type { Memo } from './memo';
 import { Nodes, type Order } from './nodes';
 import { Outline } from './outline';
-import { fillGaps, reuseThenCut, type Shelf, shelve } from './reuse';
+import { fillGaps, indexSummaries, reuseThenCut, type SummaryIndex } from './reuse';
 import type { Settings } from './settings';
 import type { PlanInput, Stretch, TreeNode } from './tree';
 import { measureWindow, type Window } from './window';
@@ -44,7 +44,7 @@ export class Planner {
   readonly outline: Outline;
   readonly window: Window;
   readonly nodes: Nodes;
-  readonly shelf: Shelf;
+  readonly stored: SummaryIndex;
   readonly locate: ReturnType<typeof locator>;
   readonly marked: Marked[];
 
@@ -57,7 +57,7 @@ export class Planner {
     this.outline = new Outline(input.passages, input.settings);
     this.window = measureWindow(input);
     this.nodes = new Nodes(input, this.outline, memo);
-    this.shelf = shelve(input.summaries);
+    this.stored = indexSummaries(input.summaries);
     this.locate = locator(input.passages);
     const boundaries = () => [...(method.boundaries?.(this.outline) ?? []), this.outline.length];
     this.marked = placeMarks(input.marks, this.locate, boundaries);
@@ -66,7 +66,7 @@ export class Planner {
   /** The spans of a stretch: those stored under `rule` where they still stand, and the method's own cuts between. */
   spans(within: Stretch, rule: string): Span[] {
     const cut = (gap: Stretch) => this.method.cut(this.outline, gap, this.window);
-    return reuseThenCut(this.outline.hashes, within, this.shelf.get(rule), cut);
+    return reuseThenCut(this.outline.hashes, within, this.stored.get(rule), cut);
   }
 
   /** The bottom row of the tree. The writer's edits and ranges stand in it whole, over the spans that they cover. */

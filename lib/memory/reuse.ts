@@ -2,19 +2,19 @@ import type { Summaries, Summary } from './summary';
 import type { Stretch } from './tree';
 
 /** Stored summaries by rule, then by their first part. */
-export type Shelf = Map<string, Map<string, Summary[]>>;
+export type SummaryIndex = Map<string, Map<string, Summary[]>>;
 
-export function shelve(summaries: Summaries): Shelf {
-  const shelf: Shelf = new Map();
+export function indexSummaries(summaries: Summaries): SummaryIndex {
+  const stored: SummaryIndex = new Map();
   for (const summary of summaries.values()) {
-    const byFirst = shelf.get(summary.rule) ?? new Map<string, Summary[]>();
-    shelf.set(summary.rule, byFirst);
+    const byFirst = stored.get(summary.rule) ?? new Map<string, Summary[]>();
+    stored.set(summary.rule, byFirst);
     const first = summary.parts[0] ?? '';
     const alike = byFirst.get(first);
     if (alike) alike.push(summary);
     else byFirst.set(first, [summary]);
   }
-  return shelf;
+  return stored;
 }
 
 /** The stored runs that begin where `within` does and end inside it, with when each was first written. */

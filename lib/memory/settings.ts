@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 
 export const METHODS = ['auto', 'chapters', 'layers', 'rolling'] as const;
 export type Method = (typeof METHODS)[number];

@@ -1,8 +1,8 @@
 import type { KeyedPassage } from '../story/passage';
 import type { SpanSize } from '../summarize/portion';
 import type { Line, Task } from '../summarize/task';
+import type { Capacity } from './capacity';
 import type { Marks } from './marks';
-import type { Room } from './room';
 import type { Settings } from './settings';
 import type { Summaries, Version } from './summary';
 
@@ -15,7 +15,7 @@ export interface PlanInput {
   marks: Marks;
   summaries: Summaries;
   /** Absent for a file. */
-  room?: Room;
+  capacity?: Capacity;
   /** The fingerprint that a summary written now would get; empty with no model. */
   style: string;
   /** The size of span that suits the model on this device, if it has been timed. */

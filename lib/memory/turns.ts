@@ -6,9 +6,9 @@ import type { PlanInput } from './tree';
  * The turns that count. On a site, an input that still waits for its reply is the next turn, so what was
  * prepared while the writer typed still holds when they send.
  */
-export function finishedTurns({ passages, settings, room }: PlanInput): { starts: readonly number[]; end: number } {
+export function finishedTurns({ passages, settings, capacity }: PlanInput): { starts: readonly number[]; end: number } {
   const starts = new Outline(passages, settings).turns;
-  const isUnanswered = room && passages.at(-1)?.by === 'writer';
+  const isUnanswered = capacity && passages.at(-1)?.by === 'writer';
   return isUnanswered ? { starts: starts.slice(0, -1), end: passages.length - 1 } : { starts, end: passages.length };
 }
 

@@ -15,31 +15,31 @@ export interface Window {
 }
 
 export function measureWindow(input: PlanInput): Window {
-  const { passages, trimmed, settings, marks, room, span: suited = USUAL_SPAN } = input;
-  const share = room ? (room.promptTokens * settings.promptShare) / 100 : settings.budget;
-  const limits = [settings.budget, share, room?.fieldTokens ?? share, room ? room.storyTokens / 2 : share];
+  const { passages, trimmed, settings, marks, capacity, span: suited = USUAL_SPAN } = input;
+  const share = capacity ? (capacity.promptTokens * settings.promptShare) / 100 : settings.budget;
+  const limits = [settings.budget, share, capacity?.fieldTokens ?? share, capacity ? capacity.storyTokens / 2 : share];
   const budget = Math.max(0, Math.floor(Math.min(...limits)));
 
   function startWithin(tokens: number): number {
     let start = passages.length;
     for (let left = tokens; start > trimmed; start--) {
-      left -= (passages[start - 1]?.tokens ?? 0) + (room?.passageOverhead ?? 0);
+      left -= (passages[start - 1]?.tokens ?? 0) + (capacity?.passageOverhead ?? 0);
       if (left < 0) break;
     }
     return start;
   }
 
   // The whole budget is set aside, however much of it is used, so that the window does not depend on the memory.
-  const tokens = settings.window || (room ? room.storyTokens - budget : 0);
+  const tokens = settings.window || (capacity ? capacity.storyTokens - budget : 0);
   const sendsNothingYet =
     (settings.method === 'auto' || settings.method === 'rolling') &&
     trimmed + marks.notes.length + marks.plotPoints.length === 0;
-  const fitsWhole = room && !settings.window && sendsNothingYet && startWithin(room.storyTokens) === 0;
+  const fitsWhole = capacity && !settings.window && sendsNothingYet && startWithin(capacity.storyTokens) === 0;
   const start = fitsWhole ? 0 : startWithin(tokens);
   const usualStart =
-    room?.usualTokens && !settings.window ? Math.min(start, startWithin(room.usualTokens - budget)) : start;
+    capacity?.usualTokens && !settings.window ? Math.min(start, startWithin(capacity.usualTokens - budget)) : start;
   // A span that is still growing when it begins to leave the window would be sent as a new draft on every turn.
-  const isTight = room && tokens < suited.tokens * 1.5;
+  const isTight = capacity && tokens < suited.tokens * 1.5;
   const span = isTight ? { ...suited, tokens: Math.min(suited.tokens, USUAL_SPAN.tokens) } : suited;
   return { budget, start, usualStart, span, startAfter: (more) => startWithin(tokens - more) };
 }

@@ -4,7 +4,7 @@ import type { Job } from '../memory/tree';
 import type { CastName } from '../summarize/prompts';
 import { summarize } from '../summarize/summarize';
 import type { Outcome } from '../summarize/task';
-import { Lane, type ModelSource } from './lane';
+import { ModelSession, type ModelSource } from './model-session';
 import { Pace } from './pace';
 
 const LONGEST_TIMER_MS = 2 ** 30;
@@ -41,7 +41,7 @@ interface SchedulerOptions {
 
 interface Running {
   work: Work;
-  lane: Lane;
+  session: ModelSession;
   style: string;
   stop: AbortController;
 }
@@ -55,7 +55,7 @@ export class Scheduler {
   #stopped = false;
   #wasWorking = false;
   #rest?: { calm: Promise<void>; end(): void };
-  readonly #lanes = new Map<string, Lane>();
+  readonly #sessions = new Map<string, ModelSession>();
   readonly #running = new Map<string, Running>();
   readonly #paces = new WeakMap<Work, Pace>();
   /** When the engine gave no answer on a job. Such jobs go last, in case it is their text that it cannot take. */
@@ -79,20 +79,24 @@ export class Scheduler {
   }
 
   get #isWorking(): boolean {
-    return this.#running.size > 0 || this.lanes.some((lane) => lane.preparing);
+    return this.#running.size > 0 || this.sessions.some((session) => session.preparing);
   }
 
-  get lanes(): Lane[] {
-    return [...this.#lanes.values()];
+  get sessions(): ModelSession[] {
+    return [...this.#sessions.values()];
   }
 
-  lane(source: ModelSource): Lane {
-    let lane = this.#lanes.get(Lane.nameOf(source));
-    if (lane?.source.store !== source.store) {
-      lane = new Lane(source, { changed: () => this.wake(), calm: () => this.calm(), tests: this.options.tests });
-      this.#lanes.set(lane.name, lane);
+  session(source: ModelSource): ModelSession {
+    let session = this.#sessions.get(ModelSession.nameOf(source));
+    if (session?.source.store !== source.store) {
+      session = new ModelSession(source, {
+        changed: () => this.wake(),
+        calm: () => this.calm(),
+        tests: this.options.tests,
+      });
+      this.#sessions.set(session.name, session);
     }
-    return lane;
+    return session;
   }
 
   progressOf(work: Work): { running: number; pace?: Pace } {
@@ -101,7 +105,7 @@ export class Scheduler {
 
   pause(paused: boolean): void {
     this.#paused = paused;
-    if (!paused) for (const lane of this.lanes) if (lane.fault) lane.reopen();
+    if (!paused) for (const session of this.sessions) if (session.fault) session.reopen();
     this.wake();
   }
 
@@ -130,7 +134,7 @@ export class Scheduler {
       this.#soon = undefined;
       this.#advance();
       this.#wasWorking = this.#isWorking;
-      if (this.#lanes.size > 0) this.options.changed();
+      if (this.#sessions.size > 0) this.options.changed();
     });
   }
 
@@ -139,7 +143,7 @@ export class Scheduler {
     clearTimeout(this.#soon);
     clearTimeout(this.#retry);
     for (const { stop } of this.#running.values()) stop.abort();
-    for (const lane of this.lanes) lane.abandon();
+    for (const session of this.sessions) session.abandon();
   }
 
   #advance(): void {
@@ -147,68 +151,70 @@ export class Scheduler {
     const queue = (this.#paused ? [] : this.options.queue()).map(({ work, model, attended }) => ({
       work,
       attended,
-      lane: this.lane(model),
+      session: this.session(model),
       jobs: work.jobs(),
     }));
     const waiting = queue.filter(({ jobs }) => jobs.length > 0);
     for (const { work, jobs } of queue) if (jobs.length === 0) this.#paces.delete(work);
 
     for (const [name, running] of this.#running) {
-      const alike = waiting.filter(({ work, lane }) => lane === running.lane && work.style === running.style);
+      const alike = waiting.filter(({ work, session }) => session === running.session && work.style === running.style);
       const isWanted = alike.some(({ work, jobs }) => jobs.some((job) => nameOf(work, job) === name));
-      if (!isWanted || running.lane.barred) running.stop.abort();
+      if (!isWanted || running.session.barred) running.stop.abort();
     }
 
-    const lanes = this.lanes.filter((lane) => lane.requested || waiting.some((queued) => queued.lane === lane));
-    for (const lane of this.lanes) if (!lanes.includes(lane)) lane.abandon();
+    const sessions = this.sessions.filter(
+      (session) => session.requested || waiting.some((queued) => queued.session === session),
+    );
+    for (const session of this.sessions) if (!sessions.includes(session)) session.abandon();
     if (this.#rest) return;
-    for (const lane of lanes) if (lane.requested) lane.take();
+    for (const session of sessions) if (session.requested) session.take();
     // An open story that holds back keeps its place, or those behind it would fill the engine in that moment.
-    const reserved = new Set<Lane>();
-    for (const { work, lane, jobs, attended } of waiting) {
-      if (work.holdsBack && attended) reserved.add(lane);
-      const engine = work.holdsBack || reserved.has(lane) ? undefined : lane.take();
-      if (engine && (attended || !engine.metered)) this.#fill(work, jobs, lane, engine);
+    const reserved = new Set<ModelSession>();
+    for (const { work, session, jobs, attended } of waiting) {
+      if (work.holdsBack && attended) reserved.add(session);
+      const engine = work.holdsBack || reserved.has(session) ? undefined : session.take();
+      if (engine && (attended || !engine.metered)) this.#fill(work, jobs, session, engine);
     }
 
     clearTimeout(this.#retry);
-    const wait = Math.min(...lanes.map(({ fault }) => (fault?.retryAt ?? 0) - now).filter((ms) => ms > 0));
+    const wait = Math.min(...sessions.map(({ fault }) => (fault?.retryAt ?? 0) - now).filter((ms) => ms > 0));
     if (wait < Infinity) this.#retry = setTimeout(() => this.wake(), Math.min(wait, LONGEST_TIMER_MS));
   }
 
-  #fill(work: Work, jobs: readonly Job[], lane: Lane, engine: Engine): void {
+  #fill(work: Work, jobs: readonly Job[], session: ModelSession, engine: Engine): void {
     // After a fault, one call finds out whether the engine is back.
-    const free = (lane.fault ? 1 : engine.parallel) - this.#count((running) => running.lane === lane);
+    const free = (session.fault ? 1 : engine.parallel) - this.#count((running) => running.session === session);
     if (free <= 0) return;
     const stumbled = (job: Job) => this.#stumbled.get(nameOf(work, job)) ?? 0;
     const next = jobs.filter((job) => !this.#running.has(nameOf(work, job))).sort((a, b) => stumbled(a) - stumbled(b));
-    for (const job of next.slice(0, free)) void this.#run(work, job, lane, engine);
+    for (const job of next.slice(0, free)) void this.#run(work, job, session, engine);
   }
 
   #count(which: (running: Running) => boolean): number {
     return [...this.#running.values()].filter(which).length;
   }
 
-  async #run(work: Work, job: Job, lane: Lane, engine: Engine): Promise<void> {
+  async #run(work: Work, job: Job, session: ModelSession, engine: Engine): Promise<void> {
     const name = nameOf(work, job);
     const { settings, style } = work;
     const stop = new AbortController();
-    this.#running.set(name, { work, lane, style, stop });
+    this.#running.set(name, { work, session, style, stop });
     const pace = this.#paces.get(work) ?? new Pace();
     this.#paces.set(work, pace);
     try {
       if (await work.reuse(job)) return;
       const started = Date.now();
       const outcome = await summarize(job.task, { engine, settings, cast: work.cast(), signal: stop.signal });
-      const abreast = this.#count((running) => running.lane === lane);
+      const abreast = this.#count((running) => running.session === session);
       pace.finished(job, Date.now() - started, abreast);
-      lane.succeeded();
+      session.succeeded();
       this.#stumbled.delete(name);
       await work.record(job, outcome, { model: engine.model, style });
     } catch (error) {
       if (stop.signal.aborted) return;
       this.#stumbled.set(name, Date.now());
-      lane.failed(error);
+      session.failed(error);
     } finally {
       this.#running.delete(name);
       this.wake();

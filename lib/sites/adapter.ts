@@ -1,7 +1,7 @@
 import type { Completion, CompletionRequest } from '../engines/engine';
+import type { CallFault, Heading, PreparedMemory, SiteInfo, Trouble } from '../protocol/page';
 import type { Passage } from '../story/passage';
 import type { PointerWords } from './any-page/pointer-words';
-import type { CallFault, Facts, Handed, Heading, Trouble } from './protocol';
 
 /** The story as the page has it now. Hand over all of it each time: only what changed is sent on. */
 export interface Reading extends Heading {
@@ -10,7 +10,7 @@ export interface Reading extends Heading {
 
 /** A memory, with the reading that it was made from. */
 export interface Held {
-  handed: Handed;
+  prepared: PreparedMemory;
   reading: Reading;
 }
 
@@ -24,15 +24,15 @@ export interface Host {
    * The memory for a send that is about to go out. Never rejects, and waits only a moment.
    * Nothing means that the send goes out unchanged: memory is off, or we were too late.
    */
-  ask(reading: Reading, query?: string): Promise<Handed | undefined>;
+  ask(reading: Reading, query?: string): Promise<PreparedMemory | undefined>;
   /** For a site that takes a while to get to `ask`: a guess at the story that it will ask about, to be ready for. */
   foresee(reading: Reading): void;
   /** Only once it has been seen in the outgoing request, or read back from the field. */
-  delivered(handed: Handed): void;
+  delivered(prepared: PreparedMemory): void;
   trouble(kind: Trouble['kind'], cause: string): void;
   generating(on: boolean): void;
   /** Replaces the facts told before. */
-  tell(facts: Facts): void;
+  tell(facts: SiteInfo): void;
   /** A little JSON of the adapter's own, kept for this origin. The page can read it, so never a token. */
   kept(): Promise<Readonly<Record<string, unknown>>>;
   /** `undefined` removes the key. */

@@ -1,11 +1,11 @@
+import type { PreparedMemory } from '../protocol/page';
 import { inert } from '../story/inert';
-import type { Handed } from './protocol';
 
 const inertText = <Part extends { text: string }>(part: Part): Part => ({ ...part, text: inert(part.text) });
 
-export function inertHanded({ memory, pieces, ...handed }: Handed): Handed {
+export function inertPrepared({ memory, pieces, ...prepared }: PreparedMemory): PreparedMemory {
   return {
-    ...handed,
+    ...prepared,
     memory: {
       ...inertText(memory),
       stable: inert(memory.stable),

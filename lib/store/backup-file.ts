@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { InputError } from '../errors';
 import { passageSchema } from '../memory/follow';
 import { overridesSchema } from '../memory/settings';
-import { InputError } from '../story/input-error';
+import { mapInSlices } from '../platform/time-slices';
 import type { KeyedPassage, Passage } from '../story/passage';
 import {
   backupSchema,
@@ -11,7 +12,6 @@ import {
   sharedSummarySchema,
   storySchema,
 } from './records';
-import { mapInSpells } from './spells';
 import type { Store } from './store';
 import { readPassages } from './stories';
 import { summariesOf } from './summaries';
@@ -71,7 +71,7 @@ export async function parseBackupFile(name: string, text: string): Promise<Backu
     throw refuse(`is damaged at ${path.concat(v.getDotPath(parsed.issues[0]) ?? []).join('.') || 'its start'}`);
   }
   const checkEach = <T>(schema: v.GenericSchema<unknown, T>, list: unknown[], path: string) =>
-    mapInSpells(list, (item, index) => check(schema, item, path, index));
+    mapInSlices(list, (item, index) => check(schema, item, path, index));
 
   const file = check(fileSchema, json);
   const stories: BackupFile['stories'] = [];
@@ -96,7 +96,7 @@ export function backupBlob(store: Store, only?: string): Promise<Blob> {
     const add = (list: Blob[], items: object[]) =>
       items.length > 0 && list.push(new Blob([list.length > 0 ? ',' : '', JSON.stringify(items).slice(1, -1)]));
 
-    for (const { length, textBytes, sketch, room, ...story } of stories) {
+    for (const { length, textBytes, sketch, capacity, ...story } of stories) {
       const [passages, backups, summaries] = await Promise.all([
         readPassages(store, story.id),
         store.backups.where({ story: story.id }).toArray(),

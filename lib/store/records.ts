@@ -1,9 +1,9 @@
 import * as v from 'valibot';
+import type { Capacity } from '../memory/capacity';
 import { cutSchema, passageSchema } from '../memory/follow';
 import { marksSchema } from '../memory/marks';
 import type { Picked } from '../memory/memo';
 import type { ReceiptItem } from '../memory/memory';
-import type { Room } from '../memory/room';
 import { overridesSchema, type Settings } from '../memory/settings';
 import { summarySchema } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
@@ -40,7 +40,7 @@ export interface StoryRecord extends v.InferOutput<typeof storySchema> {
   /** A few of its passages' hashes, to find it by content without loading it. */
   sketch: string[];
   /** What the site last had room for, so that the story is planned alike with its tab closed. */
-  room?: Room;
+  capacity?: Capacity;
 }
 
 export interface ChunkRecord {

@@ -1,5 +1,5 @@
 import { Dexie, type DexieOptions, type Table } from 'dexie';
-import { InputError } from '../story/input-error';
+import { InputError } from '../errors';
 import {
   type BackupRecord,
   type ChunkRecord,

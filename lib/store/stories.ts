@@ -10,7 +10,7 @@ const SKETCH_SPREAD = 48;
 const SUMMARY_BYTES = 1000;
 
 /** A story's record, less the parts that are worked out from its text. */
-export type StoryFacts = Omit<StoryRecord, 'length' | 'textBytes' | 'sketch'>;
+export type StoryFields = Omit<StoryRecord, 'length' | 'textBytes' | 'sketch'>;
 
 export async function readPassages(store: Store, story: string): Promise<KeyedPassage[]> {
   const chunks = await store.chunks.where({ story }).toArray();
@@ -35,7 +35,7 @@ export function loadStory(store: Store, id: string) {
 /** `saved` is what the store already holds of it, if that is known. Only the chunks that differ are written. */
 export function writeStory(
   store: Store,
-  facts: StoryFacts,
+  facts: StoryFields,
   passages: readonly KeyedPassage[],
   saved: readonly KeyedPassage[] = [],
 ): Promise<void> {

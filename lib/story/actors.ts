@@ -16,7 +16,7 @@ const UNNAMED_TAG = /[,?!]["'”’] (?:s?he \p{Ll}|said s?he\b)/u;
 const REACH = 5;
 
 /** Whether a sentence names someone before any "he" or "she", leans on an earlier sentence, or has nobody in it. */
-export type Footing = 'names' | 'leans' | 'nobody';
+export type Reference = 'names' | 'leans' | 'nobody';
 
 export interface Worded {
   readonly text: string;
@@ -25,7 +25,7 @@ export interface Worded {
   readonly spoken: boolean;
 }
 
-export function footingOf({ text, words, spoken }: Worded): Footing {
+export function referenceOf({ text, words, spoken }: Worded): Reference {
   if (spoken && UNNAMED_TAG.test(text)) return 'leans';
   let isFirst = true;
   for (let at = 0; at < words.length; at++) {
@@ -73,7 +73,7 @@ export function stepsToAntecedent(leaning: Worded, earlier: (steps: number) => W
     // Narration does not go on about someone who was only spoken of, unless a speech tag names them too.
     const isOnlySpeech = sentence.spoken && !/["”’'] \p{L}/u.test(sentence.text);
     if (isOnlySpeech && (!leaning.spoken || sentence.words.length < 5)) continue;
-    const footing = footingOf(sentence);
+    const footing = referenceOf(sentence);
     // One that leans and brings in somebody new may be whom the pronoun means, so it cannot be passed over.
     if (footing === 'names' || (footing === 'leans' && mentionsSomeone(sentence.words))) return steps;
   }

@@ -1,4 +1,4 @@
-import { InputError } from './input-error';
+import { InputError } from '../errors';
 
 const MEGABYTE = 1024 * 1024;
 

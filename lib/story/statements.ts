@@ -2,7 +2,7 @@
  * Drafts and recall quote a story in pieces. A statement is the smallest piece that can stand alone: a sentence, or
  * one side of a semicolon. Lifted out, it would lose its speaker and half of its quotation marks, so it records them.
  */
-import { footingOf, type Worded } from './actors';
+import { referenceOf, type Worded } from './actors';
 import { endsSentence, looksLikeTitle, readHeading } from './markers';
 import { toldText } from './markup';
 import type { Passage } from './passage';
@@ -120,7 +120,7 @@ function findStatements(passage: Passage): Statement[] {
 function isAboutAnother(narration: Worded, speaker: string, wasAnother: boolean): boolean {
   const opening = narration.text.slice(0, speaker.length + 20);
   if (/^\W*(?:I|my)\b/i.test(opening) || opening.includes(speaker.split(' ')[0] ?? '')) return false;
-  return footingOf(narration) === 'names' || wasAnother;
+  return referenceOf(narration) === 'names' || wasAnother;
 }
 
 function isMarkerLine(line: string, inChat: boolean): boolean {

@@ -1,5 +1,5 @@
 /** From passages or lines to what the picker chooses among, and from its choice back to lines. */
-import { footingOf } from '../story/actors';
+import { referenceOf } from '../story/actors';
 import type { Passage } from '../story/passage';
 import { findTag } from '../story/speech';
 import { areNeighbours, quote, type Statement, speakerOf, statementsOf } from '../story/statements';
@@ -35,7 +35,7 @@ export function sourcesOf(passages: readonly Passage[]): Source[] {
       const tokens = exactTokens(line) + SPACE;
       const unattributed = isUnattributed(line);
       const fragment = fromChat || from.by ? OUT_OF_CHARACTER.test(text) : isFragment(line);
-      const footing = footingOf(statement);
+      const footing = referenceOf(statement);
       all.push({
         text,
         words,
@@ -70,7 +70,7 @@ export function sourceOfLine(original: Line): Candidate & { line: string; origin
     tokens: exactTokens(line) + SPACE,
     unattributed: isUnattributed(line),
     fragment: false,
-    footing: footingOf(worded),
+    footing: referenceOf(worded),
     passage,
     fromChat: text !== line && !worded.spoken,
     original,

@@ -6,7 +6,7 @@
  * its words come back and how tightly they are joined, and a sentence is worth the sum of its links. The factors are
  * tuned from a logistic fit to people's plot summaries; those of `formOf` are for the reader's sake.
  */
-import { type Footing, isNameAt, type Worded } from '../story/actors';
+import { isNameAt, type Reference, type Worded } from '../story/actors';
 import { isOutburst, saysWhat } from '../story/sentences';
 import { findTag } from '../story/speech';
 import { PAUSE, type Word, wordsOf } from '../story/terms';
@@ -16,7 +16,7 @@ import { GESTURES, PEOPLE, SLIGHT, WEIGHTY } from '../story/word-kinds';
 export interface Sentence extends Worded {
   /** What it costs in a draft. */
   tokens: number;
-  footing: Footing;
+  footing: Reference;
   /** It is speech, and nothing in it says whose. */
   unattributed: boolean;
   /** It is no whole sentence of the story: a line of verse, or a note out of character. */

@@ -1,6 +1,7 @@
 import './base/theme.css';
 import { type ComponentType, render } from 'preact';
 import { i18n } from '#i18n';
+import { wordErrorsFromLocale } from '../platform/locale';
 import { Button } from './base/button';
 import { Notice } from './base/notice';
 import { refresh, viewFault } from './use-view';
@@ -16,6 +17,7 @@ function ViewFault() {
 }
 
 export function mount(Page: ComponentType): void {
+  wordErrorsFromLocale();
   document.documentElement.lang = i18n.t('language');
   render(
     <>

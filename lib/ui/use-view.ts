@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { ask, onChange } from '../library/messages';
 import type { MarkAction } from '../memory/actions';
+import { ask, onChange } from '../protocol/requests';
 import { causeOf } from './base/use-attempt';
 
 /** Why some view could not be had. The page shows it until that view comes, or is no longer wanted. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import type { Reply, Requests } from '../../lib/library/messages';
+import type { Reply, Requests } from '../../lib/protocol/requests';
 import { launch } from '../../tests/support/chromium';
 import type { Row } from './index';
 

@@ -43,7 +43,7 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
   try {
     const helper = await extension.open('sidepanel.html#library');
     const site = await scriptedSite(extension, helper, server.origin, 'sillytavern');
-    await site.show(texts.slice(0, TURNS), { room: { promptTokens: 8000, storyTokens: 7000 } });
+    await site.show(texts.slice(0, TURNS), { capacity: { promptTokens: 8000, storyTokens: 7000 } });
     await site.turn('What happened next?');
 
     async function open(path: string, selector: string): Promise<number> {

@@ -1,13 +1,14 @@
 /** A story played turn by turn: under Auto, and under our own plain versions of two rivals. */
+
+import { findCast } from '../../lib/cast';
 import type { Engine } from '../../lib/engines/engine';
-import { findCast } from '../../lib/memory/cast';
 import { compose } from '../../lib/memory/compose';
 import { NO_MARKS } from '../../lib/memory/marks';
 import { Memo, plan } from '../../lib/memory/plan';
-import { RecallIndex } from '../../lib/memory/recall';
 import { DEFAULT_SETTINGS as settings } from '../../lib/memory/settings';
 import type { Summary } from '../../lib/memory/summary';
 import { descendants } from '../../lib/memory/tree';
+import { RecallIndex } from '../../lib/recall';
 import { readStory } from '../../lib/story/files';
 import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
 import { countTokens } from '../../lib/story/tokens';
@@ -18,7 +19,7 @@ import { readSet, type Sample } from '../eval/data';
 
 type Turns = readonly (readonly KeyedPassage[])[];
 
-const ROOM = { promptTokens: 8000, storyTokens: 7000 };
+const CAPACITY = { promptTokens: 8000, storyTokens: 7000 };
 
 const TURNS = 200;
 
@@ -52,7 +53,7 @@ export async function playAuto(turns: Turns, engine: Engine) {
     settings,
     marks: NO_MARKS,
     summaries,
-    room: ROOM,
+    capacity: CAPACITY,
     style: 'bench',
     span: portionFor(engine).span,
   };

@@ -1,7 +1,7 @@
 /** Times each adapter but SillyTavern's on its stand-in, with real prose. Needs the Chrome build. `SITE` picks some. */
 import { setTimeout as pause } from 'node:timers/promises';
 import type { BrowserContext, Page } from 'playwright-core';
-import type { Requests } from '../../lib/library/messages';
+import type { Requests } from '../../lib/protocol/requests';
 import { FACT, QUESTION } from '../../tests/support/test-story';
 import type { Row } from './index';
 import { longestTask } from './longest-task';

@@ -25,12 +25,12 @@ function dotProduct(name: string, formats: Format[]): string {
       ${addTo('n', 'i32', `(i32.const ${-size})`)}
       (br_if $next ${fits}))))`;
   };
-  const lanes = times(4, (index) => `(f32x4.extract_lane ${index} ${get('sums')})`);
+  const sessions = times(4, (index) => `(f32x4.extract_lane ${index} ${get('sums')})`);
   return `(func $ggml_vec_dot_${name}
     (param $n i32) (param $result i64) (param i64) (param $x i64) (param i64) (param $y i64) (param i64 i32)
     ${['sums', ...VECTORS].map((vector) => `(local $${vector} v128)`).join(' ')}
     ${formats.map(loop).join('')}
-    (f32.store ${get('result')} ${sum('f32', lanes)}))`;
+    (f32.store ${get('result')} ${sum('f32', sessions)}))`;
 }
 
 /** Every activation is rounded, and the C library's way has branches that no processor can predict. */

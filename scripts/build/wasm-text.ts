@@ -10,7 +10,8 @@ export const get = (name: string) => `(local.get $${name})`;
 export const set = (name: string, value: string) => `(local.set $${name} ${value})`;
 export const load = (row: Row, offset: number, how = 'v128.load') => `(${how} offset=${offset} align=1 ${get(row)})`;
 
-export const sum = (lanes: string, terms: string[]) => terms.reduce((total, term) => `(${lanes}.add ${total} ${term})`);
+export const sum = (sessions: string, terms: string[]) =>
+  terms.reduce((total, term) => `(${sessions}.add ${total} ${term})`);
 export const addTo = (name: string, type: string, term: string) => set(name, sum(type, [get(name), term]));
 
 export const bytes = (value: number) => `(i8x16.splat (i32.const ${value}))`;

@@ -32,7 +32,7 @@ export async function takeScreenshots(): Promise<void> {
       server.origin,
       'sillytavern',
     );
-    await site.show(STORY, { title: 'The Tide Clock', room: { promptTokens: 2000, storyTokens: 1100 } });
+    await site.show(STORY, { title: 'The Tide Clock', capacity: { promptTokens: 2000, storyTokens: 1100 } });
     await page.goto(`${extension.origin}/sidepanel.html?tab=${site.tabId}#notes`);
     await page.bringToFront();
     await page.getByLabel('New note').fill('Odile cannot swim, and nobody knows.');

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { InputError } from '../../lib/errors';
 import { readStory } from '../../lib/story/files';
-import { InputError } from '../../lib/story/input-error';
 import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
 
 const storySchema = v.object({ story: v.string(), summaries: v.array(v.string()) });

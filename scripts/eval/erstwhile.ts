@@ -1,12 +1,12 @@
+import { findCast } from '../../lib/cast';
 import { type Engine, EngineError } from '../../lib/engines/engine';
-import { findCast } from '../../lib/memory/cast';
 import { compose } from '../../lib/memory/compose';
 import { NO_MARKS } from '../../lib/memory/marks';
 import type { Composed } from '../../lib/memory/memory';
 import { Memo, plan } from '../../lib/memory/plan';
-import { RecallIndex } from '../../lib/memory/recall';
 import { resolveSettings, type Settings } from '../../lib/memory/settings';
 import type { Summary } from '../../lib/memory/summary';
+import { RecallIndex } from '../../lib/recall';
 import type { KeyedPassage } from '../../lib/story/passage';
 import { styleOf } from '../../lib/summarize/prompts';
 import { summarize } from '../../lib/summarize/summarize';

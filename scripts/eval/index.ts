@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { type Engine, EngineError } from '../../lib/engines/engine';
 import { serverEngine } from '../../lib/engines/server';
-import { InputError } from '../../lib/story/input-error';
+import { InputError } from '../../lib/errors';
 import { contenders } from './contenders';
 import { readMetricWords, readSet } from './data';
 import { type Score, withInterval } from './intervals';

@@ -1,4 +1,4 @@
-import { InputError } from '../../lib/story/input-error';
+import { InputError } from '../../lib/errors';
 import { readMetricExamples, readSet } from './data';
 import type { Metric } from './metric';
 

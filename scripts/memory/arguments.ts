@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { serverAddress } from '../../lib/engines/address';
+import { InputError } from '../../lib/errors';
 import { parseSetting, type Settings } from '../../lib/memory/settings';
-import { InputError } from '../../lib/story/input-error';
 
 export const USAGE =
   'Usage: npm run -s memory -- FILE [--set KEY=VALUE]... [--server URL [--model NAME]] [--store BACKUP] [--query TEXT]... [--json]';

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { InputError } from '../../lib/story/input-error';
+import { InputError } from '../../lib/errors';
 
 /** Turns the system's refusal into a line for the writer, and lets any other error through. */
 export function explained<T>(doing: string, work: () => T): T {

@@ -3,10 +3,10 @@ import { type Engine, EngineError, type EngineFault } from '../../lib/engines/en
 import { serverModelId } from '../../lib/engines/model-id';
 import { serverEngine } from '../../lib/engines/server';
 import type { Library } from '../../lib/library/library';
-import type { OpenStory } from '../../lib/library/open-story';
 import type { Settings } from '../../lib/memory/settings';
 import { descendants } from '../../lib/memory/tree';
-import type { Fault } from '../../lib/scheduler/lane';
+import type { Fault } from '../../lib/scheduler/model-session';
+import type { OpenStory } from '../../lib/story-state/open-story';
 import { PASS_MARK, type ReadingResult } from '../../lib/summarize/reading-test';
 import type { StoreFile } from './store-file';
 import { say } from './terminal';
@@ -47,8 +47,8 @@ export async function connect(
 /** Lets the scheduler run until the story is summarised, or its model is barred or given up on. */
 export async function summarise(library: Library, story: OpenStory, storeFile?: StoreFile): Promise<void> {
   const { scheduler } = library;
-  const lane = library.lane(story.settings.model);
-  if (!lane) return;
+  const session = library.session(story.settings.model);
+  if (!session) return;
   for (const [signal, status] of [
     ['SIGINT', 130],
     ['SIGTERM', 143],
@@ -56,16 +56,16 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
     process.once(signal, () => void Promise.resolve(storeFile?.save()).finally(() => process.exit(status)));
   }
 
-  let saved = { summaries: story.input.summaries, reading: lane.reading };
+  let saved = { summaries: story.input.summaries, reading: session.reading };
   let reportAt = 0;
   let told: Fault | undefined;
   let changed = () => {};
   library.onChange(() => changed());
-  lane.request({ again: false });
+  session.request({ again: false });
   scheduler.pause(false);
 
   for (;;) {
-    const { fault, testing, reading } = lane;
+    const { fault, testing, reading } = session;
     if (story.input.summaries !== saved.summaries || reading !== saved.reading) {
       saved = { summaries: story.input.summaries, reading };
       // No call starts meanwhile, so a crash loses only the jobs that were running.
@@ -79,8 +79,8 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
       if (isLast) return;
       told = fault;
     }
-    if (!scheduler.working && !lane.requested) {
-      if (lane.barred && lane.reading) return say(failure(lane.reading.result));
+    if (!scheduler.working && !session.requested) {
+      if (session.barred && session.reading) return say(failure(session.reading.result));
       if (story.jobs().length === 0) break;
     }
     if (Date.now() >= reportAt && (testing?.asked || scheduler.progressOf(story).running > 0)) {

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { launch, newProfile } from '../support/chromium';
 import { enginesOf } from '../support/engines';
 import { probeOf } from '../support/extension-probe';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { LOOPBACK_ONLY, serve } from '../support/loopback';
 import { button, goTo, importStory } from '../support/pages';
 import { randomModel } from '../support/random-model';
@@ -24,7 +24,7 @@ async function readingTest(model) {
 }
 
 beforeAll(async () => {
-  hub = await startHub({
+  hub = await startHuggingFace({
     'o/r/sound.gguf': await randomModel(),
     'o/r/unsound.gguf': await randomModel('tiny', { sound: false }),
     'o/r/broken.gguf': Buffer.from('GGUF and then nothing of use'),

@@ -5,7 +5,7 @@ import { newProfile } from '../support/chromium';
 import { enginesOf } from '../support/engines';
 import { probeOf } from '../support/extension-probe';
 import { launchFirefox } from '../support/firefox';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { randomModel } from '../support/random-model';
 
 /** A copy of the build that takes the software adapter for a GPU, and whose devices the test can destroy. */
@@ -32,7 +32,7 @@ function fragileBuild() {
 let hub, browser;
 
 beforeAll(async () => {
-  hub = await startHub({ 'o/r/tiny.gguf': await randomModel() });
+  hub = await startHuggingFace({ 'o/r/tiny.gguf': await randomModel() });
   const prefs = { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true };
   browser = await launchFirefox({ extension: fragileBuild(), prefs });
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { newProfile } from '../support/chromium';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { longChat, rewritten } from '../support/long-chat';
 import { serve } from '../support/loopback';
 import { mockModel } from '../support/mock-model';
@@ -18,7 +18,7 @@ let site, other, mock, hub, ext, story;
 beforeAll(async () => {
   [site, other] = await Promise.all([0, 1].map(() => serve((_, response) => response.end('A page'))));
   mock = await mockModel();
-  hub = await startHub({ 'test/random/model.gguf': await randomModel() });
+  hub = await startHuggingFace({ 'test/random/model.gguf': await randomModel() });
   ext = await wiredExtension({ args: [`--log-net-log=${netLog}`] });
   await ext.engines.picker.addServer({ url: mock.url, key: KEY });
   await ext.ask('changeSettings', { set: { model: mock.id } });

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, 
 import { newProfile } from '../support/chromium';
 import { probeOf } from '../support/extension-probe';
 import { launchFirefox } from '../support/firefox';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { serveStandIn } from '../support/local-apps';
 import { longChat, seeded } from '../support/long-chat';
 import { serve } from '../support/loopback';
@@ -160,7 +160,7 @@ describe('being killed', () => {
   });
 
   it('as the engine host, at 4 more moments, only holds the work up', async () => {
-    const hub = await startHub({ 'test/random/model.gguf': await randomModel() });
+    const hub = await startHuggingFace({ 'test/random/model.gguf': await randomModel() });
     const model = hub.idOf('test/random/model.gguf');
     await ext.engines.download(model).finally(() => hub.close());
     await ext.ask('pause', { paused: true });

@@ -115,12 +115,12 @@ describe('a model', () => {
 
 it('asks before writing a site’s field, and marks a site that is not yet confirmed', async () => {
   const { site, popup, status } = await visit('novelai', { delivery: 'field', field: 'Memory' });
-  const handed = async () => (await site.send()).some((message) => message.handed);
+  const prepared = async () => (await site.send()).some((message) => message.prepared);
   await status.toBe('May Erstwhile write the memory into this site’s Memory field?');
   await popup.getByText('Not yet confirmed').waitFor();
-  expect(await handed()).toBe(false);
+  expect(await prepared()).toBe(false);
   await button(popup, 'Allow').click();
-  await expect.poll(handed).toBe(true);
+  await expect.poll(prepared).toBe(true);
 
   await unfold(popup, 'Companion script');
   const [file] = await Promise.all([popup.waitForEvent('download'), button(popup, 'Download the Companion').click()]);

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { launch, newProfile } from '../support/chromium';
 import { enginesOf } from '../support/engines';
 import { probeOf } from '../support/extension-probe';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { LOOPBACK_ONLY } from '../support/loopback';
 import { mockModel } from '../support/mock-model';
 import { button, unfold } from '../support/pages';
@@ -54,7 +54,7 @@ beforeAll(async () => {
   const model = await smollm();
   [tavern, hub, server] = await Promise.all([
     startSillyTavern(),
-    startHub({ 'tests/smol/SmolLM2.gguf': model }),
+    startHuggingFace({ 'tests/smol/SmolLM2.gguf': model }),
     mockModel(),
     start(),
   ]);

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { enginesOf } from '../support/engines';
 import { launchFirefox } from '../support/firefox';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { randomModel } from '../support/random-model';
 
 // Firefox, because its software adapter (lavapipe, from Mesa's Vulkan drivers) has half precision and Chromium's has not.
@@ -16,7 +16,7 @@ const PROMPTS = [
 let hub, browser, engines, id;
 
 beforeAll(async () => {
-  hub = await startHub({ 'o/r/tiny.gguf': await randomModel() });
+  hub = await startHuggingFace({ 'o/r/tiny.gguf': await randomModel() });
   id = hub.idOf('o/r/tiny.gguf');
   browser = await launchFirefox({ prefs: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true } });
   engines = enginesOf(await browser.open('popup.html'));

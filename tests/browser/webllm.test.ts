@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { WEBLLM_LIBRARIES } from '../../lib/engines/catalogue';
 import { launch } from '../support/chromium';
 import { enginesOf } from '../support/engines';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { LOOPBACK_ONLY, serve } from '../support/loopback';
 
 /** A module that wants one import, so that WebLLM's complaint shows which file it was given. */
@@ -53,7 +53,7 @@ it.each([
 });
 
 it('runs the real WebLLM on downloaded files and a packaged library, as far as linking it', async () => {
-  hub = await startHub({
+  hub = await startHuggingFace({
     [`${REPO}/mlc-chat-config.json`]: Buffer.from('{}'),
     [`${REPO}/README.md`]: Buffer.from('#'),
   });

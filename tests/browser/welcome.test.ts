@@ -1,6 +1,6 @@
 import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { expectAccessible, textOf, withExtension } from '../support/dashboard';
-import { startHub } from '../support/hub';
+import { startHuggingFace } from '../support/hugging-face';
 import { button, confirm, connectServer, unfold } from '../support/pages';
 import { randomModel } from '../support/random-model';
 
@@ -64,7 +64,7 @@ it('summarises the sample on the spot, once the model has passed or the writer s
 
 it('shows a download’s size first, then cancels, resumes and deletes it', async () => {
   const { page } = world;
-  const hub = await startHub({ 'someone/tiny/tiny.gguf': Buffer.alloc(30e6, 'GGUF') });
+  const hub = await startHuggingFace({ 'someone/tiny/tiny.gguf': Buffer.alloc(30e6, 'GGUF') });
   onTestFinished(() => hub.close());
   hub.faults = { stopAt: 20e6, stall: true };
   await unfold(page, 'From Hugging Face');

@@ -1,5 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
-import type { Facts, FromPage, Heading, ToPage } from '../../lib/sites/protocol';
+import type { FromPage, Heading, SiteInfo, ToPage } from '../../lib/protocol/page';
 import type { launch } from './chromium';
 
 export type Extension = Awaited<ReturnType<typeof launch>>;
@@ -99,16 +99,16 @@ export async function scriptedSite(extension: Extension, helper: Page, url: stri
     );
 
   let length = 0;
-  async function show(texts: string[], heading: Partial<Heading> = {}, facts: Facts = {}) {
+  async function show(texts: string[], heading: Partial<Heading> = {}, facts: SiteInfo = {}) {
     const splices: FromPage[] = [];
     for (let at = 0; at < texts.length; at += 1000) {
       const insert = texts.slice(at, at + 1000).map((text) => ({ text }));
       splices.push({ type: 'splice', at, remove: at === 0 ? length : 0, insert });
     }
     length = texts.length;
-    const room = { promptTokens: 4000, storyTokens: 2000 };
-    const story = { id: url, title: 'A story', room, delivery: 'ask', ...heading } as const;
-    await send(...splices, { type: 'story', ...story, length }, { type: 'facts', ...facts });
+    const capacity = { promptTokens: 4000, storyTokens: 2000 };
+    const story = { id: url, title: 'A story', capacity, delivery: 'ask', ...heading } as const;
+    await send(...splices, { type: 'story', ...story, length }, { type: 'info', ...facts });
   }
 
   /** Asks for memory as a site does before it sends, reports that it went out, and gives its text. */
@@ -118,8 +118,8 @@ export async function scriptedSite(extension: Extension, helper: Page, url: stri
     for (let heard = await send({ type: 'ask', ask, query }); ; heard = await send()) {
       const answer = heard.find((message) => message.type === 'memory' && message.ask === ask);
       if (answer?.type !== 'memory') continue;
-      if (answer.handed) await send({ type: 'delivered', serial: answer.handed.serial });
-      return answer.handed?.memory.text ?? '';
+      if (answer.prepared) await send({ type: 'delivered', serial: answer.prepared.serial });
+      return answer.prepared?.memory.text ?? '';
     }
   }
 

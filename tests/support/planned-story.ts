@@ -3,8 +3,8 @@ import { compose, latestTurn } from '../../lib/memory/compose';
 import { follow } from '../../lib/memory/follow';
 import { NO_MARKS } from '../../lib/memory/marks';
 import { Memo, plan } from '../../lib/memory/plan';
-import { RecallIndex } from '../../lib/memory/recall';
 import { resolveSettings } from '../../lib/memory/settings';
+import { RecallIndex } from '../../lib/recall';
 import { keyPassage } from '../../lib/story/passage';
 import { pickAgain } from '../../lib/summarize/draft';
 
@@ -47,15 +47,15 @@ export class PlannedStory {
   /** What the model says for a job, if not the usual. */
   answer = undefined;
 
-  constructor(passages, overrides = {}, room = undefined) {
+  constructor(passages, overrides = {}, capacity = undefined) {
     this.followed = { passages, trimmed: 0 };
     this.settings = resolveSettings(overrides);
-    this.room = room;
+    this.capacity = capacity;
   }
 
   get input() {
-    const { settings, marks, summaries, room, style, span } = this;
-    return { ...this.followed, settings, marks, summaries, room, style, span };
+    const { settings, marks, summaries, capacity, style, span } = this;
+    return { ...this.followed, settings, marks, summaries, capacity, style, span };
   }
 
   get plan() {
@@ -100,7 +100,7 @@ export class PlannedStory {
   }
 
   fork(length) {
-    const fork = new PlannedStory(this.followed.passages.slice(0, length), this.settings, this.room);
+    const fork = new PlannedStory(this.followed.passages.slice(0, length), this.settings, this.capacity);
     return Object.assign(fork, { summaries: this.summaries, marks: this.marks, calls: this.calls, clock: this.clock });
   }
 

@@ -1,4 +1,4 @@
-const ROOM = { promptTokens: 4000, storyTokens: 3000 };
+const CAPACITY = { promptTokens: 4000, storyTokens: 3000 };
 
 /** A page's side of the protocol, given a way to post messages and to get the answer to an ask. */
 export function wirePage(say, answerTo) {
@@ -18,14 +18,14 @@ export function wirePage(say, answerTo) {
         splices.push({ type: 'splice', at, remove: 0, insert: passages.slice(at, at + 1000) });
       }
       shown = passages;
-      const story = { type: 'story', id, title: id ?? 'Untitled', room: ROOM, delivery: 'ask', ...heading };
+      const story = { type: 'story', id, title: id ?? 'Untitled', capacity: CAPACITY, delivery: 'ask', ...heading };
       await say(...splices, { ...story, length: passages.length });
     },
     /** What the next turn is handed. */
     async send(query?) {
       const ask = ++asks;
       await say({ type: 'ask', ask, query });
-      return (await answerTo(ask)).handed;
+      return (await answerTo(ask)).prepared;
     },
   };
 }

@@ -1,7 +1,7 @@
 import { download } from '../download';
 import type { Completion, CompletionRequest } from '../engine';
+import type { Fitness } from '../model-files';
 import type { Setup } from '../setup';
-import type { Fitness } from '../shelf';
 import { announceChange, send, serve } from '../wire';
 import { Runner } from './runner';
 import { measure } from './self-check';

@@ -1,8 +1,8 @@
 import { EngineError } from '../engine';
+import { modelFiles, storedFile } from '../model-files';
 import { modelName, runtimeOf } from '../model-id';
 import { messageOf } from '../rpc';
 import { keyOf, type Setup } from '../setup';
-import { shelf, storedFile } from '../shelf';
 import { selfCheck } from './self-check';
 import type { Session } from './session';
 import { loadWebllm } from './webllm';
@@ -13,7 +13,7 @@ const GPU_PATIENCE_MS = 10 * 60_000;
 
 async function load(setup: Setup, unloaded: AbortSignal): Promise<Session> {
   const { id } = setup;
-  const model = await shelf.models.get(id);
+  const model = await modelFiles.models.get(id);
   if (model?.state !== 'ready') throw new EngineError('not-downloaded', `${modelName(id)} is not downloaded.`);
   const files = new Map(
     await Promise.all(model.files.map(async ({ url }) => [url, await storedFile(id, url)] as const)),

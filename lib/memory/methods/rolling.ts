@@ -52,12 +52,12 @@ function roll({ nodes, settings }: Planner, previous: TreeNode | undefined, span
 
 /** The steps after `start` that need no call. A stored span is of use only if it was written on the same summary. */
 function storedSteps(planner: Planner, start: TreeNode | undefined, to: number): TreeNode[] {
-  const { outline, shelf, window } = planner;
+  const { outline, stored, window } = planner;
   const steps: TreeNode[] = [];
   for (let previous = start; ; previous = steps.at(-1)) {
     const rest = { from: previous?.to ?? 0, to };
-    const stored = storedFrom(outline.hashes, rest, shelf.get(RULE)).sort((a, b) => a.written - b.written);
-    let step = stored.map((span) => roll(planner, previous, span)).find(({ lines, failure }) => lines ?? failure);
+    const found = storedFrom(outline.hashes, rest, stored.get(RULE)).sort((a, b) => a.written - b.written);
+    let step = found.map((span) => roll(planner, previous, span)).find(({ lines, failure }) => lines ?? failure);
     if (!step && !previous) {
       // The first step is a plain span: another method may have written it, or it may hold nothing to summarise.
       const fresh = rolling.cut(outline, rest, window).slice(0, 1);

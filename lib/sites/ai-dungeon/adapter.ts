@@ -4,8 +4,8 @@ import { Patience, watchPage } from '../watch-page';
 import { actionsIn } from './actions';
 import { Adventure } from './adventure';
 import { Api, isApi, type Operation } from './api';
+import { Context } from './capacity';
 import type { Plot } from './plot-field';
-import { Context } from './room';
 import { watchSocket } from './socket';
 
 const SIGN_IN_MS = 10_000;

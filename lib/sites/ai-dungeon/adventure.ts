@@ -1,13 +1,13 @@
+import type { PreparedMemory } from '../../protocol/page';
 import { countTokens } from '../../story/tokens';
 import type { Held, Host, Reading } from '../adapter';
 import { withoutBlock } from '../field/block';
 import { BlockKeeper } from '../field/block-keeper';
 import { revise } from '../page/revise';
-import type { Handed } from '../protocol';
 import { type Action, type Actions, actionsIn, fetchActions } from './actions';
 import type { Api } from './api';
+import type { Context } from './capacity';
 import { PLOT_ESSENTIALS, type Plot, PlotField, STORY_SUMMARY } from './plot-field';
-import type { Context } from './room';
 import type { Frame } from './socket';
 import { Unheard } from './unheard';
 
@@ -116,7 +116,7 @@ export class Adventure {
   async receive(held: Held | undefined): Promise<void> {
     this.held = held;
     // One that was made before a change must not take the place of what a turn is putting there.
-    if (!held || this.unheard.isEmpty) await this.put(held?.handed);
+    if (!held || this.unheard.isEmpty) await this.put(held?.prepared);
   }
 
   resume(): void {
@@ -131,8 +131,8 @@ export class Adventure {
     const reading = unheard.isEmpty ? this.reading() : undefined;
     const asked = reading && (await within(ASKING_MS, this.host.ask(reading)));
     if (!asked && !this.held) return;
-    const handed = asked ?? (reading && this.held && revise(this.held, reading.passages));
-    await within(SAVING_MS, this.put(handed, true));
+    const prepared = asked ?? (reading && this.held && revise(this.held, reading.passages));
+    await within(SAVING_MS, this.put(prepared, true));
   }
 
   /** The page's editor never hears of our writes, so what it saves holds an old block, or none. */
@@ -153,9 +153,9 @@ export class Adventure {
     for (const { keeper } of this.fields) keeper.close();
   }
 
-  private async put(handed: Handed | undefined, isForTurn = false): Promise<void> {
+  private async put(prepared: PreparedMemory | undefined, isForTurn = false): Promise<void> {
     const writes = this.fields.map(({ kind, keeper }) => {
-      const own = kind === this.target ? handed : undefined;
+      const own = kind === this.target ? prepared : undefined;
       return isForTurn ? keeper.setForTurn(own) : keeper.set(own);
     });
     await Promise.all(writes);
@@ -191,7 +191,7 @@ export class Adventure {
       id: this.shortId,
       title: this.title,
       passages: this.actions.passages(),
-      room: this.context.room(this.otherTokens),
+      capacity: this.context.capacity(this.otherTokens),
       delivery: 'field',
       field: this.target.name,
     };

@@ -32,8 +32,8 @@ const chatPage: Adapter = (host) => {
 
     const limits = { promptTokens, known: stated !== undefined, unsent: known.length - sent.length };
     const messages = new ChatMessages(body.messages, limits);
-    const handed = await host.ask({ ...story, room: messages.room() });
-    return handed && { body: { ...body, messages: messages.withMemory(handed) }, handed };
+    const prepared = await host.ask({ ...story, capacity: messages.capacity() });
+    return prepared && { body: { ...body, messages: messages.withMemory(prepared) }, prepared };
   });
 
   const served = servedContext(direct, host.signal);

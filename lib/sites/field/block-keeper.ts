@@ -1,5 +1,5 @@
+import type { PreparedMemory } from '../../protocol/page';
 import type { Host } from '../adapter';
-import type { Handed } from '../protocol';
 import { sameText, withBlock, withoutBlock } from './block';
 
 /** A field that a site saves with one story. */
@@ -27,7 +27,7 @@ type Stage = 'unknown' | 'due' | 'written' | 'done' | 'failed';
  */
 export class BlockKeeper {
   private readonly ours = new Set<string>();
-  private handed: Handed | undefined;
+  private prepared: PreparedMemory | undefined;
   private stage: Stage = 'unknown';
   /** Counts what has been asked for, so that slow work can tell that it is no longer wanted. */
   private round = 0;
@@ -43,29 +43,29 @@ export class BlockKeeper {
   ) {}
 
   get text(): string {
-    return this.handed?.memory.text ?? '';
+    return this.prepared?.memory.text ?? '';
   }
 
   /** Resolves once the field has been written, or cannot be yet. It is read back afterwards. */
-  set(handed: Handed | undefined): Promise<void> {
-    this.want(handed);
+  set(prepared: PreparedMemory | undefined): Promise<void> {
+    this.want(prepared);
     return this.resume();
   }
 
   /** As `set`, for a field that is known to hold `value`, and before anything else can run. */
-  setAtOnce(handed: Handed | undefined, value: string | undefined): void {
-    const isSame = handed?.serial === this.handed?.serial && (handed?.memory.text ?? '') === this.text;
+  setAtOnce(prepared: PreparedMemory | undefined, value: string | undefined): void {
+    const isSame = prepared?.serial === this.prepared?.serial && (prepared?.memory.text ?? '') === this.text;
     if (isSame && this.stage !== 'unknown') return;
-    this.want(handed);
+    this.want(prepared);
     if (this.field.inUse()) void this.resume();
     else this.beforeTurn(value);
   }
 
   /** As `set`, for a turn that waits. It need not wait for a block that is already there, or for the writer. */
-  async setForTurn(handed: Handed | undefined): Promise<void> {
-    const isThere = (handed?.memory.text ?? '') === this.text && ['written', 'done'].includes(this.stage);
+  async setForTurn(prepared: PreparedMemory | undefined): Promise<void> {
+    const isThere = (prepared?.memory.text ?? '') === this.text && ['written', 'done'].includes(this.stage);
     const earlier = this.queue;
-    this.want(handed);
+    this.want(prepared);
     void this.resume(!isThere);
     if (isThere) return earlier;
     // A newer memory may overtake this one.
@@ -105,9 +105,9 @@ export class BlockKeeper {
     this.stage = 'unknown';
   }
 
-  private want(handed: Handed | undefined): void {
-    if (!handed && !this.handed && this.stage === 'done') return;
-    this.handed = handed;
+  private want(prepared: PreparedMemory | undefined): void {
+    if (!prepared && !this.prepared && this.stage === 'done') return;
+    this.prepared = prepared;
     this.round++;
     this.stage = 'due';
   }
@@ -173,7 +173,7 @@ export class BlockKeeper {
     this.stage = 'done';
     this.unconfirmed = false;
     this.written = '';
-    if (this.handed) this.host.delivered(this.handed);
+    if (this.prepared) this.host.delivered(this.prepared);
   }
 
   /** It is tried again with the next memory, and no sooner, so as not to fight the site. */

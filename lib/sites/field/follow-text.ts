@@ -1,4 +1,4 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
 import { countTokens } from '../../story/tokens';
 import type { Hooks, Host, Reading } from '../adapter';
 import { nextTask } from '../page/next-task';
@@ -46,13 +46,13 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
   const pace = new Pace();
   const fresh = new FreshMemory(
     () => checked && reader.glance(checked),
-    (handed) => keeper.setAtOnce(handed, find()?.value),
+    (prepared) => keeper.setAtOnce(prepared, find()?.value),
   );
   let checked: readonly string[] | undefined;
   let shown: { paragraphs: readonly string[]; ownTokens: number } | undefined;
   let open = false;
 
-  function room(ownTokens: number): Room {
+  function capacity(ownTokens: number): Capacity {
     const limit = find()?.maxLength ?? -1;
     return {
       promptTokens: page.promptTokens,
@@ -79,7 +79,7 @@ export function followText(host: Host, page: TextPage, signal = host.signal): Re
     if (passages.length > 0) {
       open = true;
       const place = { delivery: page.field ? 'field' : 'copy', field: page.field?.name } as const;
-      const reading: Reading = { title: page.title(), passages, room: room(mine.ownTokens), ...place };
+      const reading: Reading = { title: page.title(), passages, capacity: capacity(mine.ownTokens), ...place };
       fresh.shown(reading);
       host.show(reading);
     } else {

@@ -1,8 +1,8 @@
+import type { PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import type { Held, Reading } from '../adapter';
 import { Changes } from '../page/changes';
 import { revise } from '../page/revise';
-import type { Handed } from '../protocol';
 
 /** The memory of a site that cannot be made to wait: the worker's last, less whatever the story has lost since. */
 export class FreshMemory {
@@ -16,7 +16,7 @@ export class FreshMemory {
   /** `passages` is the story at this instant, if it can be read. */
   constructor(
     private readonly passages: () => readonly Passage[] | undefined,
-    private readonly put: (handed: Handed | undefined) => void,
+    private readonly put: (prepared: PreparedMemory | undefined) => void,
   ) {}
 
   shown({ passages }: Reading): void {
@@ -43,8 +43,8 @@ export class FreshMemory {
   }
 
   private revise(held: Held, passages: readonly Passage[]): void {
-    const handed = revise(held, passages);
-    this.isBehind = !handed || handed.revised !== undefined;
-    this.put(handed);
+    const prepared = revise(held, passages);
+    this.isBehind = !prepared || prepared.revised !== undefined;
+    this.put(prepared);
   }
 }

@@ -46,8 +46,8 @@ const janitor: Adapter = (host) => {
 
   function reading(chat: Chat, passages = chat.passages()): Reading {
     const storyTokens = Math.max(context / 4, context * 0.9 - DEFINITION_TOKENS - ownTokens);
-    const room = { promptTokens: context, storyTokens, passageOverhead: 4 };
-    return { id, title: chat.character || 'JanitorAI', passages, room, delivery: 'ask' };
+    const capacity = { promptTokens: context, storyTokens, passageOverhead: 4 };
+    return { id, title: chat.character || 'JanitorAI', passages, capacity, delivery: 'ask' };
   }
 
   function show(changed: string): void {
@@ -115,19 +115,19 @@ const janitor: Adapter = (host) => {
     const own = body.chat.summary ?? '';
     context = body.userConfig?.generation_settings?.context_length || CONTEXT_TOKENS;
     ownTokens = countTokens(own);
-    const handed = await host.ask(reading(chat, chat.passages(sent)));
-    const memory = handed?.memory.text;
+    const prepared = await host.ask(reading(chat, chat.passages(sent)));
+    const memory = prepared?.memory.text;
     host.generating(true);
     return {
       body: memory ? { ...body, chat: { ...body.chat, summary: own ? `${own}\n\n${memory}` : memory } } : undefined,
       async answered(response) {
         // With the writer's own proxy, the answer is the prompt itself, which shows whether the server used our copy.
         const prompt = response?.headers.get('content-type')?.includes('json');
-        if (handed && response?.ok && !prompt) host.delivered(handed);
+        if (prepared && response?.ok && !prompt) host.delivered(prepared);
         const answer = await response?.text().catch(() => '');
         host.generating(false);
-        if (!handed || !response?.ok || !prompt) return;
-        if (holds(answer ?? '{}', memory ?? '')) host.delivered(handed);
+        if (!prepared || !response?.ok || !prompt) return;
+        if (holds(answer ?? '{}', memory ?? '')) host.delivered(prepared);
         else host.trouble('cannot-deliver', 'server-ignored-it');
       },
     };

@@ -1,11 +1,11 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
+import type { PreparedMemory } from '../../protocol/page';
 import { koboldPassages } from '../../story/files/kobold-text';
 import type { Adapter, Reading } from '../adapter';
 import { localServer } from '../local-server';
-import type { Handed } from '../protocol';
 import { openingWords, watchEditor } from '../request/editor';
 import { type Generation, promptTokensOf } from '../request/generation';
-import { rewriteProse, roomFor } from '../request/prose-request';
+import { capacityFor, rewriteProse } from '../request/prose-request';
 import { Rereader } from '../request/rereader';
 import { servedContext } from '../request/served-context';
 import { watchFetch } from '../watch-fetch';
@@ -35,10 +35,10 @@ const storyText = () => lite.gametext_arr.join('').replace(NOT_STORY, '');
 const koboldLite: Adapter = async (host) => {
   if (document.readyState === 'loading') await new Promise((resume) => addEventListener('DOMContentLoaded', resume));
   const reader = new Rereader(koboldPassages, '{{[INPUT]}}');
-  let room: Room | undefined;
-  let onItsWay: Handed | undefined;
+  let capacity: Capacity | undefined;
+  let onItsWay: PreparedMemory | undefined;
 
-  function read(): Omit<Reading, 'room'> | undefined {
+  function read(): Omit<Reading, 'capacity'> | undefined {
     const passages = reader.read(storyText());
     const file = lite.localsettings.last_known_filename?.replace(/^saved_story\.json$|\.\w+$/, '');
     return passages.length > 0 ? { title: file || openingWords(passages), passages, delivery: 'ask' } : undefined;
@@ -55,10 +55,10 @@ const koboldLite: Adapter = async (host) => {
     if (!story) return payload;
     const { prompt, params } = payload;
     const done = await rewriteProse(host, { prompt, memory: params.memory }, story, promptTokens(params));
-    room = done?.room;
+    capacity = done?.capacity;
     if (!done?.rewritten) return payload;
-    const { body, handed } = done.rewritten;
-    onItsWay = handed;
+    const { body, prepared } = done.rewritten;
+    onItsWay = prepared;
     return { ...payload, prompt: body.prompt ?? prompt, params: { ...params, memory: body.memory } };
   }
 
@@ -77,13 +77,13 @@ const koboldLite: Adapter = async (host) => {
   }
 
   const direct = watchFetch(host.signal, (request) => {
-    const handed = onItsWay;
-    if (!handed || request.method !== 'POST') return undefined;
+    const prepared = onItsWay;
+    if (!prepared || request.method !== 'POST') return undefined;
     return request.json().then((body) => {
-      const ending = JSON.stringify(handed.memory.stable.slice(-40).trim()).slice(1, -1);
+      const ending = JSON.stringify(prepared.memory.stable.slice(-40).trim()).slice(1, -1);
       if (!JSON.stringify(body)?.includes(ending)) return undefined;
       onItsWay = undefined;
-      return { answered: (response) => (response?.ok ? host.delivered(handed) : undefined) };
+      return { answered: (response) => (response?.ok ? host.delivered(prepared) : undefined) };
     });
   });
   const served = servedContext(direct, host.signal);
@@ -93,7 +93,7 @@ const koboldLite: Adapter = async (host) => {
     if (!lite.pending_response_id) await reader.readAhead(storyText);
     if (lite.pending_response_id) return;
     const story = read();
-    host.show(story && { ...story, room: roomFor(promptTokens(lite.localsettings), room) });
+    host.show(story && { ...story, capacity: capacityFor(promptTokens(lite.localsettings), capacity) });
     host.tell({ server: localServer(lite.custom_kobold_endpoint || lite.custom_oai_endpoint) });
     if (!dispatch) host.trouble('cannot-deliver', 'no-dispatch');
   });

@@ -1,9 +1,9 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
 import { textToPassages } from '../../story/files/prose';
 import type { Adapter, Reading } from '../adapter';
 import { watchEditor } from '../request/editor';
 import { promptTokensOf, watchGenerations } from '../request/generation';
-import { rewriteProse, roomFor } from '../request/prose-request';
+import { capacityFor, rewriteProse } from '../request/prose-request';
 import { Rereader } from '../request/rereader';
 import { type Session, selectedSession } from './session';
 
@@ -20,7 +20,7 @@ const shownName = () => document.title.replace(/^mikupad( - )?/, '');
 const mikupad: Adapter = (host) => {
   const reader = new Rereader((text) => textToPassages(text.replace(/\{\/?(inst|sys)\}/g, '\n')));
   let session: Session | undefined;
-  let room: Room | undefined;
+  let capacity: Capacity | undefined;
   let seenEditor = false;
 
   /** Sessions kept on a server are not in the database, which the name shows. They are matched by their text. */
@@ -32,7 +32,7 @@ const mikupad: Adapter = (host) => {
     await identify(false);
   }
 
-  function read(): Omit<Reading, 'room'> | undefined {
+  function read(): Omit<Reading, 'capacity'> | undefined {
     const text = editor()?.value;
     if (text === undefined) {
       if (seenEditor || performance.now() > START_MS) host.trouble('cannot-read', 'no-editor');
@@ -49,7 +49,7 @@ const mikupad: Adapter = (host) => {
     const story = read();
     if (!story?.passages.length || MIDDLE.test(editor()?.value ?? '')) return undefined;
     const done = await rewriteProse(host, body, story, promptTokens());
-    room = done?.room;
+    capacity = done?.capacity;
     return done?.rewritten;
   });
 
@@ -58,7 +58,7 @@ const mikupad: Adapter = (host) => {
     await reader.readAhead(() => editor()?.value ?? '');
     await identify(true);
     const story = read();
-    if (story) host.show({ ...story, room: roomFor(promptTokens(), room) });
+    if (story) host.show({ ...story, capacity: capacityFor(promptTokens(), capacity) });
   });
   setTimeout(read, START_MS);
   return {};

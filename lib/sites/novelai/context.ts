@@ -1,4 +1,4 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
 import { countTokens } from '../../story/tokens';
 
 /** The least that any plan gives any model. */
@@ -26,7 +26,7 @@ export function contextShown(request: unknown): { model: string; tokens: number 
 }
 
 /** `otherTokens` is what is known to be sent beside the story; `unknownShare` allows for the rest, such as lore. */
-export function roomIn(promptTokens: number, otherTokens: number, unknownShare: number): Room {
+export function capacityIn(promptTokens: number, otherTokens: number, unknownShare: number): Capacity {
   const others = Math.ceil(otherTokens / 250) * 250;
   return { promptTokens, storyTokens: promptTokens * (1 - unknownShare) - others };
 }

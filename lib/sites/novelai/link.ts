@@ -1,7 +1,7 @@
 import type { Completion, CompletionRequest } from '../../engines/engine';
+import type { PreparedMemory } from '../../protocol/page';
 import { CallError, type Host } from '../adapter';
 import { fill } from '../field/text-box';
-import type { Handed } from '../protocol';
 import { BELL, INPUT_NAME, type Reply, type Request, unwrap } from './companion/exchange';
 
 const REPLY_MS = 10_000;
@@ -53,7 +53,7 @@ export class Link {
   private closed = false;
   private retryAt = 0;
   /** The companion may report on a memory that has since been replaced. */
-  private handed: Handed[] = [];
+  private prepared: PreparedMemory[] = [];
   /** What it was last told to hold, and for which story. */
   private said: string | undefined;
   private call: { id: number; resolve(done: Completion): void; reject(error: unknown): void } | undefined;
@@ -87,13 +87,14 @@ export class Link {
   }
 
   /** A closed panel cannot be told, so it is told when it opens. */
-  hand(handed: Handed | undefined): void {
-    if (handed) this.handed = [...this.handed.filter(({ serial }) => serial !== handed.serial).slice(-3), handed];
-    const { stable = '', recalled = '' } = handed?.memory ?? {};
-    const said = handed ? [this.version, handed.serial, stable, recalled].join() : '';
+  hand(prepared: PreparedMemory | undefined): void {
+    if (prepared)
+      this.prepared = [...this.prepared.filter(({ serial }) => serial !== prepared.serial).slice(-3), prepared];
+    const { stable = '', recalled = '' } = prepared?.memory ?? {};
+    const said = prepared ? [this.version, prepared.serial, stable, recalled].join() : '';
     if (said === this.said) return;
     this.said = said;
-    this.ask({ memory: handed ? { serial: handed.serial, reach: handed.reach, stable, recalled } : null });
+    this.ask({ memory: prepared ? { serial: prepared.serial, reach: prepared.reach, stable, recalled } : null });
   }
 
   complete(request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
@@ -164,7 +165,7 @@ export class Link {
       // A memory that has yet to go was for the story before this change.
       if (this.due?.memory) this.due.memory = undefined;
     }
-    const sent = this.handed.find(({ serial }) => serial === turn?.serial);
+    const sent = this.prepared.find(({ serial }) => serial === turn?.serial);
     if (sent && turn?.arrived) this.host.delivered(sent);
     else if (sent) this.host.trouble('cannot-deliver', 'not-in-prompt');
     if (result && result.id === this.call?.id) {

@@ -1,3 +1,4 @@
+import type { PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import type { Held, Host, Reading } from '../adapter';
@@ -9,10 +10,9 @@ import { ParagraphReader } from '../field/paragraph-reader';
 import { boxField } from '../field/text-box';
 import { watchTurns } from '../field/watch-turns';
 import { nextTask } from '../page/next-task';
-import type { Handed } from '../protocol';
 import { Patience } from '../watch-page';
 import { LENT_MODEL } from './companion/exchange';
-import { roomIn } from './context';
+import { capacityIn } from './context';
 import { Link } from './link';
 import { type EditorDocument, editorDocument, loadedIn, memoryBox, openStory, storyTitle } from './page';
 import { editsBetween, type Loaded, Paragraphs } from './paragraphs';
@@ -49,7 +49,7 @@ export class OpenStory {
   private readonly unscanned = new Unscanned();
   private readonly fresh = new FreshMemory(
     () => this.passagesNow(),
-    (handed) => this.put(handed),
+    (prepared) => this.put(prepared),
   );
   private title = '';
   private changedAt = performance.now();
@@ -115,11 +115,11 @@ export class OpenStory {
     return this.former ?? (this.doc && { id: this.id, doc: this.doc, title: this.title });
   }
 
-  private put(handed: Handed | undefined): void {
+  private put(prepared: PreparedMemory | undefined): void {
     const pushed = this.shown?.reading.delivery === 'push';
     // With its panel closed the companion goes on with what it has, unless memory has been switched off.
-    if (pushed || this.link.state === 'joined') this.link.hand(pushed ? handed : undefined);
-    this.keeper.setAtOnce(pushed ? undefined : handed, this.box()?.value);
+    if (pushed || this.link.state === 'joined') this.link.hand(pushed ? prepared : undefined);
+    this.keeper.setAtOnce(pushed ? undefined : prepared, this.box()?.value);
   }
 
   private passagesNow(): Passage[] | undefined {
@@ -191,11 +191,11 @@ export class OpenStory {
       title: this.title,
       partial: !joined && !this.paragraphs.whole,
       ...(joined?.delivers
-        ? { delivery: 'push', room: roomIn(joined.promptTokens, joined.otherTokens, ERROR_SHARE) }
+        ? { delivery: 'push', capacity: capacityIn(joined.promptTokens, joined.otherTokens, ERROR_SHARE) }
         : {
             delivery: 'field',
             field: 'Memory',
-            room: roomIn(joined?.promptTokens ?? this.contextTokens(), this.ownTokens, UNSEEN_SHARE),
+            capacity: capacityIn(joined?.promptTokens ?? this.contextTokens(), this.ownTokens, UNSEEN_SHARE),
           }),
     };
     const said = JSON.stringify(heading);

@@ -1,6 +1,6 @@
+import type { FromPage, PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import type { Held, Reading } from '../adapter';
-import type { FromPage, Handed } from '../protocol';
 import { leavesGap, revise } from './revise';
 import { samePassage } from './splices';
 
@@ -12,9 +12,9 @@ const WAKING_MS = 80;
 interface Ask {
   reading: Reading;
   message: Extract<FromPage, { type: 'ask' }>;
-  answer?: { handed: Handed | undefined };
+  answer?: { prepared: PreparedMemory | undefined };
   /** Gone once the send has stopped waiting. */
-  settle?: (handed: Handed | undefined) => void;
+  settle?: (prepared: PreparedMemory | undefined) => void;
 }
 
 function sameReading({ passages: a, ...heading }: Reading, { passages: b, ...other }: Reading): boolean {
@@ -39,41 +39,41 @@ export class Asks {
     this.foreseen = this.start(reading, undefined);
   }
 
-  ask(reading: Reading, query: string | undefined, waking: boolean): Promise<Handed | undefined> {
+  ask(reading: Reading, query: string | undefined, waking: boolean): Promise<PreparedMemory | undefined> {
     const { foreseen } = this;
     this.foreseen = undefined;
     const isForeseen = foreseen && query === undefined && sameReading(foreseen.reading, reading);
-    if (isForeseen && foreseen.answer) return Promise.resolve(foreseen.answer.handed);
+    if (isForeseen && foreseen.answer) return Promise.resolve(foreseen.answer.prepared);
 
     const ask = isForeseen ? foreseen : this.start(reading, query);
-    if (ask.answer) return Promise.resolve(ask.answer.handed);
+    if (ask.answer) return Promise.resolve(ask.answer.prepared);
     return new Promise((resolve) => {
       const late = () => {
-        const handed = this.standIn(reading);
-        ask.settle?.(handed);
-        if (!handed) this.onMissed();
+        const prepared = this.standIn(reading);
+        ask.settle?.(prepared);
+        if (!prepared) this.onMissed();
       };
       const lateIfThatWillDo = () => {
-        const handed = this.standIn(reading);
-        if (handed && !leavesGap(handed)) ask.settle?.(handed);
+        const prepared = this.standIn(reading);
+        if (prepared && !leavesGap(prepared)) ask.settle?.(prepared);
         else timer = setTimeout(late, PATIENCE_MS - WAKING_MS);
       };
       let timer = waking ? setTimeout(lateIfThatWillDo, WAKING_MS) : setTimeout(late, PATIENCE_MS);
-      ask.settle = (handed) => {
+      ask.settle = (prepared) => {
         clearTimeout(timer);
         ask.settle = undefined;
-        resolve(handed);
+        resolve(prepared);
       };
     });
   }
 
-  answer(number: number, handed: Handed | undefined): void {
+  answer(number: number, prepared: PreparedMemory | undefined): void {
     const ask = this.open.get(number);
     if (!ask) return;
     this.open.delete(number);
-    this.last = handed && { reading: ask.reading, handed };
-    ask.answer = { handed };
-    ask.settle?.(handed);
+    this.last = prepared && { reading: ask.reading, prepared };
+    ask.answer = { prepared };
+    ask.settle?.(prepared);
   }
 
   /** The worker lost what it was asked. */
@@ -103,12 +103,12 @@ export class Asks {
     return ask;
   }
 
-  private standIn(now: Reading): Handed | undefined {
+  private standIn(now: Reading): PreparedMemory | undefined {
     const { last } = this;
-    if (!last || last.reading.id !== now.id || last.reading.room.promptTokens !== now.room.promptTokens)
+    if (!last || last.reading.id !== now.id || last.reading.capacity.promptTokens !== now.capacity.promptTokens)
       return undefined;
-    const handed = revise(last, now.passages);
+    const prepared = revise(last, now.passages);
     // With nothing after what it omits, the site would be left no story to continue.
-    return handed && now.passages.length > handed.memory.omit ? handed : undefined;
+    return prepared && now.passages.length > prepared.memory.omit ? prepared : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
+import type { ToPage } from '../../protocol/page';
 import { pointerWords } from '../any-page/pointer-words';
 import { portName, type SiteId } from '../list';
-import type { ToPage } from '../protocol';
 import { hostedSite, START, type Start, siteHere, WAKE } from '../recognise';
 import { liveBridge, type ToBridge, toBridge, toPage } from './channel';
 import { keep, kept } from './kept';

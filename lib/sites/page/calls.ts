@@ -1,5 +1,5 @@
+import type { FromPage, ToPage } from '../../protocol/page';
 import { CallError, type Hooks } from '../adapter';
-import type { FromPage, ToPage } from '../protocol';
 
 /** The calls under way to the site's own model. */
 export class Calls {

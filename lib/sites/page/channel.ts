@@ -3,9 +3,10 @@
  * DOM events are synchronous, so order is kept and a sender knows at once whether anyone heard.
  * They carry JSON text, which is all that Firefox lets through.
  */
+
+import type { FromPage, ToPage } from '../../protocol/page';
 import type { PointerWords } from '../any-page/pointer-words';
 import type { SiteId } from '../list';
-import type { FromPage, ToPage } from '../protocol';
 
 export type ToBridge = FromPage | { type: 'kept' } | { type: 'keep'; key: string; value: unknown };
 

@@ -1,6 +1,6 @@
+import type { FromPage } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import type { Reading } from '../adapter';
-import type { FromPage } from '../protocol';
 import { nextTask } from './next-task';
 import { splicesBetween } from './splices';
 

@@ -1,6 +1,6 @@
+import type { FromPage, PreparedMemory, SiteInfo, ToPage, Trouble } from '../../protocol/page';
 import type { Adapter, Held, Hooks, Host, Reading } from '../adapter';
-import { inertHanded } from '../inert';
-import type { Facts, FromPage, Handed, ToPage, Trouble } from '../protocol';
+import { inertPrepared } from '../inert';
 import { Asks } from './asks';
 import { Calls } from './calls';
 import { type FromBridge, toBridge } from './channel';
@@ -30,7 +30,7 @@ export class PageHost implements Host {
 
   private shown = false;
   private reading: Reading | undefined;
-  private facts: Facts | undefined;
+  private info: SiteInfo | undefined;
   private fault: Trouble | undefined;
   private sending = false;
 
@@ -52,7 +52,7 @@ export class PageHost implements Host {
   }
 
   show(reading: Reading | undefined): void {
-    if (!reading || reading.id !== this.reading?.id) this.facts = undefined;
+    if (!reading || reading.id !== this.reading?.id) this.info = undefined;
     if (this.fault?.kind === 'cannot-read') this.fault = undefined;
     this.shown = true;
     this.reading = reading && withinLimits(reading);
@@ -60,7 +60,7 @@ export class PageHost implements Host {
     else this.wake();
   }
 
-  ask(reading: Reading, query?: string): Promise<Handed | undefined> {
+  ask(reading: Reading, query?: string): Promise<PreparedMemory | undefined> {
     this.calls.giveWay();
     return this.asks.ask(withinLimits(reading), query, !this.answered);
   }
@@ -70,7 +70,7 @@ export class PageHost implements Host {
     this.asks.foresee(withinLimits(reading));
   }
 
-  delivered({ serial, revised }: Handed): void {
+  delivered({ serial, revised }: PreparedMemory): void {
     if (this.fault?.kind === 'cannot-deliver') this.fault = undefined;
     this.send({ type: 'delivered', serial, revised });
   }
@@ -87,10 +87,10 @@ export class PageHost implements Host {
     if (on) this.calls.giveWay();
   }
 
-  tell(facts: Facts): void {
-    if (JSON.stringify(facts) === JSON.stringify(this.facts)) return;
-    this.facts = facts;
-    this.send({ type: 'facts', ...facts });
+  tell(info: SiteInfo): void {
+    if (JSON.stringify(info) === JSON.stringify(this.info)) return;
+    this.info = info;
+    this.send({ type: 'info', ...info });
   }
 
   kept(): Promise<Record<string, unknown>> {
@@ -137,16 +137,16 @@ export class PageHost implements Host {
     }
   }
 
-  private take({ ask, story, version, handed: raw }: Extract<ToPage, { type: 'memory' }>): void {
-    const handed = raw && inertHanded(raw);
+  private take({ ask, story, version, prepared: raw }: Extract<ToPage, { type: 'memory' }>): void {
+    const prepared = raw && inertPrepared(raw);
     if (ask !== undefined) {
       this.answered = true;
-      this.asks.answer(ask, handed);
+      this.asks.answer(ask, prepared);
     } else if (story === this.reading?.id) {
       const reading = this.outbox.readingAt(version);
       // The worker has been told more since, and will answer that too.
-      if (handed && !reading) return;
-      const held = handed && reading && { handed, reading };
+      if (prepared && !reading) return;
+      const held = prepared && reading && { prepared, reading };
       this.answered ||= Boolean(held);
       this.asks.hold(held);
       void this.receive(held);
@@ -176,7 +176,7 @@ export class PageHost implements Host {
     if (this.awake) return;
     this.awake = true;
     this.sendStory();
-    if (this.facts) this.outbox.add({ type: 'facts', ...this.facts });
+    if (this.info) this.outbox.add({ type: 'info', ...this.info });
     if (this.fault) this.outbox.add({ type: 'trouble', ...this.fault });
     if (this.sending) this.outbox.add({ type: 'generating', on: true });
   }
@@ -204,19 +204,19 @@ export class PageHost implements Host {
 }
 
 /** A snapshot that the adapter cannot change, in the form that the wire accepts. */
-function withinLimits({ passages, title, room, ...heading }: Reading): Reading {
+function withinLimits({ passages, title, capacity, ...heading }: Reading): Reading {
   const whole = (tokens: number) => Math.max(0, Math.floor(tokens) || 0);
   return {
     ...heading,
     title: title.slice(0, 1000),
     passages: passages.slice(),
-    room: {
-      ...room,
-      promptTokens: whole(room.promptTokens),
-      storyTokens: whole(room.storyTokens),
-      usualTokens: room.usualTokens && whole(room.usualTokens),
-      passageOverhead: room.passageOverhead && Math.ceil(room.passageOverhead),
-      fieldTokens: room.fieldTokens && whole(room.fieldTokens),
+    capacity: {
+      ...capacity,
+      promptTokens: whole(capacity.promptTokens),
+      storyTokens: whole(capacity.storyTokens),
+      usualTokens: capacity.usualTokens && whole(capacity.usualTokens),
+      passageOverhead: capacity.passageOverhead && Math.ceil(capacity.passageOverhead),
+      fieldTokens: capacity.fieldTokens && whole(capacity.fieldTokens),
     },
   };
 }

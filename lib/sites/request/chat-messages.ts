@@ -1,7 +1,7 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
+import type { PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
-import type { Handed } from '../protocol';
 import { lateBlocks, tokensOf } from './blocks';
 
 export interface ChatMessage {
@@ -58,7 +58,7 @@ export interface Limits {
  */
 export class ChatMessages {
   private readonly story: ChatMessage[];
-  private readonly capacity: number;
+  private readonly storyTokens: number;
 
   constructor(
     private readonly messages: ChatMessage[],
@@ -66,21 +66,21 @@ export class ChatMessages {
   ) {
     this.story = messages.filter(passageOf);
     const free = limits.promptTokens - cost(messages) + cost(this.story) - WRAPPING;
-    this.capacity = limits.unsent > 0 ? Math.min(free, cost(this.story)) : free;
+    this.storyTokens = limits.unsent > 0 ? Math.min(free, cost(this.story)) : free;
   }
 
-  room(): Room {
+  capacity(): Capacity {
     const { promptTokens, unsent } = this.limits;
     return {
       promptTokens: unsent > 0 ? Math.min(promptTokens, Math.ceil(cost(this.messages) / 512) * 512) : promptTokens,
-      storyTokens: Math.floor((this.capacity - 16) / 64) * 64,
+      storyTokens: Math.floor((this.storyTokens - 16) / 64) * 64,
       passageOverhead: WRAPPING,
       placesAtDepth: true,
       omits: true,
     };
   }
 
-  withMemory({ memory, reach }: Handed): ChatMessage[] {
+  withMemory({ memory, reach }: PreparedMemory): ChatMessage[] {
     const from = this.firstKept(tokensOf(memory), memory.omit - this.limits.unsent, reach - this.limits.unsent);
     const start = from > 0 ? this.messages.indexOf(this.story[from] as ChatMessage) : 0;
     const before = new Map<ChatMessage | undefined, string[]>();
@@ -101,7 +101,7 @@ export class ChatMessages {
 
   /** Never past `reach`, where the memory ends. */
   private firstKept(added: number, omit: number, reach: number): number {
-    const over = cost(this.story) + added - this.capacity;
+    const over = cost(this.story) + added - this.storyTokens;
     const excess = this.limits.known ? over : Math.min(added, over);
     let [from, freed] = [0, 0];
     for (const [i, message] of this.story.entries()) {

@@ -1,6 +1,6 @@
+import type { PreparedMemory } from '../../protocol/page';
 import type { Host } from '../adapter';
 import { localServer } from '../local-server';
-import type { Handed } from '../protocol';
 import { watchFetch } from '../watch-fetch';
 import type { ChatMessage } from './chat-messages';
 
@@ -58,7 +58,7 @@ function followReplies(host: Host): (address: string | undefined) => void {
 
 export interface Rewritten {
   body: Generation;
-  handed: Handed;
+  prepared: PreparedMemory;
 }
 
 /**
@@ -79,7 +79,7 @@ export function watchGenerations(host: Host, rewrite: (body: Generation, url: UR
         body: rewritten?.body,
         answered(response) {
           if (!response?.ok) generating(undefined);
-          else if (rewritten) host.delivered(rewritten.handed);
+          else if (rewritten) host.delivered(rewritten.prepared);
         },
       };
     });

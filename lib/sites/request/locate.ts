@@ -1,7 +1,7 @@
 import { type Passage, withSpeaker } from '../../story/passage';
 
 /** Where a passage stands in a prompt. One that was not found there has no length. */
-interface Place {
+interface PromptPosition {
   start: number;
   end: number;
 }
@@ -9,7 +9,7 @@ interface Place {
 export interface Located {
   /** The oldest passage that the prompt holds any of. `places` starts with it. */
   first: number;
-  places: Place[];
+  places: PromptPosition[];
   /** The page has cut off the story's start. */
   cut: boolean;
   /** The oldest passage is all there, and so is any marker that opens it. */
@@ -59,7 +59,7 @@ function findBefore(prompt: string, before: number, text: string, near: number) 
  * passages there may be template markers, the page's own memory and an author's note, and the oldest may be cut short.
  */
 export function locate(prompt: string, passages: readonly Passage[]): Located | undefined {
-  const places: Place[] = [];
+  const places: PromptPosition[] = [];
   let [before, near, first, left] = [prompt.length, prompt.length, passages.length, 0];
   for (let i = passages.length - 1; i >= 0 && first - i <= MISSES; i--) {
     const text = withSpeaker(passages[i] ?? { text: '' });

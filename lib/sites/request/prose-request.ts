@@ -1,4 +1,4 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
 import { countTokens } from '../../story/tokens';
 import type { Host, Reading } from '../adapter';
 import { type ChatMessage, textOf } from './chat-messages';
@@ -24,9 +24,9 @@ function parted(text: string): ChatMessage[] {
 export async function rewriteProse(
   host: Host,
   body: Generation,
-  story: Omit<Reading, 'room'>,
+  story: Omit<Reading, 'capacity'>,
   promptTokens: number,
-): Promise<{ room: Room; rewritten?: Rewritten } | undefined> {
+): Promise<{ capacity: Capacity; rewritten?: Rewritten } | undefined> {
   const { memory: own, messages } = body;
   const text = messages ? joined(messages) : (body.prompt ?? '');
   const prompt = TextPrompt.of(text, story.passages, promptTokens - countTokens(own ?? ''));
@@ -34,20 +34,20 @@ export async function rewriteProse(
     host.trouble('cannot-deliver', 'story-not-in-request');
     return undefined;
   }
-  const room = { ...prompt.room(), promptTokens };
-  const handed = await host.ask({ ...story, room });
-  if (!handed) return { room };
-  const { stable } = handed.memory;
+  const capacity = { ...prompt.capacity(), promptTokens };
+  const prepared = await host.ask({ ...story, capacity });
+  if (!prepared) return { capacity };
+  const { stable } = prepared.memory;
   const apart = typeof own === 'string' && !messages;
-  const filled = prompt.withMemory(handed.memory, apart);
+  const filled = prompt.withMemory(prepared.memory, apart);
   const changes = messages
     ? { messages: parted(filled) }
     : { prompt: filled, ...(apart && stable && { memory: `${own}${/[^\n]$/.test(own) ? '\n' : ''}${stable}\n\n` }) };
-  return { room, rewritten: { body: { ...body, ...changes }, handed } };
+  return { capacity, rewritten: { body: { ...body, ...changes }, prepared } };
 }
 
 /** The room as a request last showed it, or before the first, as the page's settings suggest. */
-export function roomFor(promptTokens: number, seen: Room | undefined): Room {
+export function capacityFor(promptTokens: number, seen: Capacity | undefined): Capacity {
   if (seen?.promptTokens === promptTokens) return seen;
   return { promptTokens, storyTokens: promptTokens * 0.9, passageOverhead: 1, placesAtDepth: true, omits: true };
 }

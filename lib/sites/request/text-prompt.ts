@@ -1,5 +1,5 @@
+import type { Capacity } from '../../memory/capacity';
 import type { Memory } from '../../memory/memory';
-import type { Room } from '../../memory/room';
 import { type Passage, withSpeaker } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import { lateBlocks, tokensOf } from './blocks';
@@ -11,7 +11,7 @@ const PROSE_DEPTH = 3;
 /** A prompt that is one text, and what it takes to put a memory in it. */
 export class TextPrompt {
   /** The tokens that the story's part of the prompt may hold. */
-  private readonly capacity: number;
+  private readonly storyTokens: number;
   private readonly start: number;
 
   private constructor(
@@ -22,7 +22,7 @@ export class TextPrompt {
   ) {
     this.start = located.places[0]?.start ?? 0;
     const free = promptTokens - countTokens(text.slice(0, this.start));
-    this.capacity = located.cut ? Math.min(free, countTokens(text.slice(this.start))) : free;
+    this.storyTokens = located.cut ? Math.min(free, countTokens(text.slice(this.start))) : free;
   }
 
   /** Nothing if the prompt does not end with this story. */
@@ -31,7 +31,7 @@ export class TextPrompt {
     return located && new TextPrompt(text, passages, located, promptTokens);
   }
 
-  room(): Room {
+  capacity(): Capacity {
     const { first, places } = this.located;
     const surplus = places.map(({ end }, i) => {
       const wrapped = this.text.slice(places[i - 1]?.end ?? this.start, end);
@@ -43,7 +43,7 @@ export class TextPrompt {
     return {
       promptTokens: this.promptTokens,
       // In steps, so that the timeline does not change with every few letters that the page cuts.
-      storyTokens: Math.floor((this.capacity - others - 16) / 64) * 64,
+      storyTokens: Math.floor((this.storyTokens - others - 16) / 64) * 64,
       passageOverhead,
       placesAtDepth: true,
       omits: true,
@@ -54,7 +54,7 @@ export class TextPrompt {
   withMemory(memory: Memory, stableElsewhere = false): string {
     const { first, places, opened } = this.located;
     const added = tokensOf(memory);
-    const excess = Math.min(added, countTokens(this.text.slice(this.start)) + added - this.capacity);
+    const excess = Math.min(added, countTokens(this.text.slice(this.start)) + added - this.storyTokens);
     let [from, kept, freed] = [this.start, 0, 0];
     for (const { end } of places.slice(0, -1)) {
       if (freed >= excess && first + kept >= memory.omit) break;

@@ -1,8 +1,8 @@
 import type { Adapter } from '../adapter';
-import { identify, passagesOf, readAhead, summarizeFacts } from './chat';
+import { identify, passagesOf, readAhead, summarizeInfo } from './chat';
 import { appReady, context, on } from './context';
 import { Gauge } from './gauge';
-import { complete, modelFacts } from './own-model';
+import { complete, modelInfo } from './own-model';
 import { followRenames } from './renames';
 import { type Reader, serveSends } from './sends';
 
@@ -44,7 +44,7 @@ const sillyTavern: Adapter = async (host) => {
         ...identity,
         renamedFrom: formerId(identity.id),
         passages: passagesOf(site, send?.swiping),
-        room: gauge.room(site, send?.size, send?.added),
+        capacity: gauge.capacity(site, send?.size, send?.added),
         delivery: 'ask',
       }
     );
@@ -61,7 +61,7 @@ const sillyTavern: Adapter = async (host) => {
     opened.empty = site.chat.length === 0;
     host.show(reading);
     if (!reading) return;
-    host.tell({ ...summarizeFacts(site), ...modelFacts(site) });
+    host.tell({ ...summarizeInfo(site), ...modelInfo(site) });
     if (await gauge.measure(site, reading.passages).catch(() => false)) soon();
   }
 

@@ -1,7 +1,7 @@
+import type { SiteInfo } from '../../protocol/page';
 import { messageToPassage } from '../../story/files/tavern-message';
 import type { Passage } from '../../story/passage';
 import { nextTask } from '../page/next-task';
-import type { Facts } from '../protocol';
 import type { ChatMessage, Context } from './context';
 
 const AT_A_TIME = 200;
@@ -70,7 +70,7 @@ export function identify({ chatId, chatMetadata, characters, characterId, groups
 }
 
 /** What the built-in Summarize has left in this chat, and whether it is at work on it too. */
-export function summarizeFacts({ chat, extensionSettings, extensionPrompts }: Context): Facts {
+export function summarizeInfo({ chat, extensionSettings, extensionPrompts }: Context): SiteInfo {
   const at = chat.findLastIndex((message) => message.extra?.memory);
   const text = chat[at]?.extra?.memory?.slice(0, 100_000);
   const { memory, disabledExtensions } = extensionSettings;

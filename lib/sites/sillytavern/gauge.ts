@@ -1,4 +1,4 @@
-import type { Room } from '../../memory/room';
+import type { Capacity } from '../../memory/capacity';
 import { type Passage, withSpeaker } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import type { Context } from './context';
@@ -28,7 +28,7 @@ export class Gauge {
   private reserved = 0;
 
   /** `stated` is the prompt's size as a send states it. `added` is text that this send adds, such as lore. */
-  room(site: Context, stated?: number, added: readonly string[] = []): Room {
+  capacity(site: Context, stated?: number, added: readonly string[] = []): Capacity {
     const size = this.size(site);
     this.stated = stated ?? this.stated;
     const prompt = this.stated ?? size;
@@ -51,12 +51,12 @@ export class Gauge {
   }
 
   /**
-   * The site had no room for these passages and this much memory together, though `room` said that it had.
+   * The site had no room for these passages and this much memory together, though `capacity` said that it had.
    * Another extension's macro does that, and whatever else we cannot count: expect as little from now on.
    */
-  fellShort(room: Room, passages: readonly Passage[], memoryTokens: number): void {
-    const cost = (passage: Passage) => countTokens(withSpeaker(passage)) + (room.passageOverhead ?? 0);
-    const short = passages.reduce((left, passage) => left - cost(passage), room.storyTokens - memoryTokens);
+  fellShort(capacity: Capacity, passages: readonly Passage[], memoryTokens: number): void {
+    const cost = (passage: Passage) => countTokens(withSpeaker(passage)) + (capacity.passageOverhead ?? 0);
+    const short = passages.reduce((left, passage) => left - cost(passage), capacity.storyTokens - memoryTokens);
     if (short >= 0) this.reserved += roundUp(1 + short * (this.rates ?? UNMEASURED).story, 32);
   }
 
@@ -101,9 +101,9 @@ export class Gauge {
 
 const padding = (site: Context) => (site.mainApi === 'openai' ? 0 : (site.powerUserSettings.token_padding ?? 0));
 
-/** What the newest messages take of `room` beyond their own text: their pictures and the like, and their macros. */
-function unseenInChat(site: Context, room: number, rate: number): number {
-  let [left, unseen] = [room, 0];
+/** What the newest messages take of `capacity` beyond their own text: their pictures and the like, and their macros. */
+function unseenInChat(site: Context, capacity: number, rate: number): number {
+  let [left, unseen] = [capacity, 0];
   for (let at = site.chat.length - 1; at >= 0 && left > 0; at--) {
     const message = site.chat[at];
     if (!message || message.is_system) continue;

@@ -1,7 +1,7 @@
 import type { Completion, CompletionRequest } from '../../engines/engine';
+import type { CallFault, SiteInfo } from '../../protocol/page';
 import { CallError } from '../adapter';
 import { localServer } from '../local-server';
-import type { CallFault, Facts } from '../protocol';
 import { type ConnectionProfile, type Context, context } from './context';
 
 /** A profile does not say how much its model reads. */
@@ -27,7 +27,7 @@ function providerOf({ api, proxy, 'api-url': address }: ConnectionProfile): stri
   return api + host + (proxy && proxy !== 'None' ? ` through the proxy ${proxy}` : '');
 }
 
-export function modelFacts(site: Context): Facts {
+export function modelInfo(site: Context): SiteInfo {
   const { chatCompletionSettings: chat, textCompletionSettings: text, mainApi } = site;
   const present = mainApi === 'openai' ? chat.openai_max_context : site.maxContext;
   const selected = site.extensionSettings.connectionManager?.selectedProfile;

@@ -1,6 +1,6 @@
+import type { PreparedMemory } from '../../protocol/page';
 import { messageToPassage } from '../../story/files/tavern-message';
 import type { Host, Reading } from '../adapter';
-import type { Handed } from '../protocol';
 import { tokensOf } from '../request/blocks';
 import { messagesIn } from './chat';
 import { type ChatMessage, context, on } from './context';
@@ -18,7 +18,7 @@ interface Send {
   size: number;
   added: string[];
   reading?: Reading;
-  handed?: Handed;
+  prepared?: PreparedMemory;
 }
 
 /** Only installed extensions may declare an interceptor, but Vector Storage's is looked up by name on each send. */
@@ -34,10 +34,10 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
   async function supply(current: Send): Promise<void> {
     try {
       const reading = read(current);
-      if (!reading || reading.room.storyTokens === current.reading?.room.storyTokens) return;
+      if (!reading || reading.capacity.storyTokens === current.reading?.capacity.storyTokens) return;
       current.reading = reading;
-      current.handed = (await host.ask(reading)) ?? current.handed;
-      if (current.handed) placeMemory(context(), current.handed.memory, current.messages);
+      current.prepared = (await host.ask(reading)) ?? current.prepared;
+      if (current.prepared) placeMemory(context(), current.prepared.memory, current.messages);
     } catch {
       clearMemory(context());
       host.trouble('cannot-deliver', 'send-changed');
@@ -76,18 +76,19 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
     hooks.vectors_rearrangeChat = mine;
   }
 
-  function check({ handed, reading, messages }: Send, text: string): void {
-    if (!handed || !reading) return;
-    const { stable, recalled, omit } = handed.memory;
+  function check({ prepared, reading, messages }: Send, text: string): void {
+    if (!prepared || !reading) return;
+    const { stable, recalled, omit } = prepared.memory;
     const prompt = squeeze(text);
     if (!prompt.includes(squeeze(stable || recalled))) {
       host.trouble('cannot-deliver', 'not-in-prompt');
       return;
     }
-    host.delivered(handed);
-    const from = Math.max(handed.reach, omit);
+    host.delivered(prepared);
+    const from = Math.max(prepared.reach, omit);
     const unsent = unsentFrom(messagesIn(context(), from), messages, prompt);
-    if (unsent > 0) gauge.fellShort(reading.room, reading.passages.slice(from + unsent - 1), tokensOf(handed.memory));
+    if (unsent > 0)
+      gauge.fellShort(reading.capacity, reading.passages.slice(from + unsent - 1), tokensOf(prepared.memory));
   }
 
   on('GENERATION_AFTER_COMMANDS', signal, (type: string, _options: unknown, dryRun: boolean) => {

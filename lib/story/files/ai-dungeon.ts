@@ -1,6 +1,6 @@
 import { type Unzipped, unzipSync } from 'fflate';
 import * as v from 'valibot';
-import { InputError } from '../input-error';
+import { InputError } from '../../errors';
 import { checkCount, checkStorySize, LIMITS } from '../limits';
 import { actionToPassage } from './ai-dungeon-action';
 import { decodeText, expectShape, parseJson, type Saved } from './saved';

@@ -1,4 +1,4 @@
-import { InputError } from '../input-error';
+import { InputError } from '../../errors';
 import { checkCount, checkStorySize, LIMITS } from '../limits';
 import type { Story } from '../passage';
 import { readAiDungeonBackup } from './ai-dungeon';

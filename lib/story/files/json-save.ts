@@ -1,4 +1,4 @@
-import { InputError } from '../input-error';
+import { InputError } from '../../errors';
 import { readKobold } from './kobold';
 import { readMikupad } from './mikupad';
 import { readNovelAiScenario, readNovelAiStory } from './novelai';

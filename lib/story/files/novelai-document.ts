@@ -1,6 +1,6 @@
 import msgpackr from 'msgpackr/unpack-no-eval';
 import * as v from 'valibot';
-import { InputError } from '../input-error';
+import { InputError } from '../../errors';
 import { checkStorySize } from '../limits';
 import { expectShape } from './saved';
 

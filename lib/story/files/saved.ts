@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../input-error';
+import { InputError } from '../../errors';
 import { LIMITS } from '../limits';
 import type { Passage } from '../passage';
 

@@ -1,8 +1,8 @@
 import { Pencil, Plus, X } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { Character } from '../../memory/cast';
+import type { Character } from '../../cast';
+import { ask } from '../../protocol/requests';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { Labelled, type Typed } from '../base/form';

@@ -2,8 +2,8 @@ import { ExternalLink } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import browser from 'webextension-polyfill';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { StoryView, TabView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { StoryView, TabView } from '../../protocol/views';
 import { Button } from '../base/button';
 import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
@@ -19,7 +19,7 @@ import { useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { Library } from './library';
 import { Links, PAGES } from './links';
-import { namedStory, useActiveTabId, useHeld, useSection } from './place';
+import { namedStory, useActiveTabId, useHeld, useSection } from './route';
 import { StoryPage } from './story-page';
 
 async function findStory(tabId?: number): Promise<TabView | undefined> {

@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { ExportFormat } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { ExportFormat } from '../../protocol/views';
 import { DialogButton } from '../base/dialog';
 import layout from '../base/layout.module.css';
 import { saveFile } from '../base/save-file';

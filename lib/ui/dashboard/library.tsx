@@ -1,8 +1,8 @@
 import { Download, FolderOpen } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { ShelfItem } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { LibraryItem } from '../../protocol/views';
 import { STORY_EXTENSIONS } from '../../story/files/extensions';
 import { Button, FileButton } from '../base/button';
 import { DialogButton } from '../base/dialog';
@@ -56,7 +56,7 @@ export function Library() {
   );
 }
 
-function Shelf({ stories }: { stories: ShelfItem[] }) {
+function Shelf({ stories }: { stories: LibraryItem[] }) {
   const [query, setQuery] = useState('');
   const [shown, setShown] = useState(PAGE);
   const words = folded(query).split(/\s+/).filter(Boolean);
@@ -81,7 +81,7 @@ function Shelf({ stories }: { stories: ShelfItem[] }) {
 
 const folded = (text: string) => text.normalize('NFKC').toLowerCase();
 
-function Shelved({ story }: { story: ShelfItem }) {
+function Shelved({ story }: { story: LibraryItem }) {
   const title = titleOf(story);
   const size = i18n.t('models.onDisk', { size: formatBytes(story.bytes) });
   const facts = [

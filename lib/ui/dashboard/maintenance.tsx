@@ -1,7 +1,7 @@
 import { Fragment } from 'preact';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { StoryView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { StoryView } from '../../protocol/views';
 import { DialogButton } from '../base/dialog';
 import { formatCount, formatMoment, formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';

@@ -1,5 +1,5 @@
 import { i18n } from '#i18n';
-import type { NodeView } from '../../library/views';
+import type { NodeView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { formatMoment } from '../base/format';

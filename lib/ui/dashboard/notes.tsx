@@ -1,6 +1,6 @@
 import { Pencil, Pin, X } from 'lucide-preact';
 import { i18n } from '#i18n';
-import type { StoryView, TimelineView } from '../../library/views';
+import type { StoryView, TimelineView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { Form, Labelled } from '../base/form';

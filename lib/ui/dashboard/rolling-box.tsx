@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import type { NodeView, StoryView } from '../../library/views';
+import type { NodeView, StoryView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { Form, Labelled } from '../base/form';
 import layout from '../base/layout.module.css';

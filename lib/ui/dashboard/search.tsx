@@ -1,13 +1,13 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import { MOST_HITS, type SearchHit } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import { MOST_HITS, type SearchHit } from '../../protocol/views';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { Passages, passageRange } from '../story/passages';
 import { useView } from '../use-view';
-import { revealed } from './place';
+import { revealed } from './route';
 
 /** A rolling summary's tree is as deep as the story is long, and opening all of it would bury the hit. */
 const DEEPEST = 8;

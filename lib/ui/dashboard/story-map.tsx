@@ -1,11 +1,11 @@
 import { i18n } from '#i18n';
-import type { Coverage, MapRun } from '../../library/views';
+import type { Coverage, MapRun } from '../../protocol/views';
 import { formatCount } from '../base/format';
 import { Caption, Legend, type Paint } from '../story/meter';
 import { passageRange } from '../story/passages';
 import paints from '../story/story.module.css';
 import styles from './dashboard.module.css';
-import { revealed } from './place';
+import { revealed } from './route';
 
 function paintOf({ state, layer }: MapRun): Paint {
   if (state !== 'model') return state;

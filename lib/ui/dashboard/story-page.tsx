@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { SiteView, StoryView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { SiteView, StoryView } from '../../protocol/views';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { optionLabel } from '../settings/setting-words';

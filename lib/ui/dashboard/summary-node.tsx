@@ -3,8 +3,8 @@ import { ChevronDown, ChevronRight } from 'lucide-preact';
 import { Fragment } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { NodeView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { NodeView } from '../../protocol/views';
 import type { Rejection } from '../../summarize/rejection';
 import { Button } from '../base/button';
 import { formatCount } from '../base/format';
@@ -14,7 +14,7 @@ import { Passages, passageRange, Sentence } from '../story/passages';
 import { useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { ChangedSource, NodeActions, type Tree } from './node-actions';
-import { revealed } from './place';
+import { revealed } from './route';
 
 /** A rolling draft of a novel has a thousand summaries beneath it. */
 const PAGE = 30;

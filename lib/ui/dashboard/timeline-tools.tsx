@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
-import type { NodeView, StoryView } from '../../library/views';
-import { InputError } from '../../story/input-error';
+import { InputError } from '../../errors';
+import type { NodeView, StoryView } from '../../protocol/views';
 import { DialogButton } from '../base/dialog';
 import { Labelled, type Typed } from '../base/form';
 import { isDraftsOnly } from '../settings/use-scope';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import type { NodeView, StoryView, TimelineView } from '../../library/views';
+import type { NodeView, StoryView, TimelineView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { Dialog } from '../base/dialog';
 import { Fold } from '../base/fold';

@@ -7,7 +7,7 @@ import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
 import { useScope } from '../settings/use-scope';
-import { HubSearch } from './hub-search';
+import { HuggingFaceSearch } from './hugging-face-search';
 import { LocalModelRow, ModelRow, UseButton } from './model-row';
 import styles from './models.module.css';
 import { ReadingTest } from './reading-test';
@@ -47,7 +47,7 @@ export function ModelPicker({ view }: { view: ModelsView | undefined }) {
           <ServerForm choice={choice} />
         </Fold>
         <Fold title={i18n.t('hub.title')} aside={i18n.t('hub.aside')}>
-          <HubSearch choice={choice} />
+          <HuggingFaceSearch choice={choice} />
         </Fold>
         <Fold title={i18n.t('models.file')} aside={i18n.t('models.fileAside')}>
           <FileButton

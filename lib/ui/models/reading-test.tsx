@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { ReadingView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { ReadingView } from '../../protocol/views';
 import type { ReadingResult } from '../../summarize/reading-test';
 import { Button } from '../base/button';
 import layout from '../base/layout.module.css';

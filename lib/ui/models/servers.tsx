@@ -4,7 +4,7 @@ import { isOnThisMachine, serverAddress } from '../../engines/address';
 import { models } from '../../engines/client';
 import { parseServerId } from '../../engines/model-id';
 import type { SavedServer } from '../../engines/view';
-import { InputError } from '../../story/input-error';
+import { InputError } from '../../errors';
 import { Button } from '../base/button';
 import { Form, Labelled, type Typed } from '../base/form';
 import layout from '../base/layout.module.css';

@@ -1,5 +1,5 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
+import { ask } from '../../protocol/requests';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { formatNumber } from '../base/format';

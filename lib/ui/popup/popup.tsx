@@ -1,7 +1,7 @@
 import { PanelRight } from 'lucide-preact';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { SiteView, StoryView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { SiteView, StoryView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';

@@ -1,5 +1,5 @@
 import { i18n } from '#i18n';
-import type { StoryView } from '../../library/views';
+import type { StoryView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { openInTab } from '../pages';
 import { ModelField } from '../settings/model-field';

@@ -2,7 +2,7 @@ import { Crosshair, Download } from 'lucide-preact';
 import { useId } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { i18n } from '#i18n';
-import type { SiteView } from '../../library/views';
+import type { SiteView } from '../../protocol/views';
 import { allowedSites, allowSite, canAllow, disallowSite, pointAt } from '../../sites/allow';
 import { Button } from '../base/button';
 import { Fold } from '../base/fold';

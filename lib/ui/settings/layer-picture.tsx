@@ -25,7 +25,7 @@ export function LayerPicture({ settings, turns: played }: { settings: Settings; 
       <ol class={styles.picture}>
         {snippets
           .map((count, index) => (
-            <Shelf
+            <LayerRow
               // biome-ignore lint/suspicious/noArrayIndexKey: a layer is its number.
               key={index}
               name={i18n.t('timeline.layer', { layer: index + 1 })}
@@ -39,7 +39,7 @@ export function LayerPicture({ settings, turns: played }: { settings: Settings; 
             />
           ))
           .reverse()}
-        <Shelf
+        <LayerRow
           name={i18n.t('paint.verbatim')}
           holds={formatCount('turns', verbatim)}
           count={verbatim}
@@ -67,7 +67,7 @@ export function LayerPicture({ settings, turns: played }: { settings: Settings; 
   );
 }
 
-interface ShelfProps {
+interface LayerRowProps {
   name: string;
   holds: string;
   count: number;
@@ -75,7 +75,7 @@ interface ShelfProps {
   fill: string;
 }
 
-function Shelf({ name, holds, count, places, fill }: ShelfProps) {
+function LayerRow({ name, holds, count, places, fill }: LayerRowProps) {
   const cells = Math.min(places, MOST_CELLS);
   return (
     <li>

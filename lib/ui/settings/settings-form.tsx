@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
-import type { StoryView } from '../../library/views';
 import { SETTING_NAMES, SETTINGS, type Setting, type SettingName } from '../../memory/settings';
+import type { StoryView } from '../../protocol/views';
 import { Fold } from '../base/fold';
 import { LayerPicture } from './layer-picture';
 import { ModelField } from './model-field';

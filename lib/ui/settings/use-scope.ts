@@ -1,6 +1,6 @@
-import { ask } from '../../library/messages';
-import type { StoryView } from '../../library/views';
 import { resolveSettings, type SettingName, type Settings } from '../../memory/settings';
+import { ask } from '../../protocol/requests';
+import type { StoryView } from '../../protocol/views';
 import { tell, useView } from '../use-view';
 
 /** One level of settings: the writer's defaults, or one story's overrides of them. */

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import type { StoryView } from '../../library/views';
+import type { StoryView } from '../../protocol/views';
 import { Fault } from '../base/notice';
 import { Switch } from '../base/switch';
 import { useAttempt } from '../base/use-attempt';

@@ -1,5 +1,5 @@
 import { i18n } from '#i18n';
-import type { Coverage, StoryView } from '../../library/views';
+import type { Coverage, StoryView } from '../../protocol/views';
 import { formatCount, formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
 import styles from './story.module.css';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
+import { ask } from '../../protocol/requests';
 import { Labelled } from '../base/form';
 import { useView } from '../use-view';
 import { ReceiptBody } from './receipt';

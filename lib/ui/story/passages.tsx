@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
+import { ask } from '../../protocol/requests';
 import type { Line } from '../../summarize/task';
 import { Button } from '../base/button';
 import { Dialog } from '../base/dialog';

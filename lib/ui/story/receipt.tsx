@@ -1,7 +1,7 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { Receipt } from '../../library/views';
 import type { ReceiptItem } from '../../memory/memory';
+import { ask } from '../../protocol/requests';
+import type { Receipt } from '../../protocol/views';
 import { Fold } from '../base/fold';
 import { formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';

@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-preact';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
+import { ask } from '../../protocol/requests';
 import { type ButtonLook, CopyButton } from '../base/button';
 
 export const memoryText = async (story: string) => (await ask('memory', { story })).text;

@@ -1,6 +1,6 @@
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { ShelfItem } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { LibraryItem } from '../../protocol/views';
 import { Labelled } from '../base/form';
 import { formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
@@ -15,7 +15,7 @@ export const titleOf = ({ title }: { title: string }) => title.trim() || i18n.t(
 
 interface Props {
   label: string;
-  offer(story: ShelfItem): boolean;
+  offer(story: LibraryItem): boolean;
   /** What choosing none of them is called, where that is an answer. */
   none?: string;
 }

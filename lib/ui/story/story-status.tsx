@@ -1,8 +1,8 @@
 import { Pause, Play } from 'lucide-preact';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
-import type { Status } from '../../library/status';
-import type { StoryView } from '../../library/views';
+import { ask } from '../../protocol/requests';
+import type { Status } from '../../protocol/status';
+import type { StoryView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { formatDuration, formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';

@@ -1,7 +1,7 @@
 import { Undo2 } from 'lucide-preact';
 import { Fragment } from 'preact';
 import { i18n } from '#i18n';
-import { ask } from '../../library/messages';
+import { ask } from '../../protocol/requests';
 import { Button } from '../base/button';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';

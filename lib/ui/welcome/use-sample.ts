@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { ask } from '../../library/messages';
+import { ask } from '../../protocol/requests';
 import { countTokens } from '../../story/tokens';
 import { useAttempt } from '../base/use-attempt';
 import { tell } from '../use-view';

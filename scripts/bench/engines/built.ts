@@ -2,7 +2,7 @@ import type { Engine } from '../../../lib/engines/engine';
 import { type Setup, setupsFor, TIMED_SHARE } from '../../../lib/engines/setup';
 import { launch } from '../../../tests/support/chromium';
 import { enginesOf } from '../../../tests/support/engines';
-import { startHub } from '../../../tests/support/hub';
+import { startHuggingFace } from '../../../tests/support/hugging-face';
 
 /** Headless Chromium uses a real GPU only when told to, and on Linux hides half precision on NVIDIA cards. */
 const GPU_SWITCHES = [
@@ -21,7 +21,7 @@ export async function launchBuilt(on: Setup['on']) {
 
   /** A GGUF as the built extension's host runs it on this device, loaded and warm. */
   async function load(path: string): Promise<Required<Engine>> {
-    const hub = await startHub({ 'bench/model/model.gguf': path });
+    const hub = await startHuggingFace({ 'bench/model/model.gguf': path });
     const id = hub.idOf('bench/model/model.gguf');
     await download(id).finally(hub.close);
     const setup = setupsFor(id, device).find((other) => other.on === on);

@@ -21,15 +21,17 @@ export function keepsItsBlockFresh(desk: Desk, driver, passages = 400) {
   it('writes only what the worker hands it while the writer types and corrects at the end', async () => {
     const site = driver();
     const story = await desk.beginWithMemory(site, newStory(passages));
-    const { written, handed } = await site.frame().evaluate(
+    const { written, prepared } = await site.frame().evaluate(
       async ([last, opening]) => {
-        const seen = { written: [], handed: [] };
+        const seen = { written: [], prepared: [] };
         addEventListener(
           'input',
           ({ target }) => target.localName === 'textarea' && seen.written.push(target.value),
           true,
         );
-        addEventListener('erstwhile:to-page', ({ detail }) => seen.handed.push(JSON.parse(detail).handed?.memory.text));
+        addEventListener('erstwhile:to-page', ({ detail }) =>
+          seen.prepared.push(JSON.parse(detail).prepared?.memory.text),
+        );
         await standIn.scrollTo?.(last);
         let text = opening;
         for (const key of '<<<<ey. Marit sold the boar<t to Corvin.') {
@@ -42,6 +44,6 @@ export function keepsItsBlockFresh(desk: Desk, driver, passages = 400) {
       [passages - 1, story.passages.at(-1)],
     );
     await expect.poll(async () => (await desk.known()).at(-1)).toContain('boat to Corvin.');
-    expect(written.filter((value) => !handed.some((text) => value.includes(`]\n${text}\n[End`)))).toEqual([]);
+    expect(written.filter((value) => !prepared.some((text) => value.includes(`]\n${text}\n[End`)))).toEqual([]);
   });
 }

@@ -3,12 +3,12 @@ import fc from 'fast-check';
 import { afterAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { addFile } from '../../../lib/engines/add-file';
 import { download } from '../../../lib/engines/download';
-import { filesOf, findOnHub } from '../../../lib/engines/hub';
-import { dropModel, shelf, storedFile } from '../../../lib/engines/shelf';
-import { startHub } from '../../support/hub';
+import { filesOf, findOnHuggingFace } from '../../../lib/engines/hugging-face';
+import { dropModel, modelFiles, storedFile } from '../../../lib/engines/model-files';
+import { startHuggingFace } from '../../support/hugging-face';
 
 const WEIGHTS = Buffer.from(Array.from({ length: 200_000 }, (_, n) => (n * n) % 251));
-const hub = await startHub({
+const hub = await startHuggingFace({
   'o/r/m-F16.gguf': Buffer.alloc(9),
   'o/r/mmproj-F16.gguf': Buffer.alloc(9),
   'o/r/big/m-Q8_0-00001-of-00002.gguf': Buffer.alloc(5),
@@ -22,16 +22,16 @@ let room = 0;
 
 async function resume({ faults = {}, signal = new AbortController().signal, onProgress = () => {} } = {}) {
   Object.assign(hub, { faults, requests: [] });
-  await shelf.models.update(id, { state: 'downloading', problem: undefined });
+  await modelFiles.models.update(id, { state: 'downloading', problem: undefined });
   await download({ id, signal, onProgress });
-  return shelf.models.get(id);
+  return modelFiles.models.get(id);
 }
 const isWhole = async () => WEIGHTS.equals(Buffer.from(await (await storedFile(id, files[0].url)).arrayBuffer()));
 
 async function startOver() {
   room = 1e9;
   await dropModel(id);
-  await shelf.models.add({ id, files, received: 0, state: 'paused' });
+  await modelFiles.models.add({ id, files, received: 0, state: 'paused' });
 }
 
 vi.stubGlobal('navigator', { storage: { estimate: async () => ({ quota: room, usage: 0 }) } });
@@ -39,11 +39,12 @@ beforeEach(startOver);
 afterAll(hub.close);
 
 describe('a model on the hub', () => {
-  const names = async (typed) => (await findOnHub(hub.url + typed)).map(({ name, bytes }) => `${name} ${bytes}`);
+  const names = async (typed) =>
+    (await findOnHuggingFace(hub.url + typed)).map(({ name, bytes }) => `${name} ${bytes}`);
 
   it('is listed with its size, the best choice first and its parts together', async () => {
     expect(await names('/o/r')).toEqual(['m-Q4_K_M 200000', 'm-Q8_0 11', 'm-F16 9']);
-    expect(await filesOf((await findOnHub(`${hub.url}/o/r:q8_0`))[0].id)).toHaveLength(2);
+    expect(await filesOf((await findOnHuggingFace(`${hub.url}/o/r:q8_0`))[0].id)).toHaveLength(2);
   });
 
   it.each(['/o/r:F16', '/o/r/m-F16.gguf', '/o/r/blob/main/m-F16.gguf', '/o/r/resolve/main/m-F16.gguf?download=true'])(
@@ -88,7 +89,7 @@ describe('a download', () => {
     await expect.poll(() => hub.requests).toHaveLength(1);
     cancel.abort();
     await ended;
-    expect(await shelf.models.get(id)).toEqual({ id, files, state: 'paused', received: 5000 });
+    expect(await modelFiles.models.get(id)).toEqual({ id, files, state: 'paused', received: 5000 });
   });
 
   it('that is corrupt is thrown away, and can be made again', async () => {
@@ -96,7 +97,7 @@ describe('a download', () => {
       received: 0,
       problem: expect.stringMatching(/damaged/),
     });
-    expect(await shelf.pieces.count()).toBe(0);
+    expect(await modelFiles.pieces.count()).toBe(0);
     expect((await resume()).state).toBe('ready');
   });
 
@@ -111,7 +112,7 @@ describe('a download', () => {
   });
 
   it('stops when the disk fills, and goes on once there is room', async () => {
-    vi.spyOn(shelf.pieces, 'add').mockRejectedValueOnce(new DOMException('', 'QuotaExceededError'));
+    vi.spyOn(modelFiles.pieces, 'add').mockRejectedValueOnce(new DOMException('', 'QuotaExceededError'));
     expect(await resume()).toMatchObject({ received: 0, problem: expect.stringMatching(/not enough room/) });
     await resume();
     expect(await isWhole()).toBe(true);

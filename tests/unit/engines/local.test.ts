@@ -3,7 +3,7 @@ import { beforeEach, describe, expect, it } from 'vitest';
 import { catalogue, recommend } from '../../../lib/engines/catalogue';
 import { EngineError } from '../../../lib/engines/engine';
 import { openLocal } from '../../../lib/engines/local';
-import { shelf } from '../../../lib/engines/shelf';
+import { modelFiles } from '../../../lib/engines/model-files';
 
 const GPU = { gpu: 'nvidia ada', gpuRuntimes: ['webllm', 'wllama'], f16: true, threads: 4, memory: 16 };
 const [LARGE_MLC, LARGE_GGUF, SMALL_MLC] = catalogue(GPU).map(({ id }) => id);
@@ -11,7 +11,7 @@ const REQUEST = { messages: [], maxTokens: 9, temperature: 0 };
 
 const nameOf = ({ id, on, slots }) =>
   id.startsWith('webllm') ? 'webllm' : on === 'cpu' ? 'cpu' : slots > 1 ? 'gpu' : 'lean gpu';
-const have = (...ids) => shelf.models.bulkPut(ids.map((id) => ({ id, files: [], received: 0, state: 'ready' })));
+const have = (...ids) => modelFiles.models.bulkPut(ids.map((id) => ({ id, files: [], received: 0, state: 'ready' })));
 
 /** A machine whose engines answer with their own name. `lose` holds how many more calls each will fail. */
 function machine({ unsound = [], lose = {}, device = GPU } = {}) {
@@ -36,7 +36,7 @@ function machine({ unsound = [], lose = {}, device = GPU } = {}) {
 }
 const writer = async (engine) => (await engine.complete(REQUEST)).text;
 
-beforeEach(() => Promise.all([shelf.models.clear(), shelf.trials.clear()]));
+beforeEach(() => Promise.all([modelFiles.models.clear(), modelFiles.trials.clear()]));
 
 describe('a model in the browser', () => {
   it('must be downloaded', () => expect(machine().open(LARGE_GGUF)).rejects.toMatchObject({ fault: 'not-downloaded' }));

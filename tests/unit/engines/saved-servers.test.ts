@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
 import { afterEach, expect, it, vi } from 'vitest';
+import { modelFiles } from '../../../lib/engines/model-files';
 import { addServer, findServers, openServer } from '../../../lib/engines/saved-servers';
-import { shelf } from '../../../lib/engines/shelf';
 import { serve } from '../../support/loopback';
 
 const REMOTE = 'https://models.example/v1';
@@ -9,7 +9,7 @@ const LIST = { data: [{ id: 'qwen3' }] };
 
 afterEach(async () => {
   vi.restoreAllMocks();
-  await shelf.servers.clear();
+  await modelFiles.servers.clear();
 });
 
 it('sends nothing off this machine without consent, whatever a backup names as its model', async () => {

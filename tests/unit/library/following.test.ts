@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { longChat, rewritten } from '../../support/long-chat';
-import { until, wiredHub } from '../../support/wired-hub';
+import { until, wiredBackground } from '../../support/wired-background';
 
 const chat = longChat(80);
 const pin = (ask, story, text) => ask.act({ story, action: { type: 'set-note', text } });
@@ -8,7 +8,7 @@ const sent = async (page, query?) => (await page.send(query))?.memory.text;
 
 describe('a story with an id', () => {
   it('is remembered at once, and its receipt is what was sent', async () => {
-    const { tab, ask } = await wiredHub();
+    const { tab, ask } = await wiredBackground();
     const page = tab();
     await page.show('a', rewritten(chat, 3, 'Odo hid the amber key under the well.'));
     const { memory, serial, reach } = await page.send('Where is the amber key?');
@@ -23,33 +23,33 @@ describe('a story with an id', () => {
   });
 
   it('writes one chunk for a new turn', async () => {
-    const { tab, store, hub } = await wiredHub();
+    const { tab, store, background } = await wiredBackground();
     const long = longChat(450);
     const page = tab();
     await page.show('a', long.slice(0, -1));
-    await hub.library.flush();
+    await background.library.flush();
     const written = [];
     store.chunks.hook('updating', (_, key) => void written.push(key[1]));
     await page.show('a', long);
-    await hub.library.flush();
+    await background.library.flush();
     expect(written).toEqual([4]);
   });
 
   it('is planned after a restart from its saved drafts, to the same memory', async () => {
-    const first = await wiredHub();
+    const first = await wiredBackground();
     const [long, before] = [longChat(400), first.tab()];
     await before.show('a', long);
     await until(() => first.store.drafts.count()).toBe(1);
     const { memory } = await before.send('');
-    const { tab, hub } = await first.restart();
+    const { tab, background } = await first.restart();
     const page = tab();
     await page.show('a', long);
     expect((await page.send('')).memory).toEqual(memory);
-    expect(hub.library.stories[0].memo.hasNew).toBe(false);
+    expect(background.library.stories[0].memo.hasNew).toBe(false);
   });
 
   it('answers each of two tabs for its own text', async () => {
-    const { tab } = await wiredHub();
+    const { tab } = await wiredBackground();
     const [one, two] = [tab(), tab()];
     await one.show('a', rewritten(chat, 3, 'The amber key was under the well.'));
     await two.show('a', rewritten(chat, 3, 'The amber key was in the loft.'));
@@ -59,7 +59,7 @@ describe('a story with an id', () => {
   });
 
   it('gives a fork its marks, settings and summaries, and then lets it go its own way', async () => {
-    const { tab, ask, withModel } = await wiredHub();
+    const { tab, ask, withModel } = await wiredBackground();
     const mock = await withModel();
     const page = tab();
     await page.show('a', chat);
@@ -80,7 +80,7 @@ describe('a story with an id', () => {
   });
 
   it('is the same story after a rename, and not the same as one that shares only its greeting', async () => {
-    const { tab, ask } = await wiredHub();
+    const { tab, ask } = await wiredBackground();
     const page = tab();
     await page.show('a', chat);
     const id = await page.id();
@@ -92,7 +92,7 @@ describe('a story with an id', () => {
   });
 
   it('keeps a trimmed start across a restart, until the writer says that it was deleted', async () => {
-    const first = await wiredHub();
+    const first = await wiredBackground();
     const told = rewritten(chat, 3, 'Odo hid the amber key under the well.');
     const before = first.tab();
     await before.show('a', told);
@@ -107,7 +107,7 @@ describe('a story with an id', () => {
   });
 
   it('saves no text while it is switched off', async () => {
-    const { tab, ask, everything } = await wiredHub();
+    const { tab, ask, everything } = await wiredBackground();
     await ask.changeSettings({ set: { enabled: false } });
     const page = tab();
     await page.show('Secret Title', chat);
@@ -120,7 +120,7 @@ describe('a story with an id', () => {
 
 describe('a story with no id', () => {
   it('is found by its text, and not confused with a new game from the same greeting', async () => {
-    const { tab, ask } = await wiredHub();
+    const { tab, ask } = await wiredBackground();
     const page = tab();
     await page.show(undefined, chat);
     const id = await page.id();
@@ -134,7 +134,7 @@ describe('a story with no id', () => {
   });
 
   it('can be told apart from the story that it was taken for, which gets its text back', async () => {
-    const first = await wiredHub();
+    const first = await wiredBackground();
     await first.tab().show(undefined, chat);
     const [{ id }] = await first.ask.library();
     await pin(first.ask, id, 'Odo is left-handed.');
@@ -155,9 +155,9 @@ describe('a story with no id', () => {
 
 describe('a site with a field', () => {
   it('is handed nothing until the writer agrees, then each change, and nothing once switched off', async () => {
-    const { tab, ask } = await wiredHub();
+    const { tab, ask } = await wiredBackground();
     const page = tab();
-    const pushed = () => page.heard.at(-1).handed?.memory.text;
+    const pushed = () => page.heard.at(-1).prepared?.memory.text;
     await page.show('a', chat, { delivery: 'field', field: 'Memory' });
     expect(pushed()).toBeUndefined();
     expect(await page.send()).toBeUndefined();
@@ -173,7 +173,7 @@ describe('a site with a field', () => {
 
 describe('a page that goes wrong', () => {
   it('is asked to start again when out of step, and is handed nothing meanwhile', async () => {
-    const { tab } = await wiredHub();
+    const { tab } = await wiredBackground();
     const page = tab();
     await page.show('a', chat);
     await page.say({ type: 'splice', at: 500, remove: 1, insert: [] });
@@ -185,14 +185,14 @@ describe('a page that goes wrong', () => {
   });
 
   it('is refused past the size limit', async () => {
-    const { tab, ask } = await wiredHub();
+    const { tab, ask } = await wiredBackground();
     const page = tab();
     await page.show('a', Array(14).fill({ text: 'x'.repeat(4_000_000) }));
     expect(await ask.tab(page)).toMatchObject({ unreadable: 'too-large' });
   });
 
   it('keeps its story when it cannot be read', async () => {
-    const { tab } = await wiredHub();
+    const { tab } = await wiredBackground();
     const page = tab();
     await page.show('a', chat);
     await page.say({ type: 'trouble', kind: 'cannot-read', cause: 'no-editor' });

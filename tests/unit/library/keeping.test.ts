@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { tidyUp } from '../../../lib/library/gathering';
+import { tidyUp } from '../../../lib/library/shared-summaries';
 import { writeBackupFile } from '../../../lib/store/backup-file';
 import { KEEP_ABANDONED_MS, KEEP_VERSIONS } from '../../../lib/store/tidy';
 import { asTavernFile, longChat, rewritten } from '../../support/long-chat';
 import { sentencesFrom } from '../../support/mock-model';
-import { until, wiredHub } from '../../support/wired-hub';
+import { until, wiredBackground } from '../../support/wired-background';
 
 const chat = longChat(60);
 
 async function summarisedChat(passages = chat) {
-  const wired = await wiredHub();
+  const wired = await wiredBackground();
   const mock = await wired.withModel();
   const page = wired.tab();
   await page.show('Harbour Chat', passages);
@@ -44,14 +44,14 @@ describe('rebuilding', () => {
   });
 
   it('keeps three backups, and few versions beyond what they need', async () => {
-    const { ask, hub, page, story, nodes } = await summarisedChat();
+    const { ask, background, page, story, nodes } = await summarisedChat();
     for (let round = 0; round < 6; round++) {
       await ask.rebuild({ story, all: true });
       await page.settled();
     }
     const backups = await ask.backups({ story });
     expect(backups).toHaveLength(3);
-    await tidyUp(await hub.library.get(story));
+    await tidyUp(await background.library.get(story));
     await ask.restore({ story, backup: backups[2].id });
     const { versions } = (await nodes())[0];
     expect(versions.map(({ current }) => current)).toEqual([true, ...Array(KEEP_VERSIONS).fill(false)]);
@@ -69,13 +69,13 @@ describe('rebuilding', () => {
 
 describe('clearing', () => {
   it('lets an abandoned branch go after its time, and nothing else', async () => {
-    const { hub, page, story, everything, edit, mock, store } = await summarisedChat(
+    const { background, page, story, everything, edit, mock, store } = await summarisedChat(
       rewritten(chat, 0, 'Odo sold the heron.'),
     );
     await page.show('Harbour Chat', chat);
     await page.settled();
     await edit(1, 'Odo kept his word.');
-    const open = await hub.library.get(story);
+    const open = await background.library.get(story);
     const [calls, count] = [mock.calls.length, await store.summaries.count()];
     await tidyUp(open);
     expect(await everything()).toContain('heron');
@@ -124,7 +124,7 @@ describe('carrying memory elsewhere', () => {
   });
 
   it('takes the older part of a partly loaded story from its file, and refuses another story’s', async () => {
-    const { tab, importText } = await wiredHub();
+    const { tab, importText } = await wiredBackground();
     const page = tab();
     await page.show('a', chat.slice(45), { partial: true });
     const story = await page.id();
@@ -135,12 +135,12 @@ describe('carrying memory elsewhere', () => {
   });
 
   it('finds a file’s summaries when the same chat is open on a site', async () => {
-    const bigMachine = await wiredHub();
+    const bigMachine = await wiredBackground();
     await bigMachine.withModel();
     const { story } = await bigMachine.importText('chat.jsonl', asTavernFile(chat));
     await until(async () => (await bigMachine.ask.story({ story })).status.code).toBe('up-to-date');
 
-    const { tab, importText } = await wiredHub();
+    const { tab, importText } = await wiredBackground();
     const page = tab();
     await page.show('a', chat);
     await importText('store.json', await writeBackupFile(bigMachine.store));
@@ -151,7 +151,7 @@ describe('carrying memory elsewhere', () => {
     const old = await summarisedChat();
     await old.edit(0, 'Odo kept his word.');
     const file = await writeBackupFile(old.store);
-    const { tab, ask, importText } = await wiredHub();
+    const { tab, ask, importText } = await wiredBackground();
     const page = tab();
     await page.show('Harbour Chat', [...chat.slice(30), ...longChat(4, { seed: 2 })]);
     const story = await page.id();
@@ -164,11 +164,11 @@ describe('carrying memory elsewhere', () => {
   });
 
   it('writes a summary that forks share once, for both', async () => {
-    const { store, tab, hub } = await summarisedChat();
+    const { store, tab, background } = await summarisedChat();
     const fork = tab();
     await fork.show('Fork', chat.slice(0, 40));
     await fork.settled();
-    await hub.library.flush();
+    await background.library.flush();
     const { summaries } = JSON.parse(await writeBackupFile(store));
     const stored = (await store.summaries.toArray()).map(({ first, ...summary }) => summary);
     expect(stored.some(({ stories }) => stories.length === 2)).toBe(true);
@@ -176,7 +176,7 @@ describe('carrying memory elsewhere', () => {
   });
 
   it('imports all or nothing', async () => {
-    const { store, importText, everything } = await wiredHub();
+    const { store, importText, everything } = await wiredBackground();
     const before = await everything();
     store.readings.hook('creating', () => {
       throw new DOMException('No room.', 'QuotaExceededError');
@@ -187,7 +187,7 @@ describe('carrying memory elsewhere', () => {
   });
 
   it('reads the frozen backup file of format 1 whole', async () => {
-    const { store, ask, importText } = await wiredHub();
+    const { store, ask, importText } = await wiredBackground();
     const file = readFileSync('tests/fixtures/formats/backup-1.json', 'utf8');
     await ask.pause({ paused: true });
     await importText('backup.json', file);
@@ -197,7 +197,7 @@ describe('carrying memory elsewhere', () => {
 
 describe('views', () => {
   it('lead from a search down the tree to the source text', async () => {
-    const { ask, tab } = await wiredHub();
+    const { ask, tab } = await wiredBackground();
     const page = tab();
     await page.show('a', rewritten(longChat(1000), 17, 'Odo’s heron (grey) flew off.'));
     const story = await page.id();
@@ -216,7 +216,7 @@ describe('views', () => {
   });
 
   it('refuse a bad setting whole', async () => {
-    const { ask } = await wiredHub();
+    const { ask } = await wiredBackground();
     await expect(ask.changeSettings({ set: { recall: false, budget: 3 } })).rejects.toThrow('budget must be');
     await expect(ask.changeSettings({ set: { colour: 'red' } })).rejects.toThrow('no setting called');
     expect((await ask.settings({})).global).toEqual({});

@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { writeBackupFile } from '../../../lib/store/backup-file';
 import { longChat, rewritten } from '../../support/long-chat';
-import { wiredHub } from '../../support/wired-hub';
+import { wiredBackground } from '../../support/wired-background';
 
 const chat = rewritten(longChat(80), 3, 'Odo hid the amber key under the well.');
 
 describe('forgetting', () => {
   async function twins() {
-    const wired = await wiredHub();
+    const wired = await wiredBackground();
     const mock = await wired.withModel();
     const [page, fork] = [wired.tab(), wired.tab()];
     await page.show('a', chat);
@@ -15,15 +15,15 @@ describe('forgetting', () => {
     await fork.show('b', chat);
     await fork.settled();
     await wired.ask.forget({ story: await page.id() });
-    await wired.hub.pageIn(page.tabId).binding.gathered;
+    await wired.background.pageIn(page.tabId).binding.gathered;
     return { ...wired, mock, page, fork };
   }
 
   it('leaves no summary behind when a story and then its fork go, both still open', async () => {
-    const { ask, fork, store, hub } = await twins();
+    const { ask, fork, store, background } = await twins();
     await ask.forget({ story: await fork.id() });
-    await hub.pageIn(fork.tabId).binding.gathered;
-    await hub.library.flush();
+    await background.pageIn(fork.tabId).binding.gathered;
+    await background.library.flush();
     expect(await store.summaries.count()).toBe(0);
   });
 
@@ -35,7 +35,7 @@ describe('forgetting', () => {
   });
 
   it('takes a story that was just then being opened', async () => {
-    const first = await wiredHub();
+    const first = await wiredBackground();
     const page = first.tab();
     await page.show('a', chat);
     const story = await page.id();
@@ -48,10 +48,10 @@ describe('forgetting', () => {
 
 describe('an older backup', () => {
   it('does not bring back a start that the writer said was deleted', async () => {
-    const { ask, tab, hub, store, importText } = await wiredHub();
+    const { ask, tab, background, store, importText } = await wiredBackground();
     const page = tab();
     await page.show('a', chat);
-    await hub.library.flush();
+    await background.library.flush();
     const file = await writeBackupFile(store);
     await page.show('a', chat.slice(30));
     await ask.reverseCut({ story: await page.id() });
@@ -63,7 +63,7 @@ describe('an older backup', () => {
 
 describe('restoring a past that was reset', () => {
   it('does not double what the site has brought back meanwhile', async () => {
-    const { ask, tab } = await wiredHub();
+    const { ask, tab } = await wiredBackground();
     const page = tab();
     await page.show('a', chat);
     const story = await page.id();
@@ -77,7 +77,7 @@ describe('restoring a past that was reset', () => {
 
 describe('continuing from a story', () => {
   it('keeps what the writer said of one character in both', async () => {
-    const { ask, tab } = await wiredHub();
+    const { ask, tab } = await wiredBackground();
     const [old, next] = [tab(), tab()];
     await old.show('a', chat);
     await next.show('b', longChat(6, { seed: 2 }));
@@ -95,9 +95,9 @@ describe('continuing from a story', () => {
 
 describe('a model that fell back', () => {
   it('is told of, though another model has changed since', async () => {
-    const { hub, tab, withModel } = await wiredHub();
+    const { background, tab, withModel } = await wiredBackground();
     const { id } = await withModel();
-    hub.models.status = (asked) => (asked === id ? { id, fellBack: 'It runs on the CPU.' } : { id: 'another' });
+    background.models.status = (asked) => (asked === id ? { id, fellBack: 'It runs on the CPU.' } : { id: 'another' });
     const page = tab();
     await page.show('a', chat.slice(0, 4));
     expect((await page.view()).notices).toContainEqual({ code: 'fell-back', detail: 'It runs on the CPU.' });

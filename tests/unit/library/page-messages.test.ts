@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { longChat } from '../../support/long-chat';
-import { wiredHub } from '../../support/wired-hub';
+import { wiredBackground } from '../../support/wired-background';
 
 const secret = longChat(60, { seed: 77 });
 const small = fc.nat(6);
@@ -19,21 +19,21 @@ const heading = fc.record({
   partial: fc.boolean(),
   origin: fc.constant('https://secret.test'),
   settings: fc.constant({ budget: 50 }),
-  room: fc.record({ promptTokens: size, storyTokens: size, fieldTokens: size }),
+  capacity: fc.record({ promptTokens: size, storyTokens: size, fieldTokens: size }),
   delivery: fc.constantFrom('ask', 'push', 'field', 'copy'),
 });
 const message = fc.oneof(
   fc.record({ heading, passages: fc.array(passage, { maxLength: 12 }) }),
   typed('splice', { at: small, remove: small, insert: fc.array(passage, { maxLength: 3 }) }),
   typed('ask', { ask: small, query: fc.constant('voyage 77') }),
-  fc.record({ type: fc.constantFrom('warm', 'no-story', 'changeSettings', 'library', 'facts') }),
+  fc.record({ type: fc.constantFrom('warm', 'no-story', 'changeSettings', 'library', 'info') }),
   typed('delivered', { serial: small }),
   typed('completed', { call: small, text: fc.string(), cutOff: fc.boolean() }),
   fc.jsonValue(),
 );
 
 it('gives a page nothing of another origin’s and no say in settings, whatever it posts', async () => {
-  const { tab, ask, hub, store } = await wiredHub();
+  const { tab, ask, background, store } = await wiredBackground();
   const other = tab('https://secret.test');
   await other.show('secret', secret);
   await ask.act({ story: await other.id(), action: { type: 'set-note', text: 'A note on voyage 77.' } });
@@ -52,7 +52,7 @@ it('gives a page nothing of another origin’s and no say in settings, whatever 
     { seed: 8, numRuns: Number(process.env.FUZZ_RUNS ?? 150) },
   );
 
-  await hub.library.flush();
+  await background.library.flush();
   expect((await other.send()).memory).toEqual(memory);
   expect(await store.readPreferences()).toMatchObject({ settings: {}, consents: [] });
   expect(await store.stories.filter(({ settings }) => Object.keys(settings).length > 0).count()).toBe(0);
@@ -60,7 +60,7 @@ it('gives a page nothing of another origin’s and no say in settings, whatever 
 });
 
 it('gives a page that shows another origin’s text none of that story’s memory', async () => {
-  const { tab, ask, withModel } = await wiredHub();
+  const { tab, ask, withModel } = await wiredBackground();
   await withModel();
   const other = tab('https://secret.test');
   await other.show('secret', secret);
@@ -74,10 +74,10 @@ it('gives a page that shows another origin’s text none of that story’s memor
 });
 
 it('puts no text of the story, the writer or the page in a support report', async () => {
-  const { tab, ask } = await wiredHub();
+  const { tab, ask } = await wiredBackground();
   const page = tab('https://secret.test');
   await page.show('Secret Title', secret, { delivery: 'field', field: 'Secret Field' });
-  await page.say({ type: 'facts', ownSummary: { text: 'Secret summary', upTo: 4 }, rival: 'Secret Rival' });
+  await page.say({ type: 'info', ownSummary: { text: 'Secret summary', upTo: 4 }, rival: 'Secret Rival' });
   await page.say({ type: 'trouble', kind: 'cannot-deliver', cause: 'no-field' });
   await ask.changeSettings({ set: { protagonist: 'Secret Name', budget: 900 } });
   const report = await ask.supportReport(page);

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { longChat, rewritten } from '../../support/long-chat';
-import { wiredHub } from '../../support/wired-hub';
+import { wiredBackground } from '../../support/wired-background';
 
 it('keeps the writer’s plot point in sight but out of the memory while its passage reads otherwise', async () => {
-  const { tab, ask } = await wiredHub();
+  const { tab, ask } = await wiredBackground();
   const [page, chat, text] = [tab(), longChat(100), 'The mill burns.'];
   await page.show('a', chat);
   const story = await page.id();

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { METHODS } from '../../../lib/memory/settings';
 import { mockModel } from '../../support/mock-model';
-import { until, wiredHub } from '../../support/wired-hub';
+import { until, wiredBackground } from '../../support/wired-background';
 
 const step = fc.record({
   does: fc.constantFrom('write', 'write', 'edit', 'delete', 'undo', 'fork', 'restart'),
@@ -31,7 +31,7 @@ it.each(METHODS)(
     await fc.assert(
       fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 8 }), async (steps) => {
         mock.calls.length = 0;
-        let wired = await wiredHub();
+        let wired = await wiredBackground();
         await wired.ask.changeSettings({ set: { model: mock.id, method, ...SMALL } });
         let page = wired.tab();
         let id = 'first';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { longChat, rewritten } from '../../support/long-chat';
 import { sentencesFrom } from '../../support/mock-model';
-import { until, wiredHub } from '../../support/wired-hub';
+import { until, wiredBackground } from '../../support/wired-background';
 
 const chat = longChat(100);
 const prompts = (mock) => mock.summaryCalls.map(({ prompt }) => prompt);
@@ -9,7 +9,7 @@ const turnOfTheLoop = () => new Promise((resolve) => setTimeout(resolve));
 
 describe('the scheduler', () => {
   it('runs as many jobs as the engine takes, each once for two tabs and a fork', async () => {
-    const { tab, withModel } = await wiredHub();
+    const { tab, withModel } = await wiredBackground();
     const mock = await withModel();
     mock.mode = 'hang';
     const pages = [tab(), tab(), tab()];
@@ -26,10 +26,10 @@ describe('the scheduler', () => {
 
   it('gives a model that writes slowly longer spans, and plans alike after a restart, before it is opened', async () => {
     async function summarised(traits) {
-      const wired = await wiredHub({ traits });
+      const wired = await wiredBackground({ traits });
       const mock = await wired.withModel();
       const page = wired.tab();
-      await page.show('a', longChat(300), { room: { promptTokens: 8000, storyTokens: 7000 } });
+      await page.show('a', longChat(300), { capacity: { promptTokens: 8000, storyTokens: 7000 } });
       await page.settled();
       return { ...wired, calls: mock.summaryCalls.length, story: await page.id() };
     }
@@ -38,12 +38,12 @@ describe('the scheduler', () => {
     expect(timed.calls).toBeLessThan(usual.calls * 0.75);
 
     await timed.ask.pause({ paused: true });
-    const { hub } = await timed.restart();
-    expect((await hub.library.get(timed.story)).input.span.tokens).toBe(2400);
+    const { background } = await timed.restart();
+    expect((await background.library.get(timed.story)).input.span.tokens).toBe(2400);
   });
 
   it('starts nothing while a site generates, and then puts the open story first', async () => {
-    const { tab, withModel } = await wiredHub();
+    const { tab, withModel } = await wiredBackground();
     const mock = await withModel();
     const page = tab();
     await page.say({ type: 'generating', on: true });
@@ -58,7 +58,7 @@ describe('the scheduler', () => {
   });
 
   it('drops a job whose text is gone, and all jobs on pause', async () => {
-    const { tab, ask, withModel } = await wiredHub();
+    const { tab, ask, withModel } = await wiredBackground();
     const mock = await withModel();
     mock.mode = 'hang';
     const short = longChat(40);
@@ -77,7 +77,7 @@ describe('the scheduler', () => {
   });
 
   it('backs off from a failing server, says why, and goes on by itself', async () => {
-    const { tab, withModel } = await wiredHub();
+    const { tab, withModel } = await wiredBackground();
     const mock = await withModel();
     mock.mode = 500;
     const page = tab();
@@ -89,7 +89,7 @@ describe('the scheduler', () => {
   });
 
   it('keeps the draft of a rejected summary, and does not ask again after a restart', async () => {
-    const first = await wiredHub();
+    const first = await wiredBackground();
     const refuse = (prompt) => (prompt.includes('day 2 ') ? 'I cannot help with that request.' : sentencesFrom(prompt));
     const mock = await first.withModel({ summarise: refuse });
     const before = first.tab();
@@ -104,7 +104,7 @@ describe('the scheduler', () => {
   });
 
   it('uses a model that failed the reading test only when told to, and that model alone', async () => {
-    const { tab, ask, withModel } = await wiredHub();
+    const { tab, ask, withModel } = await wiredBackground();
     const mock = await withModel({ reads: false });
     const page = tab();
     await page.show('a', chat);
@@ -122,12 +122,12 @@ describe('a site’s own model', () => {
   const calls = (page) => page.heard.filter(({ type }) => type === 'call');
 
   it('is called only after consent, for its own origin, and not once its provider changes', async () => {
-    const { tab, ask } = await wiredHub();
+    const { tab, ask } = await wiredBackground();
     await ask.changeSettings({ set: { model: 'site:p' } });
     const [page, elsewhere] = [tab(), tab('https://other.test')];
     await elsewhere.show('a', longChat(100, { seed: 2 }));
     await page.show('a', chat);
-    await page.say({ type: 'facts', profiles: [profile] });
+    await page.say({ type: 'info', profiles: [profile] });
     const story = await page.id();
     const [offer] = await ask.siteModels({ story });
     expect(offer).toMatchObject({ provider: 'Acme', agreed: false });
@@ -145,7 +145,7 @@ describe('a site’s own model', () => {
     await until(() => JSON.stringify(calls(page))).toContain('voyage 1');
     expect(await elsewhere.status()).toBe('needs-model-consent');
 
-    await page.say({ type: 'facts', profiles: [{ ...profile, provider: 'Someone Else' }] });
+    await page.say({ type: 'info', profiles: [{ ...profile, provider: 'Someone Else' }] });
     await until(() => page.heard.at(-1).type).toBe('abort');
     expect(await page.status()).toBe('needs-model-consent');
     expect(JSON.stringify(page.heard)).not.toContain('voyage 2');

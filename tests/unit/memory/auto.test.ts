@@ -30,20 +30,20 @@ describe('Auto', () => {
   });
 
   it('cuts spans to the size that suits the model, where the window can hold one while it grows', () => {
-    function usualSpan(tokens, room?) {
-      const story = Object.assign(new PlannedStory(chat(300, 10), {}, room), { span: { tokens } });
+    function usualSpan(tokens, capacity?) {
+      const story = Object.assign(new PlannedStory(chat(300, 10), {}, capacity), { span: { tokens } });
       const sizes = story.plan.jobs.map(({ task }) => tokensOf(task.passages)).sort((a, b) => a - b);
       return sizes[sizes.length >> 1];
     }
     const [roomy, tight] = [8000, 4000].map((tokens) => ({ promptTokens: tokens, storyTokens: tokens - 1000 }));
-    for (const [suited, room, size] of [
+    for (const [suited, capacity, size] of [
       [2400, undefined, 2400],
       [2400, roomy, 2400],
       [2400, tight, 1500],
       [1100, tight, 1100],
     ]) {
-      expect(usualSpan(suited, room)).toBeGreaterThanOrEqual(size);
-      expect(usualSpan(suited, room)).toBeLessThan(size + 350);
+      expect(usualSpan(suited, capacity)).toBeGreaterThanOrEqual(size);
+      expect(usualSpan(suited, capacity)).toBeLessThan(size + 350);
     }
   });
 
@@ -115,11 +115,11 @@ describe('Auto', () => {
   });
 
   it('covers for the fullest turn, but recalls nothing that a usual turn sends', () => {
-    const room = { promptTokens: 8000, storyTokens: 4000 };
+    const capacity = { promptTokens: 8000, storyTokens: 4000 };
     const recalls = (story) => tagsIn(story.compose('What happened at dock p540x?').memory.recalled).includes('p540x');
-    const story = new PlannedStory(chat(600), {}, { ...room, usualTokens: 7000 });
+    const story = new PlannedStory(chat(600), {}, { ...capacity, usualTokens: 7000 });
     expect(story.plan.covered).toBeGreaterThan(540);
-    expect([recalls(new PlannedStory(chat(600), {}, room)), recalls(story)]).toEqual([true, false]);
+    expect([recalls(new PlannedStory(chat(600), {}, capacity)), recalls(story)]).toEqual([true, false]);
   });
 
   it('keeps the draft of a span that the model fails at, merges past it, and tries again with a new model', () => {

@@ -6,8 +6,8 @@ const WIDE = { method: 'chapters', window: 1_000_000 };
 const chaptersOf = (story) =>
   story.plan.timeline.map(({ chapters: [first, last] }) => (first === last ? first : `${first}-${last}`));
 
-function settled(passages, settings, room) {
-  const story = new PlannedStory(passages, { ...WIDE, ...settings }, room);
+function settled(passages, settings, capacity) {
+  const story = new PlannedStory(passages, { ...WIDE, ...settings }, capacity);
   story.settle();
   return story;
 }

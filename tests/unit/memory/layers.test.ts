@@ -5,7 +5,7 @@ import { DEFAULT_SETTINGS } from '../../../lib/memory/settings';
 import { chat, message, PlannedStory } from '../../support/planned-story';
 
 const WIDE = { method: 'layers', window: 1_000_000 };
-const turns = (count, settings, room) => new PlannedStory(chat(count * 2, 2), { ...WIDE, ...settings }, room);
+const turns = (count, settings, capacity) => new PlannedStory(chat(count * 2, 2), { ...WIDE, ...settings }, capacity);
 
 describe('Layers', () => {
   it('summarises the oldest three turns once more than ten are waiting', () => {
@@ -75,8 +75,8 @@ describe('plot points', () => {
   const SITE = { promptTokens: 90_000, storyTokens: 90_000, placesAtDepth: true };
 
   /** Five points, of which the oldest has no slot left. Point 1 is the newest. */
-  function withPoints(plotPointSlots, room) {
-    const story = turns(30, { plotPointSlots }, room);
+  function withPoints(plotPointSlots, capacity) {
+    const story = turns(30, { plotPointSlots }, capacity);
     for (const k of [5, 4, 3, 2, 1]) story.act({ type: 'add-plot-point', passage: 10 - k, text: `point ${k}` });
     return story;
   }

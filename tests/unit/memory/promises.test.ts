@@ -25,9 +25,9 @@ function playOut(method, { length, budget, site, recall, steps }, check, { model
   let nextId = 0;
   const fresh = (index) => message(nextId++, 2 + ((nextId * 5) % 11), index);
   const opening = Array.from({ length }, (_, index) => (index % 13 === 12 ? BREAK : fresh(index)));
-  const room = site && { promptTokens: site + 500, storyTokens: site, placesAtDepth: true, omits: true };
+  const capacity = site && { promptTokens: site + 500, storyTokens: site, placesAtDepth: true, omits: true };
   const small = { chapterBuffer: 1, keepDetailed: 1, groupSize: 3, verbatimTurns: 4, snippetsPerLayer: 3 };
-  let story = new PlannedStory(opening, { method, budget, recall, ...small }, room);
+  let story = new PlannedStory(opening, { method, budget, recall, ...small }, capacity);
   const history = [];
   if (model) story.settle();
 

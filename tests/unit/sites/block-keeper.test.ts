@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { withBlock } from '../../../lib/sites/field/block';
 import { BlockKeeper } from '../../../lib/sites/field/block-keeper';
 
-const handed = (text: string) => ({ serial: 1, reach: 1, memory: { text } });
+const prepared = (text: string) => ({ serial: 1, reach: 1, memory: { text } });
 
 function keeperOf(traits = {}) {
   const host = { delivered: vi.fn(), trouble: vi.fn() };
@@ -29,7 +29,7 @@ describe('the keeper of a block', () => {
 
   it('reports a delivery only once it has read it back', async () => {
     const { host, keeper } = keeperOf();
-    await keeper.set(handed('Ours.'));
+    await keeper.set(prepared('Ours.'));
     expect(host.delivered).not.toHaveBeenCalled();
     await vi.runAllTimersAsync();
     expect(host.delivered).toHaveBeenCalledOnce();
@@ -37,7 +37,7 @@ describe('the keeper of a block', () => {
 
   it('does not fight a field that takes no notice', async () => {
     const { host, field, keeper } = keeperOf({ write: vi.fn(() => true) });
-    await keeper.set(handed('Ours.'));
+    await keeper.set(prepared('Ours.'));
     await vi.runAllTimersAsync();
     keeper.check(field.value);
     await vi.runAllTimersAsync();
@@ -49,7 +49,7 @@ describe('the keeper of a block', () => {
   it("puts back the writer's text when a field keeps only its end", async () => {
     const { host, field, keeper } = keeperOf();
     field.write = (value) => Boolean(Object.assign(field, { value: value.slice(-40) }));
-    await keeper.set(handed('Odo rowed across the river.'));
+    await keeper.set(prepared('Odo rowed across the river.'));
     await vi.runAllTimersAsync();
     expect(field.value).toBe('Mine.');
     expect(host.trouble).toHaveBeenCalledWith('cannot-deliver', 'field-too-small');
@@ -59,7 +59,7 @@ describe('the keeper of a block', () => {
     const { field, keeper } = keeperOf();
     const limit = withBlock('', 'Ours.').length + 4;
     field.write = (value) => Boolean(Object.assign(field, { value: value.slice(-limit) }));
-    await keeper.set(handed('Ours.'));
+    await keeper.set(prepared('Ours.'));
     await vi.runAllTimersAsync();
     expect(field.value).toBe('Mine.');
   });
@@ -70,8 +70,8 @@ describe('the keeper of a block', () => {
   ])("does not take a block cut at its %s for the writer's text when a new memory follows at once", async (_, cut) => {
     const { field, keeper } = keeperOf();
     field.write = (value) => Boolean(Object.assign(field, { value: cut(value) }));
-    await keeper.set(handed('Odo rowed across the wide river at dawn.'));
-    await keeper.set(handed('Marit rowed across the wide river at dusk.'));
+    await keeper.set(prepared('Odo rowed across the wide river at dawn.'));
+    await keeper.set(prepared('Marit rowed across the wide river at dusk.'));
     await vi.runAllTimersAsync();
     expect(field.value).toBe('Mine.');
   });
@@ -79,8 +79,8 @@ describe('the keeper of a block', () => {
   it('is not fooled by a stale read when an edit is undone at once', async () => {
     const before = withBlock('Mine.', 'Before.');
     const { field, keeper } = keeperOf({ read: () => before });
-    await keeper.set(handed('After.'));
-    await keeper.set(handed('Before.'));
+    await keeper.set(prepared('After.'));
+    await keeper.set(prepared('Before.'));
     expect(field.value).toBe(before);
   });
 
@@ -90,7 +90,7 @@ describe('the keeper of a block', () => {
       keeper.close();
       return 'Of the next story.';
     };
-    await keeper.set(handed('Ours.'));
+    await keeper.set(prepared('Ours.'));
     expect(field.write).not.toHaveBeenCalled();
   });
 });

@@ -1,16 +1,22 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { fromPageSchema } from '../../../lib/protocol/page';
 import { toBridge } from '../../../lib/sites/page/channel';
 import { PageHost } from '../../../lib/sites/page/page-host';
 import { splicesBetween } from '../../../lib/sites/page/splices';
-import { fromPageSchema } from '../../../lib/sites/protocol';
 
 const told = (texts: string[]) => texts.map((text) => ({ text }));
 const numbered = (length: number) => Array.from({ length }, (_, i) => `Passage ${i}.`);
 const reading = (texts: string[], id = 'a') =>
-  ({ id, title: id, passages: told(texts), room: { promptTokens: 99.5, storyTokens: -3 }, delivery: 'ask' }) as const;
-const handed = (text: string, reach: number) => ({
+  ({
+    id,
+    title: id,
+    passages: told(texts),
+    capacity: { promptTokens: 99.5, storyTokens: -3 },
+    delivery: 'ask',
+  }) as const;
+const prepared = (text: string, reach: number) => ({
   serial: 1,
   reach,
   pieces: [{ text, label: '', claims: [{ text, from: 0, to: reach, kind: 'summary' }] }],
@@ -37,7 +43,7 @@ function connected(hooks = {}) {
     Object.assign(worker, { heard: [], copy: [] });
     host.hear({ type: 'asleep' });
   };
-  const answer = (memory) => host.hear({ type: 'memory', ask: worker.last('ask').ask, story: 'a', handed: memory });
+  const answer = (memory) => host.hear({ type: 'memory', ask: worker.last('ask').ask, story: 'a', prepared: memory });
   return { host, worker, sleep, answer };
 }
 
@@ -81,7 +87,7 @@ describe('a story on its way to the worker', () => {
     sleep();
     expect(worker.heard).toEqual([]);
     window.dispatchEvent(new Event('input'));
-    expect(worker.heard.map(({ type }) => type)).toEqual(['splice', 'story', 'facts', 'trouble', 'warm']);
+    expect(worker.heard.map(({ type }) => type)).toEqual(['splice', 'story', 'info', 'trouble', 'warm']);
   });
 });
 
@@ -90,7 +96,7 @@ describe('a send', () => {
     vi.useFakeTimers();
     const link = connected();
     const asked = link.host.ask(reading(['One.', 'Two.', 'Three.']));
-    link.answer(handed('{{user}} did one and two.', 2));
+    link.answer(prepared('{{user}} did one and two.', 2));
     expect((await asked).memory.text).toBe('{\u200b{\u200buser}} did one and two.');
     return link;
   }
@@ -122,8 +128,8 @@ describe('a send', () => {
     const { host, worker, sleep } = connected();
     host.show(reading(['One.', 'Two.', 'Three.']));
     const claims = ['One.', 'Two.'].map((text, from) => ({ text, from, to: from + 1, kind: 'quote' }));
-    const draft = { ...handed('One. Two.', 2), pieces: [{ text: 'One. Two.', label: '', claims }] };
-    host.hear({ type: 'memory', story: 'a', version: worker.last('story').version, handed: draft });
+    const draft = { ...prepared('One. Two.', 2), pieces: [{ text: 'One. Two.', label: '', claims }] };
+    host.hear({ type: 'memory', story: 'a', version: worker.last('story').version, prepared: draft });
     sleep();
     const asked = host.ask(reading(['One.', 'Edited.', 'Three.']));
     vi.advanceTimersByTime(100);
@@ -142,13 +148,13 @@ describe('a send', () => {
   it('does not wait if it was foreseen, and asks afresh if the guess was wrong', async () => {
     const { host, answer } = await afterOneTurn();
     host.foresee(reading(['One.', 'Typed.']));
-    answer(handed('Foreseen.', 1));
+    answer(prepared('Foreseen.', 1));
     expect((await host.ask(reading(['One.', 'Typed.']))).memory.text).toBe('Foreseen.');
 
     host.foresee(reading(['One.', '{{user}} typed.']));
-    answer(handed('Foreseen.', 1));
+    answer(prepared('Foreseen.', 1));
     const asked = host.ask(reading(['One.', 'Odo typed.']));
-    answer(handed('Fresh.', 1));
+    answer(prepared('Fresh.', 1));
     expect((await asked).memory.text).toBe('Fresh.');
   });
 
@@ -157,7 +163,7 @@ describe('a send', () => {
     const asked = host.ask(reading(['One.', 'Edited.']));
     sleep();
     expect(worker.copy).toEqual(told(['One.', 'Edited.']));
-    answer(handed('Fresh.', 1));
+    answer(prepared('Fresh.', 1));
     expect((await asked).memory.text).toBe('Fresh.');
   });
 
@@ -183,11 +189,11 @@ it('passes on no memory that was made before the last change to the story', asyn
   const { host, worker } = connected({ receive });
   const pushes = [['One.'], ['Edited.']].map((texts) => {
     host.show(reading(texts));
-    return { type: 'memory', story: 'a', version: worker.last('story').version, handed: handed(texts[0], 1) };
+    return { type: 'memory', story: 'a', version: worker.last('story').version, prepared: prepared(texts[0], 1) };
   });
   for (const push of pushes) host.hear(push);
   await vi.waitFor(() => expect(receive).toHaveBeenCalled());
-  expect(receive.mock.calls.map(([held]) => held.handed.memory.text)).toEqual(['Edited.']);
+  expect(receive.mock.calls.map(([held]) => held.prepared.memory.text)).toEqual(['Edited.']);
 });
 
 it('refuses a report that could carry story text, and never throws on what a page posts', () => {

@@ -23,7 +23,7 @@ describe('a prompt that is one text', () => {
       expect(filled.length).toBeLessThanOrEqual(sent.length);
       expect(filled.length).toBeGreaterThan(sent.length - 300);
 
-      const { storyTokens, passageOverhead } = prompt.room();
+      const { storyTokens, passageOverhead } = prompt.capacity();
       let left = storyTokens - budget;
       const start = texts.findLastIndex((text) => {
         left -= countTokens(text) + passageOverhead;

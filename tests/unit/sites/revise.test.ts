@@ -6,14 +6,14 @@ import { leavesGap, revise } from '../../../lib/sites/page/revise';
 import { reworded } from '../../../lib/sites/pieces';
 import { splitSentences } from '../../../lib/story/sentences';
 import { longChat, rewritten } from '../../support/long-chat';
-import { wiredHub } from '../../support/wired-hub';
+import { wiredBackground } from '../../support/wired-background';
 
 const chat = rewritten(longChat(80), 3, 'Odo hid the amber key under the well.');
 const told = (...texts: string[]) => texts.map((text) => ({ text }));
 
 /** A page that holds the memory which the real worker made of `passages`. */
 async function holding(passages = chat, { set = {}, withModel = false, heading = {} } = {}) {
-  const wired = await wiredHub();
+  const wired = await wiredBackground();
   if (withModel) await wired.withModel();
   const page = wired.tab();
   await page.show('a', passages, heading);
@@ -21,7 +21,7 @@ async function holding(passages = chat, { set = {}, withModel = false, heading =
   await wired.ask.changeSettings({ story, set });
   await wired.ask.allowField({ origin: 'https://site.test', allowed: true });
   if (withModel) await page.settled();
-  const held = async () => ({ handed: await page.send('Where is the amber key?'), reading: { id: 'a', passages } });
+  const held = async () => ({ prepared: await page.send('Where is the amber key?'), reading: { id: 'a', passages } });
   return { ...wired, page, story, held };
 }
 
@@ -31,7 +31,7 @@ describe('a memory that the page revises', () => {
     async (method) => {
       const held = await (await holding(chat, { set: { method } })).held();
       const sentencesOf = (passages) => new Set(passages.flatMap(({ text }) => splitSentences(text)));
-      const [before, sent] = [sentencesOf(chat), held.handed.memory.text];
+      const [before, sent] = [sentencesOf(chat), held.prepared.memory.text];
       const quoted = [...before].filter((sentence) => sent.includes(sentence));
       expect(quoted.length).toBeGreaterThan(10);
 
@@ -54,11 +54,11 @@ describe('a memory that the page revises', () => {
 
   it("loses a model's whole summary to any change in its span", async () => {
     const held = await (await holding(chat, { withModel: true })).held();
-    const [first, second] = held.handed.pieces;
-    const handed = revise(held, rewritten(chat, first.claims[0].to - 1, 'It rained.'));
-    expect(handed.memory.text).not.toContain(first.text);
-    expect(handed.memory.text).toContain(second.text);
-    expect(leavesGap(handed)).toBe(true);
+    const [first, second] = held.prepared.pieces;
+    const prepared = revise(held, rewritten(chat, first.claims[0].to - 1, 'It rained.'));
+    expect(prepared.memory.text).not.toContain(first.text);
+    expect(prepared.memory.text).toContain(second.text);
+    expect(leavesGap(prepared)).toBe(true);
     expect(leavesGap(revise(held, [...chat, ...told('It rained.')]))).toBe(false);
   });
 
@@ -96,9 +96,9 @@ it('follows a boundary between passages past deletions and insertions', () => {
 
 it('never has a site hold words of the newest passage, which a retry takes away as it sends', async () => {
   const passages = [...longChat(8), ...told('Then Ysolde killed Corvin and Marit fled with Bram.')];
-  const room = { promptTokens: 2000, storyTokens: 1000 };
+  const capacity = { promptTokens: 2000, storyTokens: 1000 };
   const memoryFor = async (delivery) =>
-    (await (await holding(passages, { heading: { room, delivery } })).held()).handed;
+    (await (await holding(passages, { heading: { capacity, delivery } })).held()).prepared;
   expect((await memoryFor('ask')).memory.text).toContain('Ysolde killed');
   expect((await memoryFor('field')).memory.text).not.toContain('Ysolde killed');
 });
@@ -108,7 +108,7 @@ it("takes away the last visit's block if the story loses text before the worker 
   const put = [];
   const fresh = new FreshMemory(
     () => passages,
-    (handed) => put.push(handed),
+    (prepared) => put.push(prepared),
   );
   fresh.shown({ passages });
   passages = told('One.', 'Two.', 'Three.', 'Four.');

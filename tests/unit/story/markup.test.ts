@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findCast } from '../../../lib/memory/cast';
+import { findCast } from '../../../lib/cast';
 import { keyPassage } from '../../../lib/story/passage';
 import { draftSpan } from '../../../lib/summarize/draft';
 import { joinLines } from '../../../lib/summarize/task';

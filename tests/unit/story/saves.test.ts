@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { Packr } from 'msgpackr';
 import { describe, expect, it } from 'vitest';
+import { InputError } from '../../../lib/errors';
 import { readStory } from '../../../lib/story/files';
-import { InputError } from '../../../lib/story/input-error';
 import { LIMITS } from '../../../lib/story/limits';
 
 const bytes = (content) =>

@@ -4,7 +4,7 @@
  * The companion cannot speak first, so it changes another line, its bell, when it has news.
  */
 import type { Completion, CompletionRequest } from '../../../engines/engine';
-import type { CallFault } from '../../protocol';
+import type { CallFault } from '../../../protocol/page';
 
 /** The input's placeholder. It changes when the exchange does, so that an old companion is simply not found. */
 export const INPUT_NAME = 'Erstwhile link 1';

@@ -1,0 +1,122 @@
+import { InputError } from '../errors';
+import { findByText, fork, meet, sourceOf, visible } from '../library/identify';
+import type { Library } from '../library/library';
+import { likeness, TELLING_PASSAGES } from '../library/likeness';
+import { gather, tidyUp } from '../library/shared-summaries';
+import { NO_MARKS } from '../memory/marks';
+import type { Heading } from '../protocol/page';
+import type { Store } from '../store/store';
+import type { Passage } from '../story/passage';
+import type { OpenStory, StoryState } from '../story-state/open-story';
+import type { PageCopy } from './page-copy';
+
+/** Housekeeping waits until the send that woke the worker is long gone. */
+const TIDY_AFTER_MS = 5000;
+
+/** Which story of the library a page is showing. With no id from the site, only the text can say. */
+export class Binding {
+  story?: OpenStory;
+  heading?: Heading;
+  /** The story as it was before this page was matched to it by content, in case the match is wrong. */
+  matched?: StoryState;
+  /** Resolves once the story has what its forks and namesakes have had summarised. */
+  gathered = Promise.resolve();
+  #tidying?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly library: Library,
+    private readonly place: { store: Store; origin: string },
+  ) {}
+
+  /** The page's copy is whole again. */
+  async show(heading: Heading, copy: PageCopy): Promise<void> {
+    const current = this.story;
+    const arrival = { ...this.place, ...heading, passages: (known?: OpenStory) => copy.keyed(known?.state.passages) };
+    const isSameId = current !== undefined && current.state.source === sourceOf(heading.id);
+    this.heading = heading;
+
+    if (!isSameId || (heading.id === undefined && !goesOn(current, copy, heading))) {
+      const { story, matched } = await meet(this.library, arrival);
+      this.#bind(story, copy, matched);
+    } else if (heading.id === undefined && isScrap(current)) {
+      // Its first few passages could have been any story's.
+      const known = await this.library.inTurn(() => findByText(this.library, arrival, current));
+      if (known?.state.source === '') {
+        this.#bind(known, copy, true);
+        if (current.pages.size === 0) await this.library.forget(current.id);
+      }
+    }
+    this.see(copy);
+  }
+
+  see(copy: PageCopy): void {
+    const { story, heading } = this;
+    if (!story || !heading) return;
+    story.attendedAt = Date.now();
+    story.see(copy.keyed(story.state.passages), heading);
+  }
+
+  /** The page is really showing `other`, or a story that we do not know. */
+  async correct(copy: PageCopy, other?: OpenStory): Promise<void> {
+    const { story, matched, library, place } = this;
+    if (this.heading?.id !== undefined) throw new InputError('This site names its stories. Use Continue From instead.');
+    if (other && other.origin !== place.origin)
+      throw new InputError('That story is from another site. Use Continue From instead.');
+    if (other === story) return;
+    if (story && matched) {
+      const { passages, trimmed, cut, title } = matched;
+      await story.change({ passages, trimmed, cut, title });
+    }
+    const here = { origin: place.origin, source: '' };
+    // Following the page would overwrite a story that has little in common with it, so a copy does the following.
+    const isAlike = other?.store === place.store && likeness(other.state.passages, copy.keyed()) > 0;
+    const right = isAlike ? other : other ? fork(library, other, place.store, here) : library.create(place.store, here);
+    this.#bind(right, copy, false);
+    await right.change({});
+  }
+
+  /** The story was forgotten while the page shows it, and must not come straight back. */
+  switchOff(copy: PageCopy): void {
+    const { store, origin } = this.place;
+    const source = sourceOf(this.heading?.id);
+    const twin = this.library.stories.find(
+      (story) => source && story.store === store && story.origin === origin && story.state.source === source,
+    );
+    this.#bind(twin ?? this.library.create(store, { origin, source, settings: { enabled: false } }), copy, false);
+  }
+
+  release(): void {
+    clearTimeout(this.#tidying);
+    if (this.story?.pages.delete(this)) this.story.inDashboard = false;
+    this.story = undefined;
+    this.matched = undefined;
+    this.library.changed();
+  }
+
+  #bind(story: OpenStory, copy: PageCopy, matched: boolean): void {
+    this.release();
+    this.story = story;
+    this.matched = matched ? story.state : undefined;
+    story.pages.add(this);
+    this.see(copy);
+    this.gathered = gather(story);
+    this.#tidying = setTimeout(() => void tidyUp(story), TIDY_AFTER_MS);
+  }
+}
+
+function isScrap({ state }: OpenStory): boolean {
+  const isUntouched = JSON.stringify([state.marks, state.settings]) === JSON.stringify([NO_MARKS, {}]);
+  return isUntouched && state.passages.length <= TELLING_PASSAGES;
+}
+
+/** Whether a page with no story id is still showing the same story. */
+function goesOn(story: OpenStory, copy: PageCopy, { partial }: Heading): boolean {
+  const [known, seen] = [visible(story), copy.keyed(story.state.passages)];
+  if (isScrap(story) || known.length === 0 || (partial && seen.length === 0)) return true;
+  if (known.length <= TELLING_PASSAGES && seen.length <= known.length + TELLING_PASSAGES) {
+    // One long passage that grows is never the same twice.
+    const opening = ({ text }: Passage) => text.slice(0, 40);
+    return known.some((old) => seen.some((passage) => opening(passage) === opening(old)));
+  }
+  return likeness(known, seen) > 0;
+}

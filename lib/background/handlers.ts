@@ -1,0 +1,192 @@
+import { InputError } from '../errors';
+import { meet } from '../library/identify';
+import { addBackupFile, addStoryFile } from '../library/imports';
+import { act, listBackups, previewRebuild, restore } from '../library/maintenance';
+import { continueFrom, reverseLastCut, supplyOlderPart } from '../library/past';
+import { planned } from '../library/planning-ahead';
+import { changeSettings, settingsView } from '../library/settings';
+import { gather } from '../library/shared-summaries';
+import { mapInSlices } from '../platform/time-slices';
+import type { Requests } from '../protocol/requests';
+import { checkBackupSize, isBackupFile, parseBackupFile, writeBackupFile } from '../store/backup-file';
+import { SAMPLE_ORIGIN } from '../store/records';
+import { listStories } from '../store/stories';
+import { readStory } from '../story/files';
+import { decodeBlob } from '../story/files/saved';
+import { checkStorySize } from '../story/limits';
+import { keyPassage } from '../story/passage';
+import { preview, receiptView } from '../story-state/receipts';
+import { search } from '../views/search';
+import { readingView } from '../views/story';
+import { childrenView, exportOf, passagesView, timelineView } from '../views/timeline';
+import { type Background, siteModelId } from './background';
+import { fieldConsent, modelConsent } from './consent';
+import type { PageConnection } from './page-connection';
+import { fullStoryView, siteModelViews, tabView } from './page-views';
+import { supportReport } from './support-report';
+
+export type Handlers = {
+  [Name in keyof Requests]: (data: Parameters<Requests[Name]>[0]) => Promise<ReturnType<Requests[Name]>>;
+};
+
+/** What the answers need of the browser. */
+export interface Surroundings {
+  /** The page in a tab, once it has said what it shows. */
+  pageIn(tabId: number): Promise<PageConnection | undefined>;
+  read(url: string): Promise<Blob>;
+  about: { version: string; browser: string };
+}
+
+/** The answer to each request of the extension's own pages. */
+export function handlersOf(background: Background, { pageIn, read, about }: Surroundings): Handlers {
+  const { library, consents } = background;
+  const get = (id: string) => library.get(id);
+  const toView = (id: string) => get(id).then(planned);
+  const maybe = async (id?: string) => (id === undefined ? undefined : get(id));
+
+  async function sessionOf({ model, story }: { model: string; story?: string }) {
+    const session = library.session(model, await maybe(story));
+    await session?.loaded;
+    return session;
+  }
+
+  return {
+    tab: async ({ tabId }) => tabView(background, await pageIn(tabId)),
+    async story({ story: id }) {
+      if (!(await library.find(id))) return undefined;
+      const story = await toView(id);
+      // No page readies a file's recall, and its share of the budget is on show.
+      void story.warm();
+      return fullStoryView(background, story);
+    },
+    timeline: async ({ story }) => timelineView(await toView(story)),
+    async children({ story: id, key, count, path }) {
+      const story = await get(id);
+      return story.memo.inSlices(() => childrenView(story, key, count, path));
+    },
+    passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
+    search: async ({ story, query }) => search(await toView(story), query),
+    cast: async ({ story }) => (await get(story)).cast(),
+    receipt: async ({ story }) => receiptView(await get(story)),
+    async memory({ story: id, query }) {
+      const story = await toView(id);
+      await story.warm();
+      return preview(story, query);
+    },
+
+    settings: async ({ story }) => settingsView(library, await maybe(story)),
+    async changeSettings({ story: id, ...change }) {
+      const story = await maybe(id);
+      await changeSettings(library, story, change);
+      return settingsView(library, story);
+    },
+    async pause({ paused }) {
+      await library.changePreferences(() => ({ paused }));
+      library.scheduler.pause(paused);
+      if (!paused) await library.flush();
+    },
+
+    act: async ({ story, action }) => act(await get(story), action),
+    reverseCut: async ({ story }) => reverseLastCut(await get(story)),
+    previewRebuild: async ({ story, all }) => previewRebuild(await get(story), all),
+    rebuild: async ({ story, all }) => act(await get(story), { type: 'rebuild', all }),
+    backups: async ({ story }) => listBackups(await get(story)),
+    restore: async ({ story, backup }) => restore(await get(story), backup),
+    resetTracking: async ({ story }) => act(await get(story), { type: 'reset-tracking' }),
+    continueFrom: async ({ story, from }) => continueFrom(await get(story), await get(from)),
+    async correctMatch({ tabId, story }) {
+      const [page, other] = [await pageIn(tabId), await maybe(story)];
+      if (!page?.story) throw new InputError('There is no story in that tab.');
+      await page.inOrder(() => page.binding.correct(page.copy, other));
+    },
+    async importSiteSummary({ story: id }) {
+      const story = await get(id);
+      const page = background.pageOf(story);
+      if (!page?.info.ownSummary) throw new InputError('The site has no summary of its own for this story.');
+      const { text, upTo } = page.info.ownSummary;
+      const { length } = story.state.passages;
+      await act(story, { type: 'import-summary', text, to: Math.min(length, length - page.copy.length + upTo) });
+    },
+
+    async library() {
+      await library.flush();
+      return (await listStories(library.store))
+        .filter(({ origin, length }) => origin !== SAMPLE_ORIGIN && length > 0)
+        .map(({ id, title, origin, length: passages, updatedAt, bytes }) => {
+          const open = background.pages.some((page) => page.story?.id === id);
+          return { id, title, origin, passages, updatedAt, open, bytes };
+        })
+        .sort((a, b) => b.updatedAt - a.updatedAt);
+    },
+    forget: ({ story }) => background.forget(story),
+    async importFile({ name, url, olderPartOf }) {
+      const blob = await read(url);
+      if (isBackupFile(await blob.slice(0, 1000).text())) {
+        checkBackupSize(blob.size);
+        const file = await parseBackupFile(name, await decodeBlob(blob, name));
+        await addBackupFile(library, file);
+        return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };
+      }
+      checkStorySize(blob.size);
+      const file = readStory(name, new Uint8Array(await blob.arrayBuffer()));
+      const story = await maybe(olderPartOf);
+      if (!story) return { kind: 'story', story: (await addStoryFile(library, name, file)).id };
+      const { partial = false } = background.pageOf(story)?.binding.heading ?? {};
+      await supplyOlderPart(story, await mapInSlices(file.passages, keyPassage), partial);
+      await gather(story);
+      return { kind: 'story', story: story.id };
+    },
+    exportMemory: async ({ story, format }) => exportOf(await toView(story), format),
+    async prepareBackup({ story: id }) {
+      const story = await maybe(id);
+      await library.flush();
+      return story && story.store !== library.store ? writeBackupFile(story.store, id) : undefined;
+    },
+
+    async readingTest(data) {
+      const session = await sessionOf(data);
+      if (!session) return { state: 'untested' };
+      // The worker may have been stopped in the middle of the chosen model's test.
+      if (!session.reading && !session.requested && data.model === library.globalSettings.model)
+        session.request({ again: false });
+      return readingView(session);
+    },
+    takeReadingTest: async (data) => (await sessionOf(data))?.request({ again: true }),
+    useAnyway: async (data) => (await sessionOf(data))?.useAnyway(data.use),
+
+    siteModels: async ({ story }) => siteModelViews(background, await get(story)),
+    async agreeToSiteModel({ story: id, model, agreed }) {
+      const story = await get(id);
+      const profile = background.pageOf(story)?.info.profiles?.find((offered) => siteModelId(offered) === model);
+      if (!profile) throw new InputError('The site does not offer that model now. Open the story there first.');
+      await consents.set(story.store, modelConsent(story.origin, profile), agreed);
+      if (agreed) await changeSettings(library, story, { set: { model } });
+      else if (story.settings.model === model) await changeSettings(library, story, { reset: ['model'] });
+    },
+    async allowField({ origin, allowed, inPrivate }) {
+      const store = inPrivate ? library.privateStore : library.store;
+      if (store) await consents.set(store, fieldConsent(origin), allowed);
+    },
+    supportReport: async ({ tabId }) =>
+      supportReport(background, about, tabId === undefined ? undefined : await pageIn(tabId)),
+
+    async sample({ title, passages: text, window }) {
+      const passages = text.map(keyPassage);
+      const { story } = await meet(library, {
+        store: library.store,
+        origin: SAMPLE_ORIGIN,
+        id: 'sample',
+        passages: () => passages,
+      });
+      await get(story.id);
+      await story.change({
+        title,
+        passages,
+        trimmed: 0,
+        cut: undefined,
+        settings: { ...story.state.settings, window },
+      });
+      return story.id;
+    },
+  };
+}

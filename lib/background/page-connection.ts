@@ -1,0 +1,234 @@
+import * as v from 'valibot';
+import type { Library } from '../library/library';
+import { type FromPage, fromPageSchema, type SiteInfo, type ToPage, type Trouble } from '../protocol/page';
+import { SITES, type SiteId } from '../sites/list';
+import type { Store } from '../store/store';
+import type { OpenStory } from '../story-state/open-story';
+import { noteDelivered, prepareMemory } from '../story-state/receipts';
+import { Binding } from './binding';
+import { type Consents, fieldConsent } from './consent';
+import { PageCopy } from './page-copy';
+import { SiteCalls } from './site-calls';
+
+const MOST_RESENDS = 3;
+/** A page that never says that it has finished must not stop all work for good. */
+const LONGEST_GENERATION_MS = 5 * 60_000;
+/** While summaries pour in, a site's field is not rewritten for each. */
+const PUSH_EVERY_MS = 1000;
+const GATHER_MS = 30;
+
+/** What the browser says of a page. Nothing here comes from the page itself. */
+export interface Sender {
+  site: SiteId;
+  origin: string;
+  tabId: number;
+  store: Store;
+  post(message: ToPage): void;
+}
+
+/** The worker's end of the wire to one page. */
+export class PageConnection {
+  readonly binding: Binding;
+  readonly calls: SiteCalls;
+  copy = new PageCopy();
+  info: SiteInfo = {};
+  trouble?: Trouble;
+  /** It has said what it shows, or that it cannot. */
+  hasSpoken = false;
+  #generating?: ReturnType<typeof setTimeout>;
+  #state: 'whole' | 'changing' | 'lost' = 'changing';
+  #resends = 0;
+  #version?: number;
+  /** The story that the page last asked about, and so has a memory of. */
+  #asked?: OpenStory;
+  /** The text that was last made ready for a send. A page that asks has had its chance to by then. */
+  #warmed?: unknown;
+  /** The id of the story that could not be read. */
+  #refused?: string;
+  #queue = Promise.resolve();
+  #pushed?: { text?: string; story: OpenStory; basis: unknown[]; summaries: unknown; at: number };
+  #pushing?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    readonly sender: Sender,
+    private readonly library: Library,
+    private readonly consents: Consents,
+  ) {
+    this.binding = new Binding(library, sender);
+    this.calls = new SiteCalls(SITES[sender.site].name, sender.post, () => library.scheduler.calm());
+  }
+
+  get story(): OpenStory | undefined {
+    return this.binding.story;
+  }
+
+  get generating(): boolean {
+    return this.#generating !== undefined;
+  }
+
+  get needsConsent(): boolean {
+    const { store, origin } = this.sender;
+    return this.binding.heading?.delivery === 'field' && !this.consents.has(store, fieldConsent(origin));
+  }
+
+  /** Runs `work` after all that the page has sent so far, since a message means what it did when it was sent. */
+  inOrder<T>(work: () => T | Promise<T>): Promise<T> {
+    const done = this.#queue.then(work);
+    this.#queue = done.then(
+      () => {},
+      () => {},
+    );
+    return done;
+  }
+
+  receive(sent: unknown): Promise<void> {
+    const parsed = v.safeParse(fromPageSchema, sent, { abortEarly: true });
+    this.hasSpoken ||= parsed.success && ['story', 'no-story', 'trouble'].includes(parsed.output.type);
+    return this.inOrder(() => (parsed.success ? this.#handle(parsed.output) : undefined));
+  }
+
+  close(): Promise<void> {
+    this.calls.close();
+    return this.inOrder(() => {
+      clearTimeout(this.#pushing);
+      this.#setGenerating(false);
+      this.binding.release();
+    });
+  }
+
+  /** Hands the page its story's memory, if that has changed. A page that asks is only given one to fall back on. */
+  push({ always = false } = {}): void {
+    const { story, heading } = this.binding;
+    if (!story || !heading || heading.delivery === 'copy' || this.#state !== 'whole') return;
+    const isOn = story.settings.enabled && !this.needsConsent;
+    const last = always || this.#pushed?.story !== story ? undefined : this.#pushed;
+    const { summaries } = story.input;
+    const basis = [isOn, story.state, this.library.globalSettings, story.recaller.isWarm];
+    if (last?.basis.every((part, index) => part === basis[index])) {
+      if (last.summaries === summaries) return;
+      const wait = last.at + PUSH_EVERY_MS - Date.now();
+      clearTimeout(this.#pushing);
+      if (wait > 0) {
+        this.#pushing = setTimeout(() => this.push(), wait);
+        return;
+      }
+    }
+    const asks = heading.delivery === 'ask';
+    const needsNone = asks && (this.#asked === story || this.#warmed !== story.state.passages);
+    // The memory of a story that another tab has taken further is not this page's.
+    if (isOn && (needsNone || !story.reads(this.copy.keyed(), heading.partial))) {
+      this.#pushed = undefined;
+      return;
+    }
+
+    const text = isOn ? story.compose().memory.text : undefined;
+    this.#pushed = { text, story, basis, summaries, at: Date.now() };
+    if (last && last.text === text) return;
+    if (!isOn) this.#asked = undefined;
+    const prepared = isOn ? prepareMemory(story, this.copy.length, { isHeld: !asks }) : undefined;
+    this.sender.post({ type: 'memory', story: heading.id, version: this.#version, prepared });
+  }
+
+  async #handle(message: FromPage): Promise<void> {
+    switch (message.type) {
+      case 'splice':
+        return this.#splice(message);
+      case 'story':
+        return this.#show(message);
+      case 'ask':
+        return this.#answer(message);
+      case 'warm':
+        if (this.#state === 'whole') this.binding.see(this.copy);
+        return this.#warm();
+      case 'completed':
+      case 'call-failed':
+        return this.calls.answer(message);
+      case 'no-story':
+        this.info = {};
+        this.trouble = undefined;
+        this.binding.release();
+        break;
+      case 'info':
+        this.info = message;
+        break;
+      case 'delivered':
+        if (this.trouble?.kind === 'cannot-deliver') this.trouble = undefined;
+        if (this.story) noteDelivered(this.story, message.serial, message.revised);
+        break;
+      case 'trouble':
+        this.trouble = message;
+        break;
+      case 'generating':
+        this.#setGenerating(message.on);
+    }
+    this.library.changed(this.story);
+  }
+
+  #splice({ at, remove, insert }: Extract<FromPage, { type: 'splice' }>): void {
+    if (this.#state === 'lost' && at + remove > 0) return;
+    this.#state = 'changing';
+    if (!this.copy.splice(at, remove, insert)) this.#lose('out-of-step');
+    else if (this.copy.isTooLarge) this.#lose('too-large');
+  }
+
+  #lose(cause: 'out-of-step' | 'too-large'): void {
+    this.copy = new PageCopy();
+    this.#state = 'lost';
+    if (cause === 'out-of-step' && ++this.#resends <= MOST_RESENDS) this.sender.post({ type: 'resend' });
+    else this.trouble = { kind: 'cannot-read', cause };
+    this.library.changed(this.story);
+  }
+
+  async #show({ type, length, version, ...heading }: Extract<FromPage, { type: 'story' }>): Promise<void> {
+    if (this.#state === 'lost') {
+      // Another story may well be one that can be read.
+      if (this.trouble && heading.id !== this.#refused) this.sender.post({ type: 'resend' });
+      this.#refused = heading.id;
+      return;
+    }
+    if (length !== this.copy.length) return this.#lose('out-of-step');
+    this.#state = 'changing';
+    await this.binding.show(heading, this.copy);
+    // A fork's first memory is its parent's summaries, if they can be had in time.
+    if (this.story?.gathering && this.story.input.summaries.size === 0) {
+      await Promise.race([this.binding.gathered, new Promise((resolve) => setTimeout(resolve, GATHER_MS))]);
+    }
+    this.#state = 'whole';
+    this.#version = version;
+    this.#resends = 0;
+    if (this.trouble?.kind === 'cannot-read') this.trouble = undefined;
+    this.push({ always: true });
+    this.library.changed(this.story);
+    this.#warm();
+  }
+
+  #answer({ ask, query }: Extract<FromPage, { type: 'ask' }>): void {
+    const { story, heading } = this.binding;
+    let prepared: ReturnType<typeof prepareMemory> | undefined;
+    try {
+      if (!story || this.#state !== 'whole') return;
+      this.binding.see(this.copy);
+      if (!story.settings.enabled || this.needsConsent) return;
+      prepared = prepareMemory(story, this.copy.length, { send: { query }, isHeld: heading?.delivery !== 'ask' });
+      this.#asked = story;
+    } finally {
+      this.sender.post({ type: 'memory', ask, story: heading?.id, prepared });
+    }
+    this.library.changed(story);
+  }
+
+  #warm(): void {
+    const { story } = this;
+    setTimeout(async () => {
+      await story?.warm();
+      this.#warmed = story?.state.passages;
+      this.push();
+    });
+  }
+
+  #setGenerating(on: boolean): void {
+    clearTimeout(this.#generating);
+    const end = () => void this.receive({ type: 'generating', on: false });
+    this.#generating = on ? setTimeout(end, LONGEST_GENERATION_MS) : undefined;
+  }
+}

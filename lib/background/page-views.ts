@@ -1,0 +1,69 @@
+import { isOnThisMachine } from '../engines/address';
+import { backlogTokens } from '../library/maintenance';
+import type { Notice, Status } from '../protocol/status';
+import type { SiteModelView, StoryView, TabView } from '../protocol/views';
+import { SITES } from '../sites/list';
+import type { OpenStory } from '../story-state/open-story';
+import { readingTestTokens } from '../summarize/reading-test';
+import { type PageReport, statusOf, storyView } from '../views/story';
+import { type Background, siteModelId } from './background';
+import { modelConsent } from './consent';
+import type { PageConnection } from './page-connection';
+
+export function tabView(background: Background, page?: PageConnection): TabView {
+  if (!page) return {};
+  const { site: id, origin } = page.sender;
+  const { name, confirmed } = SITES[id];
+  const { heading, story } = page.binding;
+  const consent = { allowed: !page.needsConsent, inPrivate: page.sender.store !== background.library.store };
+  const field = heading?.delivery === 'field' ? { name: heading.field ?? '', ...consent } : undefined;
+  const site = { id, name, origin, confirmed, field };
+  return story ? { site, story: fullStoryView(background, story, page) } : { site, unreadable: page.trouble?.cause };
+}
+
+export function fullStoryView(background: Background, story: OpenStory, page = background.pageOf(story)): StoryView {
+  const view = storyView(background.library, story, page && reportOf(page));
+  const fellBack = background.models.status(story.settings.model)?.fellBack;
+  if (fellBack) view.notices.push({ code: 'fell-back', detail: fellBack });
+  return view;
+}
+
+export function pageStatus(background: Background, page: PageConnection): Status | undefined {
+  return page.story ? statusOf(background.library, page.story, reportOf(page)) : obstacleOf(page);
+}
+
+function obstacleOf({ trouble, needsConsent, binding }: PageConnection): Status | undefined {
+  if (trouble) return { code: trouble.kind, detail: trouble.cause };
+  return needsConsent && binding.story
+    ? { code: 'needs-field-consent', field: binding.heading?.field ?? '' }
+    : undefined;
+}
+
+function reportOf(page: PageConnection): PageReport {
+  const { story, heading, matched } = page.binding;
+  const { ownSummary, rival, server } = page.info;
+  const isImported = story?.state.marks.edits.some(({ text }) => text === ownSummary?.text.trim());
+  const text = isImported ? '' : (ownSummary?.text ?? '');
+  const notices: (Notice | false | undefined)[] = [
+    matched && { code: 'matched', title: matched.title },
+    Boolean(text || rival) && { code: 'site-summary', text, active: Boolean(rival) },
+    heading?.partial && { code: 'partial' },
+    server !== undefined && isOnThisMachine(server) && !story?.settings.model && { code: 'local-server', url: server },
+  ];
+  return {
+    obstacle: obstacleOf(page),
+    isCopyOnly: heading?.delivery === 'copy',
+    notices: notices.filter((notice) => typeof notice === 'object'),
+  };
+}
+
+export function siteModelViews(background: Background, story: OpenStory): SiteModelView[] {
+  return (background.pageOf(story)?.info.profiles ?? []).map((profile) => ({
+    model: siteModelId(profile),
+    name: profile.name,
+    provider: profile.provider,
+    testTokens: readingTestTokens(true),
+    backlogTokens: backlogTokens(story),
+    agreed: background.consents.has(story.store, modelConsent(story.origin, profile)),
+  }));
+}

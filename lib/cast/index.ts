@@ -1,0 +1,136 @@
+import type { CastEdit } from '../memory/marks';
+import { referenceOf } from '../story/actors';
+import type { Passage } from '../story/passage';
+import { quote, type Statement, speakerOf, statementsOf } from '../story/statements';
+import { termsIn } from '../story/terms';
+import { SLIGHT, WEIGHTY } from '../story/word-kinds';
+import type { Line } from '../summarize/task';
+import { addTally, type Tallies, type Tally, tallyPassage } from './mentions';
+import { findPeople, type Person } from './names';
+
+export interface Character {
+  /** The name that was found or added, which the writer's edits hold on to. */
+  found: string;
+  name: string;
+  aliases: string[];
+  /** The latest sentence that tells something of them. */
+  lastKnown?: Line;
+  note?: string;
+  mentions: number;
+  edited: boolean;
+}
+
+/** Names are counted a block of passages at a time, so a new turn or an edit costs one block. */
+interface Block {
+  passages: readonly Passage[];
+  each: Tallies[];
+  all: Tallies;
+}
+
+const BLOCK_SIZE = 256;
+const MOST_FOUND = 60;
+/** How many of a character's latest passages are searched for the last thing known. */
+const LATEST = 8;
+
+const passageTallies = new WeakMap<Passage, Tallies>();
+const blocksByStart = new WeakMap<Passage, Block>();
+const totalsByStart = new WeakMap<Passage, { blocks: ReadonlySet<Block>; total: Map<string, Tally> }>();
+
+/** Who is in the story as it reads now, the most mentioned first, with the writer's corrections. */
+export function findCast(passages: readonly Passage[], edits: readonly CastEdit[]): Character[] {
+  const blocks = Array.from({ length: Math.ceil(passages.length / BLOCK_SIZE) }, (_, at) =>
+    blockOf(passages.slice(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE)),
+  );
+  const tallies = totalOf(blocks);
+  const people = findPeople(tallies).slice(0, MOST_FOUND);
+  const latestEdits = [...new Map(edits.map((edit) => [edit.found, edit])).values()];
+  const added = latestEdits
+    .filter(({ found }) => !people.some(({ names }) => names.includes(found)))
+    .map(({ found }): Person => ({ names: [found], mentions: tallies.get(found)?.mentions ?? 0 }));
+  // Giving one character's name to another as an alias makes them one.
+  const claimed = new Set(latestEdits.flatMap(({ aliases = [], removed }) => (removed ? [] : aliases)));
+
+  return [...people, ...added].flatMap(({ names, mentions }) => {
+    const edit = latestEdits.findLast(({ found }) => names.includes(found));
+    if (edit ? edit.removed : claimed.has(names[0] ?? '')) return [];
+    const found = edit?.found ?? names[0] ?? '';
+    const name = edit?.name ?? found;
+    const aliases = (edit?.aliases ?? names).filter((alias) => alias !== name);
+    const lastKnown = lastKnownOf([...names, ...aliases], blocks);
+    return { found, name, aliases, lastKnown, note: edit?.note, mentions, edited: edit !== undefined };
+  });
+}
+
+function blockOf(passages: readonly Passage[]): Block {
+  const [start] = passages;
+  const known = start && blocksByStart.get(start);
+  if (known?.passages.length === passages.length && known.passages.every((own, at) => own === passages[at]))
+    return known;
+  const each = passages.map((passage) => {
+    const tallies = passageTallies.get(passage) ?? tallyPassage(passage);
+    passageTallies.set(passage, tallies);
+    return tallies;
+  });
+  const block = { passages, each, all: sum(each) };
+  if (start) blocksByStart.set(start, block);
+  return block;
+}
+
+/** The story's last total, brought up to date by the blocks that have come and gone. */
+function totalOf(blocks: readonly Block[]): Tallies {
+  const start = blocks[0]?.passages[0];
+  if (!start) return new Map();
+  const { blocks: counted, total } = totalsByStart.get(start) ?? { blocks: new Set<Block>(), total: new Map() };
+  const now = new Set(blocks);
+  for (const block of counted) if (!now.has(block)) add(total, block.all, -1);
+  for (const block of now) if (!counted.has(block)) add(total, block.all, 1);
+  totalsByStart.set(start, { blocks: now, total });
+  return total;
+}
+
+function add(total: Map<string, Tally>, part: Tallies, times: number): void {
+  for (const [name, tally] of part) addTally(total, name, tally, times);
+}
+
+function sum(parts: readonly Tallies[]): Tallies {
+  const total = new Map<string, Tally>();
+  for (const part of parts) add(total, part, 1);
+  return total;
+}
+
+function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line | undefined {
+  const holds = (tallies?: Tallies) => names.some((name) => tallies?.has(name));
+  let best: { line: Line; rank: number } | undefined;
+  let searched = 0;
+  for (const [number, { passages, each, all }] of [...blocks.entries()].reverse()) {
+    for (let at = holds(all) ? passages.length - 1 : -1; at >= 0; at--) {
+      const passage = passages[at];
+      if (!passage || !holds(each[at])) continue;
+      for (const statement of statementsOf(passage).toReversed()) {
+        const isAbout = names.some((name) => statement.text.includes(name));
+        const isOwn =
+          names.includes(speakerOf(passage)) &&
+          !statement.cue &&
+          ((statement.start === 0 && referenceOf(statement) === 'leans') || /\b(?:I|my)\b/i.test(statement.text));
+        if (statement.marker || !(isAbout || isOwn)) continue;
+        const rank = rankOf(statement, isAbout);
+        if (rank > (best?.rank ?? -1)) {
+          best = { line: { text: quote(passage, statement), passage: number * BLOCK_SIZE + at }, rank };
+        }
+      }
+      if (++searched === LATEST || best?.rank === TOLD) return best?.line;
+    }
+  }
+  return best?.line;
+}
+
+const TOLD = 2;
+
+/** Narration about someone beats their talk, which beats a question, a greeting or a gesture. */
+function rankOf(statement: Statement, isAbout: boolean): number {
+  const { text, words, spoken } = statement;
+  const solid = termsIn(words).filter((term) => !SLIGHT.has(term));
+  const tells = solid.length > 2 || solid.some((term) => WEIGHTY.has(term));
+  if (!tells || /[?？]|[:—-]$|, \p{Lu}\p{L}+[.!]\P{L}*$/u.test(text)) return 0;
+  return isAbout && !spoken && referenceOf(statement) !== 'leans' ? TOLD : 1;
+}

@@ -1,0 +1,118 @@
+import { browser } from 'wxt/browser';
+import type { Character } from '../cast';
+import type { MarkAction } from '../memory/actions';
+import type { SettingName, Settings } from '../memory/settings';
+import type { Passage } from '../story/passage';
+import type {
+  BackupView,
+  ExportedFile,
+  ExportFormat,
+  ImportResult,
+  LibraryItem,
+  NodeView,
+  PassageView,
+  ReadingView,
+  RebuildPreview,
+  Receipt,
+  SearchHit,
+  SettingsView,
+  SiteModelView,
+  StoryView,
+  TabView,
+  TimelineView,
+} from './views';
+
+type Of = { story: string };
+
+/**
+ * All that the extension's own pages can ask of the background worker. Any other sender is refused.
+ * A request that cannot be met rejects with an error named `InputError`, whose message is for the writer.
+ */
+export interface Requests {
+  tab(data: { tabId: number }): TabView;
+  /** Undefined once the story is forgotten. */
+  story(data: Of): StoryView | undefined;
+  timeline(data: Of): TimelineView;
+  /** The first `count` of them, or as many more as it takes to reach one whose key is in `path`. */
+  children(data: Of & { key: string; count?: number; path?: string[] }): NodeView[];
+  passages(data: Of & { from: number; to: number }): PassageView[];
+  search(data: Of & { query: string }): SearchHit[];
+  cast(data: Of): Character[];
+  /** What the last turn was given. */
+  receipt(data: Of): Receipt | undefined;
+  /** The memory as it would be sent now: for Copy Memory and the sample. */
+  memory(data: Of & { query?: string }): Receipt;
+
+  /** Without a story, the global defaults. */
+  settings(data: Partial<Of>): SettingsView;
+  /** `set` is checked whole, and nothing changes if any of it is bad. `reset` goes back to the default. */
+  changeSettings(data: Partial<Of> & { set?: Partial<Settings>; reset?: SettingName[] }): SettingsView;
+  /** Stops or resumes all summarising. Resuming also tries a failed engine again at once. */
+  pause(data: { paused: boolean }): void;
+
+  act(data: Of & { action: MarkAction }): void;
+  reverseCut(data: Of): void;
+  /** `all` redoes every summary, and otherwise only the outdated and the rejected. */
+  previewRebuild(data: Of & { all: boolean }): RebuildPreview;
+  rebuild(data: Of & { all: boolean }): void;
+  backups(data: Of): BackupView[];
+  restore(data: Of & { backup: number }): void;
+  resetTracking(data: Of): void;
+  /** Puts the story `from` before this one, as its past. */
+  continueFrom(data: Of & { from: string }): void;
+  /** The tab's story is really `story`, or a new one if that is absent. */
+  correctMatch(data: { tabId: number; story?: string }): void;
+  importSiteSummary(data: Of): void;
+
+  library(): LibraryItem[];
+  forget(data: Of): void;
+  /** Pages call `importFile` in transfer.ts, which makes the address. */
+  importFile(data: { name: string; url: string; olderPartOf?: string }): ImportResult;
+  exportMemory(data: Of & { format: ExportFormat }): ExportedFile;
+  /** For `exportBackup` in transfer.ts. Saves all that is waiting; a story that is not on disk comes back as text. */
+  prepareBackup(data: Partial<Of>): string | undefined;
+
+  /** A site's model needs the `story` whose page reaches it. */
+  readingTest(data: Partial<Of> & { model: string }): ReadingView;
+  /** Starts the test, or starts it again, and returns at once. Choosing a model for an open story starts it too. */
+  takeReadingTest(data: Partial<Of> & { model: string }): void;
+  useAnyway(data: Partial<Of> & { model: string; use: boolean }): void;
+
+  siteModels(data: Of): SiteModelView[];
+  /** Agreeing also makes it this story's model; withdrawing takes it off. */
+  agreeToSiteModel(data: Of & { model: string; agreed: boolean }): void;
+  allowField(data: { origin: string; allowed: boolean; inPrivate?: boolean }): void;
+  /** Plain text for a bug report, with no story text, title, name or key in it. */
+  supportReport(data: { tabId?: number }): string;
+
+  /** Opens the welcome page's sample story, or replaces its text, and returns its id. To undo, send the earlier text. */
+  sample(data: { title: string; passages: Passage[]; window: number }): string;
+}
+
+export interface Reply {
+  res?: unknown;
+  err?: { name: string; message: string };
+}
+
+export async function ask<Type extends keyof Requests>(
+  ...[type, data]: [Type, ...Parameters<Requests[Type]>]
+): Promise<ReturnType<Requests[Type]>> {
+  const { res, err }: Reply = await browser.runtime.sendMessage({ type, data });
+  if (err) throw Object.assign(new Error(), err);
+  return res as ReturnType<Requests[Type]>;
+}
+
+/** What may have changed: these stories, or anything at all. */
+export interface Change {
+  stories: string[] | 'all';
+}
+
+/** Only the extension's own origin can hear it, and it never wakes the worker. */
+export const CHANGES_CHANNEL = 'erstwhile-changes';
+
+/** Calls `listener` when views are worth asking for again, a few times a second at most. Returns how to stop. */
+export function onChange(listener: (change: Change) => void): () => void {
+  const channel = new BroadcastChannel(CHANGES_CHANNEL);
+  channel.onmessage = (event: MessageEvent<Change>) => listener(event.data);
+  return () => channel.close();
+}

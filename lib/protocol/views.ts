@@ -1,0 +1,200 @@
+import type { EngineFault } from '../engines/engine';
+import type { Marks } from '../memory/marks';
+import type { Part, ReceiptItem } from '../memory/memory';
+import type { Settings } from '../memory/settings';
+import type { PlotPoint, TreeNode } from '../memory/tree';
+import type { Passage } from '../story/passage';
+import type { ReadingResult } from '../summarize/reading-test';
+import type { Line } from '../summarize/task';
+import type { Notice, Status } from './status';
+
+// Passages are counted from 0 over the whole story, trimmed ones included, and `to` is excluded.
+
+export interface TabView {
+  /** Absent where no adapter is running. */
+  site?: SiteView;
+  story?: StoryView;
+  /** Why the adapter has no story, if it is because the page cannot be read. */
+  unreadable?: string;
+}
+
+export interface SiteView {
+  id: string;
+  name: string;
+  origin: string;
+  /** The adapter has been tried on the real app, not only on a stand-in. */
+  confirmed: boolean;
+  /** The site's own field that memory is written to, if any, and whether the writer has agreed. */
+  field?: { name: string; allowed: boolean; inPrivate: boolean };
+}
+
+export interface StoryView {
+  id: string;
+  title: string;
+  /** A site's origin, `file` or `sample`. */
+  origin: string;
+  /** The settings in force. */
+  settings: Settings;
+  status: Status;
+  notices: Notice[];
+  coverage: Coverage;
+  progress: Progress;
+  /** The memory as it would be sent now. */
+  tokens: { budget: number; used: number; parts: Record<Part, number> };
+}
+
+/** In passages. `verbatim`, `model`, `edited`, `draft` and `dropped` add up to `passages`. */
+export interface Coverage {
+  passages: number;
+  verbatim: number;
+  model: number;
+  edited: number;
+  draft: number;
+  dropped: number;
+  trimmed: number;
+  turns: number;
+  storyTokens: number;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  paused: boolean;
+  running: number;
+  /** Absent until a job has been timed. */
+  secondsLeft?: number;
+  /** When this run of work began, and about how many tokens the model has read in it. */
+  since?: number;
+  tokensRead: number;
+}
+
+export interface SettingsView {
+  /** What differs from the built-in defaults for every story. */
+  global: Partial<Settings>;
+  /** What differs from those for this one. */
+  story: Partial<Settings>;
+  resolved: Settings;
+}
+
+export interface Receipt {
+  text: string;
+  items: ReceiptItem[];
+  tokens: number;
+  budget: number;
+  at: number;
+  /** For what was sent: whether the adapter saw it go out. */
+  delivered?: boolean;
+}
+
+/** A run of passages on the story map. The runs are in order and cover the whole story. */
+export interface MapRun {
+  from: number;
+  to: number;
+  state: 'verbatim' | 'model' | 'edited' | 'draft' | 'changed' | 'failed' | 'dropped';
+  /** 0 for word for word. */
+  layer: number;
+  /** The site no longer has this text. */
+  trimmed: boolean;
+  /** The timeline node that covers it. */
+  key?: string;
+}
+
+export interface NodeView extends Omit<TreeNode, 'lines' | 'children' | 'version' | 'job'> {
+  text: string;
+  /** Its sentences, each with the passage of the story that best supports it. */
+  lines: Line[];
+  /** With none, opening it shows source text: ask for `passages`. */
+  children: number;
+  model?: string;
+  /** A model is yet to write it, or to write it again. */
+  pending: boolean;
+  /** All that models have written for it, oldest first. */
+  versions: { at: number; model: string; text: string; current: boolean }[];
+}
+
+export interface TimelineView {
+  nodes: NodeView[];
+  /** The writer's edits that are sent beside the timeline. */
+  corrections: NodeView[];
+  plotPoints: PlotPoint[];
+  /** The writer's own whose passage has changed. They are kept, but not sent. */
+  strandedPoints: Marks['plotPoints'];
+  notes: Marks['notes'];
+  map: MapRun[];
+  /** The stretches that the writer uncondensed. */
+  opened: { from: number; to: number }[];
+}
+
+export interface PassageView extends Passage {
+  index: number;
+}
+
+/** Of summaries, and of passages again. */
+export const MOST_HITS = 50;
+
+export interface SearchHit {
+  in: 'summary' | 'passage';
+  from: number;
+  to: number;
+  /** The match with a little around it; `match` is its place in `excerpt`. */
+  excerpt: string;
+  match: [start: number, end: number];
+  /** The keys of the nodes to open to reach it, from the timeline down. Empty for text in the window. */
+  path: string[];
+}
+
+export interface RebuildPreview {
+  reuse: number;
+  redo: number;
+  /** The writer's edits, which are never redone. */
+  edits: number;
+  /** About how much the model will read. */
+  tokens: number;
+}
+
+export interface BackupView {
+  id: number;
+  at: number;
+  reason: 'rebuild' | 'reset' | 'restore';
+  summaries: number;
+  edits: number;
+}
+
+export interface LibraryItem {
+  id: string;
+  title: string;
+  origin: string;
+  passages: number;
+  /** About what it takes on disk, with its summaries. */
+  bytes: number;
+  updatedAt: number;
+  /** It is open in a tab now. */
+  open: boolean;
+}
+
+export type ReadingView =
+  | { state: 'untested' }
+  | { state: 'testing'; model: string; asked: number; total: number }
+  | { state: 'fault'; fault: EngineFault; detail: string }
+  | { state: 'tested'; model: string; result: ReadingResult; usedAnyway: boolean };
+
+/** A model that the open site could lend us, and what agreeing to it would cost. */
+export interface SiteModelView {
+  /** The value for the `model` setting. */
+  model: string;
+  name: string;
+  provider: string;
+  testTokens: number;
+  backlogTokens: number;
+  agreed: boolean;
+}
+
+export type ImportResult = { kind: 'story'; story: string } | { kind: 'backup'; stories: number; summaries: number };
+
+export type { ExportFormat } from '../exports';
+
+export interface ExportedFile {
+  name: string;
+  type: string;
+  text: string;
+}

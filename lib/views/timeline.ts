@@ -1,0 +1,102 @@
+import { type ExportFormat, exportMemory } from '../exports';
+import { locator } from '../memory/locate';
+import { descendants, type Entry, type TreeNode } from '../memory/tree';
+import { chapterLabel } from '../memory/wording';
+import type { ExportedFile, MapRun, NodeView, PassageView, TimelineView } from '../protocol/views';
+import { countTokens } from '../story/tokens';
+import type { OpenStory } from '../story-state/open-story';
+import { joinLines } from '../summarize/task';
+
+const MOST_PASSAGES = 20_000;
+
+function nodeView(story: OpenStory, node: TreeNode): NodeView {
+  const { key, layer, from, to, kind, chapters, outdated, failure, changed, previous, mark, opened, version } = node;
+  const lines = story.plan.linesOf(node);
+  const text = joinLines(lines);
+  return {
+    ...{ key, layer, from, to, kind, chapters, outdated, failure, changed, previous, mark, opened, text },
+    lines: lines.map((line) => ({ text: line.text, passage: from + line.passage })),
+    tokens: countTokens(text),
+    children: node.children.length,
+    model: version?.model,
+    pending: story.style !== '' && node.job !== undefined,
+    versions: (story.input.summaries.get(key)?.versions ?? []).map(({ at, model, lines }) => ({
+      at,
+      model,
+      text: joinLines(lines),
+      current: at === version?.at,
+    })),
+  };
+}
+
+export function timelineView(story: OpenStory): TimelineView {
+  const { timeline, corrections, plotPoints } = story.plan;
+  const locate = locator(story.state.passages);
+  const view = (entry: Entry) => nodeView(story, inFull(story, entry));
+  return {
+    nodes: timeline.map(view),
+    corrections: corrections.map(view),
+    plotPoints,
+    strandedPoints: story.state.marks.plotPoints.filter(
+      ({ passage }) => !story.state.passages.some(({ hash }) => hash === passage),
+    ),
+    notes: story.state.marks.notes,
+    map: mapOf(story),
+    opened: story.state.marks.opened.flatMap(({ passages }) => locate(passages) ?? []),
+  };
+}
+
+/** An edit may be sent shortened to fit the budget. The writer must see all of it, or the next edit would lose the rest. */
+function inFull(story: OpenStory, entry: Entry): TreeNode {
+  const edit = entry.kind === 'edited' && story.state.marks.edits.find(({ id }) => id === entry.mark);
+  return edit && edit.text !== entry.text ? { ...entry, lines: [{ text: edit.text, passage: 0 }] } : entry;
+}
+
+export function childrenView(story: OpenStory, key: string, count = Infinity, path: string[] = []): NodeView[] {
+  const { timeline, corrections } = story.plan;
+  const node = descendants([...timeline, ...corrections]).find((each) => each.key === key && each.children.length > 0);
+  const { children = [] } = node ?? {};
+  const reach = children.findIndex((child) => path.includes(child.key)) + 1;
+  return children.slice(0, Math.max(count, reach)).map((child) => nodeView(story, child));
+}
+
+export function passagesView({ state }: OpenStory, from: number, to: number): PassageView[] {
+  const first = Math.max(0, from);
+  return state.passages
+    .slice(first, Math.min(to, first + MOST_PASSAGES))
+    .map(({ text, speaker, by }, offset) => ({ text, speaker, by, index: first + offset }));
+}
+
+function mapOf({ plan, state }: OpenStory): MapRun[] {
+  const { trimmed, passages } = state;
+  const stateOf = (node: TreeNode): MapRun['state'] => (node.changed ? 'changed' : node.failure ? 'failed' : node.kind);
+  const runs: Omit<MapRun, 'trimmed'>[] = [
+    { from: 0, to: plan.dropped, state: 'dropped', layer: 0 },
+    ...plan.timeline.map((node) => ({
+      from: node.from,
+      to: node.to,
+      state: stateOf(node),
+      layer: node.layer,
+      key: node.key,
+    })),
+    { from: Math.max(plan.covered, plan.dropped), to: passages.length, state: 'verbatim', layer: 0 },
+  ];
+  return runs
+    .flatMap((run) => [
+      { ...run, to: Math.min(run.to, trimmed), trimmed: true },
+      { ...run, from: Math.max(run.from, trimmed), trimmed: false },
+    ])
+    .filter(({ from, to }) => from < to);
+}
+
+export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
+  const { plan, state, settings } = story;
+  return exportMemory(format, {
+    title: state.title,
+    category: settings.lorebookCategory,
+    entries: plan.timeline
+      .filter(({ text }) => text)
+      .map((entry) => ({ label: chapterLabel(entry) || `Passages ${entry.from + 1}–${entry.to}`, text: entry.text })),
+    notes: [...state.marks.notes, ...plan.corrections].map(({ text }) => text),
+  });
+}
