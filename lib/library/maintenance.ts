@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import { applyAction, type MarkAction } from '../memory/actions';
+import { methodRule } from '../memory/methods';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { BackupView, RebuildPreview } from '../protocol/views';
 import { mergeMarks } from '../store/merge-marks';
@@ -47,9 +48,9 @@ export function previewRebuild(story: OpenStory, all: boolean): RebuildPreview {
 /** What a backlog of `plan.jobs` and the merges above them will have a model read. */
 export function backlogTokens(story: OpenStory): number {
   const spans = story.plan.jobs.filter(({ task }) => task.kind === 'span');
-  const isRolling = story.settings.method === 'rolling';
+  const { isChain } = methodRule(story.settings);
   const { passages } = story.state;
-  const stretches = isRolling ? story.plan.timeline.filter(({ kind }) => kind === 'draft') : spans;
+  const stretches = isChain ? story.plan.timeline.filter(({ kind }) => kind === 'draft') : spans;
   // Prompts, replies and merges add about a third.
   return Math.round(1.35 * stretches.reduce((sum, { from, to }) => sum + tokensOf(passages.slice(from, to)), 0));
 }

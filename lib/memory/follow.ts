@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { type KeyedPassage, keyPassage } from '../story/passage';
 import { placesByHash, TELLING_TOKENS } from './locate';
-import { METHOD_RULES } from './methods';
+import { methodRule } from './methods';
 import { Outline } from './outline';
 import type { Settings } from './settings';
 import { tokensOf } from './tree';
@@ -100,7 +100,7 @@ function startOf(seen: readonly KeyedPassage[], { passages, trimmed }: Followed,
 
 function firstSpanLength(passages: readonly KeyedPassage[], settings: Settings): number {
   const outline = new Outline(passages, settings);
-  return METHOD_RULES[settings.method].cut(outline, { from: 0, to: passages.length })[0]?.to ?? passages.length;
+  return methodRule(settings).cut(outline, { from: 0, to: passages.length })[0]?.to ?? passages.length;
 }
 
 /** By length, since break rows and a chat's "Continue" are found everywhere. */

@@ -8,7 +8,7 @@ import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
 import { editedNode } from './marked';
 import { Memo } from './memo';
-import { METHOD_RULES } from './methods';
+import { methodRule } from './methods';
 import { Planner } from './planner';
 import { isWorthSending, listPlotPoints } from './plot-points';
 import { contains, descendants, type Entry, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
@@ -18,7 +18,7 @@ export { Memo };
 
 export function plan(input: PlanInput, memo = new Memo()): Plan {
   const { settings, marks, capacity, trimmed } = input;
-  const method = METHOD_RULES[settings.method];
+  const method = methodRule(settings);
   const planner = new Planner(input, method, memo);
   const { budget, start } = planner.window;
 
@@ -43,7 +43,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const replaced = capacity?.omits && !settings.keepCovered ? (arranged.replaces ?? 0) : 0;
   return {
     timeline: fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false),
-    jobs: arranged.paused ? [] : jobs,
+    jobs: method.isPaused?.(settings) ? [] : jobs,
     progress: { ...progress, total: progress.total + (arranged.queued ?? 0) },
     dropped: arranged.dropped ?? 0,
     covered: nodes.at(-1)?.to ?? 0,
@@ -58,12 +58,12 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
 }
 
 /** Opens merged summaries only after the method has arranged them, so that opening one never causes other merges. */
-function uncondense({ input, locate }: Planner, timeline: TreeNode[]): TreeNode[] {
+function uncondense({ input, locate, method }: Planner, timeline: TreeNode[]): TreeNode[] {
   const opened = input.marks.opened.flatMap(({ passages, layer }) => {
     const place = locate(passages);
     return place ? [{ ...place, layer }] : [];
   });
-  if (opened.length === 0 || input.settings.method === 'rolling') return timeline;
+  if (opened.length === 0 || method.isChain) return timeline;
 
   const isOpen = (node: TreeNode) =>
     node.kind !== 'edited' &&
@@ -77,10 +77,10 @@ function uncondense({ input, locate }: Planner, timeline: TreeNode[]): TreeNode[
 }
 
 /** An edit is sent one way or another, unless a later edit of the text around it has taken its place. */
-function unplacedEdits({ marked, settings }: Planner, timeline: readonly TreeNode[]): Entry[] {
+function unplacedEdits({ marked, method }: Planner, timeline: readonly TreeNode[]): Entry[] {
   if (marked.length === 0) return [];
-  // A merge may lose the very correction, so an edit below one is sent too. Only a rolling summary takes its place.
-  const placed = descendants(timeline, ({ kind }) => kind !== 'edited' && settings.method === 'rolling');
+  // A merge may lose the very correction, so an edit below one is sent too. Only a chain's next step takes its place.
+  const placed = descendants(timeline, ({ kind }) => kind !== 'edited' && Boolean(method.isChain));
   const used = new Set(placed.map(({ mark }) => mark));
   const covered = timeline.at(-1)?.to ?? 0;
   const edits = marked.flatMap(({ mark, ...place }) => ('text' in mark ? [{ place, edit: mark }] : []));

@@ -23,6 +23,16 @@ export interface MethodRule {
   share(settings: Settings): number;
   /** Drafts grow to fill the timeline's share, having no size of their own. */
   stretchesDrafts?: boolean;
+  /** It covers only what has left the window, so it sends nothing while the whole story fits. */
+  followsWindow?: boolean;
+  /** Each summary is written from the one before and takes its place, rather than condensing those below it. */
+  isChain?: boolean;
+  /** The turning points that a model finds become plot points. */
+  findsPlotPoints?: boolean;
+  /** A plot point is sent near the latest turns even when the timeline tells it too. */
+  repeatsPlotPoints?: boolean;
+  /** The writer has stopped its summarising. */
+  isPaused?(settings: Settings): boolean;
   arrange(planner: Planner, tokens: number): Arrangement;
 }
 
@@ -35,7 +45,6 @@ export interface Arrangement {
   dropped?: number;
   /** Summaries that have no node yet, because each needs the text of the one before. */
   queued?: number;
-  paused?: boolean;
 }
 
 /** All that a method works with while it arranges one plan. */
@@ -50,12 +59,12 @@ export class Planner {
 
   constructor(
     readonly input: PlanInput,
-    private readonly method: MethodRule,
+    readonly method: MethodRule,
     memo: Memo,
   ) {
     this.settings = input.settings;
     this.outline = new Outline(input.passages, input.settings);
-    this.window = measureWindow(input);
+    this.window = measureWindow(input, method);
     this.nodes = new Nodes(input, this.outline, memo);
     this.stored = indexSummaries(input.summaries);
     this.locate = locator(input.passages);

@@ -1,14 +1,17 @@
 import { joinLines } from '../summarize/task';
+import { methodRule } from './methods';
 import type { Planner } from './planner';
 import { descendants, type PlanInput, type PlotPoint, type TreeNode } from './tree';
 import { finishedTurns } from './turns';
 
 /** The newest turning points, one for each slot, newest first. One whose passage is gone goes with it. */
-export function listPlotPoints({ input, settings, outline }: Planner, timeline: readonly TreeNode[]): PlotPoint[] {
+export function listPlotPoints(
+  { input, settings, outline, method }: Planner,
+  timeline: readonly TreeNode[],
+): PlotPoint[] {
   const { plotPoints, dismissedPoints } = input.marks;
-  const findsThem = settings.method === 'auto' || settings.method === 'layers';
   // What lies under an edit is what the writer corrected.
-  const nodes = findsThem ? descendants(timeline, ({ kind }) => kind !== 'edited') : [];
+  const nodes = method.findsPlotPoints ? descendants(timeline, ({ kind }) => kind !== 'edited') : [];
   const found = nodes.flatMap(({ version, from, children }) => {
     const point = children.length === 0 ? version?.turningPoint : undefined;
     return point && !dismissedPoints.includes(point.text) ? [{ text: point.text, passage: from + point.passage }] : [];
@@ -20,9 +23,10 @@ export function listPlotPoints({ input, settings, outline }: Planner, timeline: 
     .slice(0, settings.plotPointSlots.length);
 }
 
-/** Layers repeats a point near the latest turns on purpose. Elsewhere the tokens are better spent on recall. */
+/** Unless the method repeats it on purpose, the tokens for a point that the timeline tells are better spent on recall. */
 export function isWorthSending(point: PlotPoint, { settings }: PlanInput, timeline: readonly TreeNode[]): boolean {
-  return settings.method === 'layers' || !timeline.some(({ lines = [] }) => joinLines(lines).includes(point.text));
+  if (methodRule(settings).repeatsPlotPoints) return true;
+  return !timeline.some(({ lines = [] }) => joinLines(lines).includes(point.text));
 }
 
 /** For each slot, how many passages from the end its point goes: before the newest `slot` turns. */

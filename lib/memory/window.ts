@@ -1,4 +1,5 @@
 import { type SpanSize, USUAL_SPAN } from '../summarize/portion';
+import type { MethodRule } from './planner';
 import type { PlanInput } from './tree';
 
 export interface Window {
@@ -14,7 +15,7 @@ export interface Window {
   startAfter(tokens: number): number;
 }
 
-export function measureWindow(input: PlanInput): Window {
+export function measureWindow(input: PlanInput, method: MethodRule): Window {
   const { passages, trimmed, settings, marks, capacity, span: suited = USUAL_SPAN } = input;
   const share = capacity ? (capacity.promptTokens * settings.promptShare) / 100 : settings.budget;
   const limits = [settings.budget, share, capacity?.fieldTokens ?? share, capacity ? capacity.storyTokens / 2 : share];
@@ -31,9 +32,7 @@ export function measureWindow(input: PlanInput): Window {
 
   // The whole budget is set aside, however much of it is used, so that the window does not depend on the memory.
   const tokens = settings.window || (capacity ? capacity.storyTokens - budget : 0);
-  const sendsNothingYet =
-    (settings.method === 'auto' || settings.method === 'rolling') &&
-    trimmed + marks.notes.length + marks.plotPoints.length === 0;
+  const sendsNothingYet = method.followsWindow && trimmed + marks.notes.length + marks.plotPoints.length === 0;
   const fitsWhole = capacity && !settings.window && sendsNothingYet && startWithin(capacity.storyTokens) === 0;
   const start = fitsWhole ? 0 : startWithin(tokens);
   const usualStart =

@@ -1,5 +1,6 @@
 import { isSiteModel, type Library } from '../library/library';
 import type { Part } from '../memory/memory';
+import { methodRule } from '../memory/methods';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { Notice, Status } from '../protocol/status';
 import type { Coverage, Progress, ReadingView, StoryView } from '../protocol/views';
@@ -61,7 +62,7 @@ export function statusOf(library: Library, story: OpenStory, page?: PageReport):
   if (hasWork) return library.scheduler.resting ? { code: 'resting' } : { code: 'summarising', ...progress };
   if (page?.isCopyOnly) return { code: 'copy-only' };
   if (timeline.length === 0) return { code: 'all-in-window' };
-  if (session && story.settings.method === 'rolling' && story.settings.rollingPaused) return { code: 'paused' };
+  if (session && methodRule(story.settings).isPaused?.(story.settings)) return { code: 'paused' };
   return { code: session || timeline.every(({ kind }) => kind !== 'draft') ? 'up-to-date' : 'drafts' };
 }
 

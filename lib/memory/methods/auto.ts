@@ -21,6 +21,8 @@ export const auto: MethodRule = {
     }),
   share: () => 0.5,
   stretchesDrafts: true,
+  followsWindow: true,
+  findsPlotPoints: true,
 
   arrange(planner, room) {
     const { outline, window } = planner;

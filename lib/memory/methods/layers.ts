@@ -21,6 +21,8 @@ export const layers: MethodRule = {
   },
   boundaries: (outline) => outline.turns,
   share: () => 0.8,
+  findsPlotPoints: true,
+  repeatsPlotPoints: true,
 
   arrange(planner) {
     const { outline, settings, input } = planner;

@@ -13,6 +13,9 @@ export const rolling: MethodRule = {
     return cutBySize(outline, gap, { tokens, most: tokens, windowStart: window?.start });
   },
   share: () => 0.8,
+  followsWindow: true,
+  isChain: true,
+  isPaused: ({ rollingPaused }) => rollingPaused,
 
   arrange(planner) {
     const { nodes, outline, settings, window } = planner;
@@ -40,7 +43,6 @@ export const rolling: MethodRule = {
       timeline: summary ? [summary, ...cover] : cover,
       ahead: ahead ? [ahead] : [],
       queued: queued.length,
-      paused: settings.rollingPaused,
     };
   },
 };

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
+import { methodRule } from '../../memory/methods';
 import type { NodeView, StoryView, TimelineView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { Dialog } from '../base/dialog';
@@ -23,7 +24,7 @@ export function Timeline({ story, view }: { story: StoryView; view: TimelineView
   const [query, setQuery] = useState('');
   // Held here, so that what is being typed outlives a merge of the summary beneath it.
   const [editing, setEditing] = useState<NodeView>();
-  const rolling = story.settings.method === 'rolling';
+  const { isChain: rolling = false } = methodRule(story.settings);
   const tree = { story: story.id, draftsOnly: isDraftsOnly(story), rolling, edit: setEditing };
   const { passages, verbatim } = story.coverage;
   const window = { from: passages - verbatim, to: passages };
