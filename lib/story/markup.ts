@@ -1,10 +1,8 @@
 import type { Passage } from './passage';
+import { withoutThinking } from './thinking';
 
 /** What a chat page hides from its reader. One that is never closed hides all that follows. */
-const HIDDEN =
-  /<(think|thinking|reasoning|style|script)(?:\s[^<>]{0,200})?>[\s\S]*?(?:<\/\1>|$)|<!--[\s\S]*?(?:-->|$)/gi;
-/** Some chat templates open the thinking themselves, so the message only closes it. */
-const OPENED_BY_TEMPLATE = /^[\s\S]*<\/think(?:ing)?>/i;
+const HIDDEN = /<(style|script)(?:\s[^<>]{0,200})?>[\s\S]*?(?:<\/\1>|$)|<!--[\s\S]*?(?:-->|$)/gi;
 const IMAGE = /!\[[^[\]\n]{0,200}\]\([^()\n]{1,2000}\)/g;
 const BLOCK_TAG = tagOf('div|p|br|hr|details|summary|center|blockquote|table|thead|tbody|tr|td|th|ul|ol|li|h[1-6]');
 const INLINE_TAG = tagOf('a|b|i|u|s|q|em|strong|small|sub|sup|span|font|img');
@@ -18,16 +16,15 @@ const told = new WeakMap<Passage, string>();
 export function toldText(passage: Passage): string {
   let text = told.get(passage);
   if (text === undefined) {
-    text = /<|!\[/.test(passage.text) ? withoutMarkup(passage.text) : passage.text;
+    text = /[<[◁]/.test(passage.text) ? withoutMarkup(passage.text) : passage.text;
     told.set(passage, text);
   }
   return text;
 }
 
 function withoutMarkup(text: string): string {
-  return text
+  return withoutThinking(text)
     .replace(HIDDEN, '\n')
-    .replace(OPENED_BY_TEMPLATE, '')
     .replace(IMAGE, '')
     .replace(BLOCK_TAG, '\n')
     .replace(INLINE_TAG, '')

@@ -1,6 +1,7 @@
 import type { Capacity } from '../../memory/capacity';
 import type { PreparedMemory } from '../../protocol/page';
 import { koboldPassages } from '../../story/files/kobold-text';
+import { withoutThinking } from '../../story/thinking';
 import type { Adapter, Reading } from '../adapter';
 import { localServer } from '../local-server';
 import { openingWords, watchEditor } from '../request/editor';
@@ -18,7 +19,13 @@ interface Payload {
 /** Lite's globals, as of version 339. It replaces the arrays, so they are looked up each time. */
 const lite = window as unknown as {
   gametext_arr: string[];
-  localsettings: { max_context_length: number; max_length: number; last_known_filename?: string };
+  localsettings: {
+    max_context_length: number;
+    max_length: number;
+    last_known_filename?: string;
+    start_thinking_tag?: string;
+    stop_thinking_tag?: string;
+  };
   pending_response_id?: string;
   custom_kobold_endpoint?: string;
   custom_oai_endpoint?: string;
@@ -27,10 +34,14 @@ const lite = window as unknown as {
   dispatch_submit_generation?: (payload: Payload, ...rest: unknown[]) => unknown;
 };
 
-/** Pictures and sounds are kept in the text, and a model's thinking is no part of the story. */
-const NOT_STORY = /\[<\|(\w)\|.*?\|\1\|>\]|<think>[\s\S]*?<\/think>/g;
+/** Pictures and sounds are kept in the text. */
+const MEDIA = /\[<\|(\w)\|.*?\|\1\|>\]/g;
 
-const storyText = () => lite.gametext_arr.join('').replace(NOT_STORY, '');
+/** Lite leaves old thinking out of its prompts, so it takes no room in the window. */
+function storyText(): string {
+  const { start_thinking_tag: open = '', stop_thinking_tag: close = '' } = lite.localsettings;
+  return withoutThinking(lite.gametext_arr.join('').replace(MEDIA, ''), { tags: { open, close }, pairedOnly: true });
+}
 
 const koboldLite: Adapter = async (host) => {
   if (document.readyState === 'loading') await new Promise((resume) => addEventListener('DOMContentLoaded', resume));

@@ -1,6 +1,7 @@
 import type { Capacity } from '../../memory/capacity';
 import type { PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
+import { withoutThinking } from '../../story/thinking';
 import { countTokens } from '../../story/tokens';
 import { lateBlocks, tokensOf } from './blocks';
 
@@ -30,9 +31,7 @@ function cost(messages: ChatMessage[]): number {
 
 export function passageOf(message: ChatMessage): Passage | undefined {
   if (message.role !== 'user' && message.role !== 'assistant') return undefined;
-  const text = textOf(message)
-    .replace(/^\s*<think>[\s\S]*?<\/think>/, '')
-    .trim();
+  const text = withoutThinking(textOf(message), { pairedOnly: message.role === 'user' }).trim();
   return text ? { text, by: message.role === 'user' ? 'writer' : 'model' } : undefined;
 }
 
