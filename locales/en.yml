@@ -657,3 +657,40 @@ error:
 
   disk:
     full: The disk is full. Free some space, then try again.
+
+  store:
+    newer: Your stories were saved by a newer Erstwhile. Update it to open them.
+
+  backup:
+    tooLarge: The file is larger than the limit of {limit} MB for a backup.
+    libraryTooLarge: The file is larger than the limit of {limit} MB for a backup. Export the stories one at a time.
+    foreign: "{name} is not an Erstwhile backup file. It was left as it is."
+    cutShort: "{name} is damaged: it is cut short, or is not valid JSON. It was left as it is."
+    damaged: "{name} is damaged at {place}. It was left as it is."
+    newer: "{name} was written by a newer Erstwhile (format {version}; this one reads up to {known}). It was left as it is."
+    diskFull: The disk is too full for this backup. Nothing was imported.
+    gone: That backup is no longer kept.
+
+  mark:
+    summaryGone: That summary is no longer in the timeline, because the story has changed.
+    passageGone: That passage is no longer in the story.
+    gone: That is no longer in this story's memory.
+    outOfRange: The story has passages 1 to {last}, so that range is not in it.
+    ownEdit: This summary is your own edit. Revert it first.
+    tokenLimit: The token limit must be a whole number from {min} to {max}.
+    notCondensed: This summary was not condensed from others.
+    nothingEarlier: There is no earlier summary to restore.
+    notesTooLong: Pinned notes may take half the budget, which is {tokens} tokens. Shorten one, or raise it.
+    empty: The text is empty.
+    tooLong: The text is longer than {limit} characters.
+    nameTaken: "{name} is already in the cast, as {holder}. Edit that entry instead."
+
+  setting:
+    unknown: There is no setting called "{name}".
+    toggle: "{name} must be true or false."
+    wholeNumber: "{name} must be a whole number from {min} to {max}."
+    number: "{name} must be a number from {min} to {max}."
+    choice: "{name} must be one of {options}."
+    text: "{name} must be 1 to {max} characters."
+    optionalText: "{name} must be at most {max} characters."
+    slots: "{name} must be up to 20 whole numbers from 0 to 1000, such as 1,1,2,5."

@@ -19,7 +19,7 @@ export async function importFile(file: File, olderPartOf?: string): Promise<Impo
 export async function exportBackup(story?: string): Promise<File> {
   const content = (await ask('prepareBackup', { story })) ?? (await fromDisk(story));
   // Otherwise the writer would learn only on the day they need it that it cannot be imported.
-  checkBackupSize(new Blob([content]).size, ' Export the stories one at a time.');
+  checkBackupSize(new Blob([content]).size, 'backup.libraryTooLarge');
   const day = new Date().toISOString().slice(0, 10);
   return new File([content], `erstwhile-backup-${day}.json`, { type: 'application/json' });
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../errors';
+import { type ErrorCode, InputError } from '../errors';
 import { passageSchema } from '../memory/follow';
 import { overridesSchema } from '../memory/settings';
 import { mapInSlices } from '../platform/time-slices';
@@ -15,13 +15,14 @@ import {
 import type { Store } from './store';
 import { readPassages } from './stories';
 import { summariesOf } from './summaries';
+import { upgradeFile } from './upgrade';
 
 const FORMAT = 'erstwhile-backup';
 const MAX_MEGABYTES = 400;
 
 const headSchema = v.object({ format: v.literal(FORMAT), version: v.pipe(v.number(), v.integer(), v.minValue(1)) });
 
-/** A list that may be long enough to need checking in spells. */
+/** A list that may be long enough to need checking in time slices. */
 const longList = v.custom<unknown[]>(Array.isArray);
 
 const fileSchema = v.object({
@@ -42,9 +43,8 @@ export interface BackupFile extends v.InferOutput<typeof fileSchema> {
   summaries: v.InferOutput<typeof sharedSummarySchema>[];
 }
 
-export function checkBackupSize(bytes: number, advice = ''): void {
-  if (bytes > MAX_MEGABYTES * 2 ** 20)
-    throw new InputError(`The file is larger than the limit of ${MAX_MEGABYTES} MB for a backup.${advice}`);
+export function checkBackupSize(bytes: number, code: ErrorCode = 'backup.tooLarge'): void {
+  if (bytes > MAX_MEGABYTES * 2 ** 20) throw new InputError(code, { limit: MAX_MEGABYTES });
 }
 
 /** Whether a file means to be a backup, however damaged it is further on. */
@@ -53,22 +53,24 @@ export function isBackupFile(text: string): boolean {
 }
 
 export async function parseBackupFile(name: string, text: string): Promise<BackupFile> {
-  const refuse = (why: string) => new InputError(`${name} ${why}. It was left as it is.`);
-  if (!isBackupFile(text)) throw refuse('is not an Erstwhile backup file');
+  if (!isBackupFile(text)) throw new InputError('backup.foreign', { name });
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch {
-    throw refuse('is damaged: it is cut short, or is not valid JSON');
+    throw new InputError('backup.cutShort', { name });
   }
-  if (v.is(headSchema, json) && json.version > FORMAT_VERSION) {
-    throw refuse(`was written by a newer Erstwhile (format ${json.version}; this one reads up to ${FORMAT_VERSION})`);
+  if (v.is(headSchema, json)) {
+    const { version } = json;
+    if (version > FORMAT_VERSION) throw new InputError('backup.newer', { name, version, known: FORMAT_VERSION });
+    if (version < FORMAT_VERSION) upgradeFile(json);
   }
 
   function check<T>(schema: v.GenericSchema<unknown, T>, value: unknown, ...path: (string | number)[]): T {
     const parsed = v.safeParse(schema, value, { abortEarly: true });
     if (parsed.success) return parsed.output;
-    throw refuse(`is damaged at ${path.concat(v.getDotPath(parsed.issues[0]) ?? []).join('.') || 'its start'}`);
+    const place = path.concat(v.getDotPath(parsed.issues[0]) ?? []).join('.');
+    throw place ? new InputError('backup.damaged', { name, place }) : new InputError('backup.foreign', { name });
   }
   const checkEach = <T>(schema: v.GenericSchema<unknown, T>, list: unknown[], path: string) =>
     mapInSlices(list, (item, index) => check(schema, item, path, index));

@@ -10,8 +10,8 @@ import type { KeyedPassage } from '../story/passage';
 import type { SpanSize } from '../summarize/portion';
 import { readingResultSchema } from '../summarize/reading-test';
 
-/** Of the database and the backup file alike. Raising it needs a migration and a new frozen sample in the tests. */
-export const FORMAT_VERSION = 1;
+/** Of the database and the backup file alike. Raising it needs an upgrade, and a sample from `npm run freeze`. */
+export const FORMAT_VERSION = 2;
 
 /** The origins of stories that come from no site. */
 export const FILE_ORIGIN = 'file';
@@ -86,7 +86,7 @@ export interface BackupRecord extends v.InferOutput<typeof backupSchema> {
 export const readingSchema = v.object({
   result: readingResultSchema,
   usedAnyway: v.boolean(),
-  /** The name of the lane that last led to it, and when. */
+  /** The id of the model that last led to it, and when. */
   id: v.string(),
   at: v.number(),
 });
@@ -106,7 +106,7 @@ export interface ReceiptRecord {
 }
 
 /** What is known of one story apart from its record, because it changes at other times. */
-export interface LedgerRecord {
+export interface ActivityRecord {
   story: string;
   receipts?: ReceiptRecord[];
   /** By key, since when the story has had no use for one of its summaries. */

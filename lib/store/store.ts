@@ -1,16 +1,17 @@
 import { Dexie, type DexieOptions, type Table } from 'dexie';
 import { InputError } from '../errors';
 import {
+  type ActivityRecord,
   type BackupRecord,
   type ChunkRecord,
   type DraftsRecord,
   FORMAT_VERSION,
-  type LedgerRecord,
   type Preferences,
   type ReadingRecord,
   type StoryRecord,
   type SummaryRecord,
 } from './records';
+import { upgradeDatabase } from './upgrade';
 
 const NO_PREFERENCES: Preferences = { settings: {}, paused: false, consents: [], unfinished: [], spans: {} };
 
@@ -21,14 +22,14 @@ export class Store extends Dexie {
   declare summaries: Table<SummaryRecord, [origin: string, key: string]>;
   declare drafts: Table<DraftsRecord, string>;
   declare backups: Table<BackupRecord, number>;
-  declare ledgers: Table<LedgerRecord, string>;
+  declare activity: Table<ActivityRecord, string>;
   declare readings: Table<ReadingRecord, [address: string, model: string]>;
   declare preferences: Table<Preferences, 'all'>;
 
   constructor(options?: DexieOptions) {
     // An edit that was reported saved must outlast a power cut.
     super('erstwhile', { chromeTransactionDurability: 'strict', cache: 'disabled', ...options });
-    this.version(FORMAT_VERSION).stores({
+    this.version(1).stores({
       stories: 'id, origin, [origin+source]',
       chunks: '[story+index], story',
       summaries: '[origin+key], [origin+first+key], *stories',
@@ -38,12 +39,13 @@ export class Store extends Dexie {
       readings: '[result.address+result.model], id',
       preferences: '',
     });
+    this.version(FORMAT_VERSION).stores({ ledgers: null, activity: 'story' }).upgrade(upgradeDatabase);
     // Left to itself, Dexie opens a newer database and lets old code write to it.
     this.on(
       'ready',
       () => {
         if (this.backendDB().version < (FORMAT_VERSION + 1) * 10) return;
-        throw new InputError('Your stories were saved by a newer Erstwhile. Update it to open them.');
+        throw new InputError('store.newer');
       },
       true,
     );

@@ -19,16 +19,16 @@ export async function readPassages(store: Store, story: string): Promise<KeyedPa
 
 export function loadStory(store: Store, id: string) {
   return store.transaction('r', store.tables, async () => {
-    const [record, passages, summaries, ledger, kept] = await Promise.all([
+    const [record, passages, summaries, activity, kept] = await Promise.all([
       store.stories.get(id),
       readPassages(store, id),
       summariesOf(store, id),
-      store.ledgers.get(id),
+      store.activity.get(id),
       store.drafts.get(id),
     ]);
     if (!record) return undefined;
     const { length, textBytes, sketch, ...facts } = record;
-    return { state: { ...facts, passages }, summaries, receipts: ledger?.receipts ?? [], drafts: kept?.drafts };
+    return { state: { ...facts, passages }, summaries, receipts: activity?.receipts ?? [], drafts: kept?.drafts };
   });
 }
 
@@ -81,7 +81,7 @@ export function deleteStory(store: Store, story: string): Promise<void> {
     await release(store, story, await summariesOf(store, story));
     await store.chunks.where({ story }).delete();
     await store.backups.where({ story }).delete();
-    await store.ledgers.delete(story);
+    await store.activity.delete(story);
     await store.drafts.delete(story);
     await store.stories.delete(story);
   });

@@ -19,12 +19,12 @@ export function tidy(store: Store, story: string, inUse: ReadonlySet<string>, no
       ...backups.flatMap(({ versions, marks }) => [versions, marks.chosen]),
     ];
 
-    const ledger = await store.ledgers.get(story);
+    const activity = await store.activity.get(story);
     const unused = records
       .filter(
         ({ key }) => !inUse.has(key) && !backups.some((backup) => backup.story === story && key in backup.versions),
       )
-      .map((record) => ({ record, since: ledger?.abandoned?.[record.key] ?? now }))
+      .map((record) => ({ record, since: activity?.abandoned?.[record.key] ?? now }))
       .sort((a, b) => b.since - a.since);
     // What has only just been abandoned is the likeliest to come back, however much of it there is.
     const kept = unused.filter(
@@ -41,7 +41,7 @@ export function tidy(store: Store, story: string, inUse: ReadonlySet<string>, no
     await store.summaries.bulkPut(thinned);
     await release(store, story, cleared);
     const abandoned = Object.fromEntries(kept.map(({ record, since }) => [record.key, since]));
-    await store.ledgers.put({ ...ledger, story, abandoned });
+    await store.activity.put({ ...activity, story, abandoned });
     return { thinned, cleared: cleared.map(({ key }) => key) };
   });
 }

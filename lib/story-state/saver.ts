@@ -110,7 +110,7 @@ export class Saver {
         await writeStory(store, facts, passages, this.#text.passages);
       }
       if (receipts !== this.#savedReceipts && receipts.length > 0) {
-        await store.ledgers.put({ ...(await store.ledgers.get(story.id)), story: story.id, receipts });
+        await store.activity.put({ ...(await store.activity.get(story.id)), story: story.id, receipts });
       }
       return adopt(store, story, summaries);
     });

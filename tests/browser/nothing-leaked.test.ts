@@ -55,7 +55,7 @@ it('a page gets no other origin’s story, no key and no setting, even with a co
 
 it('the key goes to its server, and into no backup or support report', async () => {
   expect(mock.summaryCalls[0].headers.authorization).toBe(`Bearer ${KEY}`);
-  const tables = ['stories', 'chunks', 'summaries', 'backups', 'ledgers', 'readings', 'preferences'];
+  const tables = ['stories', 'chunks', 'summaries', 'backups', 'activity', 'readings', 'preferences'];
   const source = JSON.stringify(await Promise.all(tables.map(ext.rows)));
   expect(source).toContain('left-handed');
   expect(source + (await ext.ask('supportReport', {}))).not.toContain(KEY);

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, 
 import { newProfile } from '../support/chromium';
 import { probeOf } from '../support/extension-probe';
 import { launchFirefox } from '../support/firefox';
+import { layDatabase } from '../support/frozen-database';
 import { startHuggingFace } from '../support/hugging-face';
 import { serveStandIn } from '../support/local-apps';
 import { longChat, seeded } from '../support/long-chat';
@@ -276,26 +277,10 @@ describe('a full disk', () => {
 });
 
 describe('formats', () => {
-  async function lay({ version, stores }) {
+  async function lay(database) {
     await ext.ask('library').catch(() => {});
     await ext.killWorker();
-    await ext.ours.evaluate(
-      async ({ version, stores }) => {
-        const done = (request) =>
-          new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-        await done(indexedDB.deleteDatabase('erstwhile'));
-        const opening = indexedDB.open('erstwhile', version);
-        opening.onupgradeneeded = () => {
-          for (const [name, { keyPath, autoIncrement, indexes, rows }] of Object.entries(stores)) {
-            const store = opening.result.createObjectStore(name, { keyPath, autoIncrement });
-            for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
-            for (const row of rows) store.put(row, keyPath ? undefined : 'all');
-          }
-        };
-        (await done(opening)).close();
-      },
-      { version, stores },
-    );
+    await ext.ours.evaluate(layDatabase, database);
   }
 
   async function expectSample({ ask } = ext) {
@@ -314,10 +299,10 @@ describe('formats', () => {
 
   it('forgetting removes all of a story, and a backup file of format 1 brings it back', async () => {
     await ext.ask('forget', { story: await expectSample() });
-    for (const table of ['stories', 'chunks', 'summaries', 'drafts', 'backups', 'ledgers'])
+    for (const table of ['stories', 'chunks', 'summaries', 'drafts', 'backups', 'activity'])
       expect(await ext.rows(table)).toEqual([]);
     const file = frozen('backup-1.json');
-    await expect(ext.importText('a.json', file.replace('"version":1', '"version":2'))).rejects.toThrow(
+    await expect(ext.importText('a.json', file.replace('"version":1', '"version":99'))).rejects.toThrow(
       'newer Erstwhile',
     );
     await expect(ext.importText('a.json', file.slice(0, -100))).rejects.toThrow('damaged');
@@ -337,7 +322,7 @@ describe('formats', () => {
 
   it('a newer database is refused and left as it was', async () => {
     const database = JSON.parse(frozen('database-1.json'));
-    await lay({ ...database, version: 20 });
+    await lay({ ...database, version: 990 });
     await expect(ext.ask('library')).rejects.toThrow('newer Erstwhile');
     expect(await ext.rows('stories')).toEqual(database.stores.stories.rows);
   });

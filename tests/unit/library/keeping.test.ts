@@ -185,14 +185,6 @@ describe('carrying memory elsewhere', () => {
     await expect(importText('backup.json', file)).rejects.toThrow('Nothing was imported');
     expect(await everything()).toBe(before);
   });
-
-  it('reads the frozen backup file of format 1 whole', async () => {
-    const { store, ask, importText } = await wiredBackground();
-    const file = readFileSync('tests/fixtures/formats/backup-1.json', 'utf8');
-    await ask.pause({ paused: true });
-    await importText('backup.json', file);
-    expect(JSON.parse(await writeBackupFile(store))).toEqual(JSON.parse(file));
-  });
 });
 
 describe('views', () => {
