@@ -652,6 +652,41 @@ setting:
 
 # What went wrong, by the code of a `CodedError`. Each names the cause, and the next step if there is one.
 error:
+  server:
+    badAddress: That is not a server address. One looks like http://localhost:11434/v1.
+    secretInAddress: Leave the password or key out of the server address, and give it as the key.
+    badKey: The key holds a character that no key has. Copy it again.
+    badContext: "The context size is a whole number of tokens, from {least} up."
+    needsConsent: "{host} is not this machine. Agree to send your stories there first."
+    notAllowed: "Erstwhile was not allowed to send stories to {host}. Connect it again under Models, and allow it."
+    notConnected: "{host} is not connected, so nothing is sent to it. Connect it under Models, or choose another model."
+    noneFound: No server answered at the usual ports of llama.cpp, Ollama, KoboldCpp or LM Studio. Start one, or type its address.
+    noModel: "{host} has no chat model. Load one there first."
+    unreachable: "{host} cannot be reached. Check that it is running at that address."
+    offline: "{host} cannot be reached. Check your connection."
+    silent: "{host} said nothing for {seconds} seconds. Restart it, or choose a smaller model."
+    stalled: "{host} kept the line open but wrote nothing for {seconds} seconds. Try later, or choose another model."
+    brokeOff: "{host} broke off its reply. Try again."
+    notAnApi: "{host} does not answer as an OpenAI API does. Check the address, which usually ends in /v1."
+    swapped: "{host} now runs another model."
+    needsKey: "{host} needs a key ({reason}). Give it one under Models."
+    keyRefused: "{host} refused the key ({reason}). Change the key under Models."
+    noCredit: "{host} wants payment ({reason}). Add credit to your account there."
+    forbidden: "{host} refused the request ({reason}). Check what your key may use, or choose another model."
+    originRefused: "{host} refused the request ({reason}). If it is Ollama, set OLLAMA_ORIGINS to chrome-extension://*,moz-extension://* and restart it."
+    rateLimited: "{host} has had too many requests ({reason}). Wait a while, or check your quota."
+    tooLong: "{host} cannot take this much text at once ({reason}). Raise its context size."
+    notFound: "{host} has no such model or address ({reason}). Check the address, which usually ends in /v1, and the model’s name."
+    busy: "{host} is busy or down ({reason}). Try later, or choose another model."
+    failed: "{host} failed ({reason}). Check its log."
+    providerFailed: "{host} failed ({reason}). Try later, or choose another model."
+
+  reading:
+    unmarked: "{model} gave empty or cut-off answers, so its reading test could not be marked. Switch its thinking off or raise its context size, then try again."
+
+  spending:
+    badCap: The daily cap is a whole number of tokens.
+
   story:
     gone: That story is no longer in the library.
 
