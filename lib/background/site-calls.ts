@@ -34,7 +34,7 @@ export class SiteCalls {
       if (reply.type === 'completed') return { text: reply.text, cutOff: reply.cutOff };
       if (reply.fault !== 'gave-way') {
         const wait = Math.min(reply.retryAfterMs ?? 0, LONGEST_WAIT_MS);
-        throw new EngineError(reply.fault, `${this.site} ${EXPLANATIONS[reply.fault]}`, wait);
+        throw new EngineError(reply.fault, `${this.site} ${EXPLANATIONS[reply.fault]}`, {}, wait);
       }
       await new Promise((resolve) => setTimeout(resolve, AFTER_GIVING_WAY_MS));
       await this.calm();

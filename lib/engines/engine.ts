@@ -1,3 +1,5 @@
+import { CodedError, type ErrorCode, type ErrorParams } from '../errors';
+
 export interface Message {
   role: 'system' | 'user' | 'assistant';
   content: string;
@@ -11,10 +13,21 @@ export interface CompletionRequest {
   stop?: string[];
 }
 
+/** The tokens of one call. Thinking counts as written. */
+export interface Usage {
+  read: number;
+  written: number;
+}
+
 export interface Completion {
+  /** It may still hold the model's thinking. */
   text: string;
   /** The reply ran into `maxTokens`. */
   cutOff: boolean;
+  /** The model also thought, apart from `text`. */
+  thought?: boolean;
+  /** As the provider counted it. Without it, the text is counted. */
+  usage?: Usage;
 }
 
 /** Something that runs a model: in the browser, on a server, or on the writing site. */
@@ -27,8 +40,12 @@ export interface Engine {
   readonly contextTokens: number;
   /** How many calls are worth having under way at once. */
   readonly parallel: number;
-  /** Calls may cost money, so the reading test asks several questions in each. */
+  /** Calls may cost money: true unless the model is known to run on this machine. They are counted and capped. */
   readonly metered: boolean;
+  /** It answers one call at a time, so ours is cancelled when the writer sends a turn, and made again after. */
+  readonly oneAtATime?: boolean;
+  /** Its model thinks although told not to, so replies need more room. Set by whoever finds that out. */
+  thinks?: boolean;
   /** Tokens a second, if it has been timed on this device. */
   readonly speed?: { reads: number; writes: number };
   /** Rejects with an `EngineError`, or with the signal's reason. */
@@ -40,6 +57,9 @@ export type EngineFault =
   | 'timeout'
   | 'unauthorised'
   | 'forbidden'
+  | 'no-credit'
+  | 'swapped'
+  | 'unmarked'
   | 'rate-limited'
   | 'server-error'
   | 'too-long'
@@ -48,14 +68,15 @@ export type EngineFault =
   | 'device-lost';
 
 /** The engine gave no answer. That says nothing of the model or of the text. */
-export class EngineError extends Error {
+export class EngineError extends CodedError {
   override name = 'EngineError';
 
   constructor(
     readonly fault: EngineFault,
-    message: string,
+    code: ErrorCode,
+    params?: ErrorParams,
     readonly retryAfterMs?: number,
   ) {
-    super(message);
+    super(code, params);
   }
 }

@@ -45,6 +45,7 @@ export function serverError(
     return new EngineError(
       'rate-limited',
       `${server} has had too many requests (429). Wait a while, or check its quota.`,
+      {},
       wait,
     );
   }
@@ -53,5 +54,5 @@ export function serverError(
   }
   const step =
     status === 404 ? 'Check the address, which usually ends in /v1, and the model’s name.' : 'Check its log.';
-  return new EngineError('server-error', `${server} failed${status < 300 ? '' : ` (${status})`}${said}. ${step}`, wait);
+  return new EngineError('server-error', `${server} failed${status < 300 ? '' : ` (${status})`}${said}. ${step}`, {}, wait);
 }
