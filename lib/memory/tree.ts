@@ -68,6 +68,8 @@ export interface Job extends Stretch {
   rule: string;
   parts: string[];
   task: Task;
+  /** It redoes work that the writer did not ask to have redone, so on a paid model it waits for their agreement. */
+  asksFirst?: boolean;
 }
 
 export interface PlotPoint {
