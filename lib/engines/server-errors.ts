@@ -54,5 +54,10 @@ export function serverError(
   }
   const step =
     status === 404 ? 'Check the address, which usually ends in /v1, and the model’s name.' : 'Check its log.';
-  return new EngineError('server-error', `${server} failed${status < 300 ? '' : ` (${status})`}${said}. ${step}`, {}, wait);
+  return new EngineError(
+    'server-error',
+    `${server} failed${status < 300 ? '' : ` (${status})`}${said}. ${step}`,
+    {},
+    wait,
+  );
 }

@@ -20,7 +20,7 @@ export async function launchBuilt(on: Setup['on']) {
   const { device } = await picker.view();
 
   /** A GGUF as the built extension's host runs it on this device, loaded and warm. */
-  async function load(path: string): Promise<Required<Engine>> {
+  async function load(path: string): Promise<Engine & Required<Pick<Engine, 'speed'>>> {
     const hub = await startHuggingFace({ 'bench/model/model.gguf': path });
     const id = hub.idOf('bench/model/model.gguf');
     await download(id).finally(hub.close);
