@@ -1,6 +1,6 @@
 /** Each room may import the rooms listed beside it, and no others. docs/architecture.md says why. */
 const CORE = ['errors', 'story', 'summarize', 'recall', 'memory', 'cast'];
-const STATE = [...CORE, 'platform', 'engines', 'protocol', 'store', 'scheduler', 'sites/pieces.ts'];
+const STATE = [...CORE, 'platform', 'engines', 'protocol', 'store', 'scheduler'];
 const ROOMS = {
   errors: [],
   platform: ['errors'],
@@ -13,8 +13,8 @@ const ROOMS = {
   exports: CORE,
   store: [...CORE, 'platform'],
   scheduler: [...CORE, 'platform', 'engines', 'store'],
-  protocol: [...CORE, 'platform', 'engines/engine.ts', 'exports', 'store', 'sites/pieces.ts'],
-  sites: ['story', 'platform', 'protocol/page.ts', 'memory/memory.ts', 'memory/capacity.ts', 'engines/engine.ts'],
+  protocol: [...CORE, 'platform', 'engines/engine.ts', 'exports', 'store'],
+  sites: ['story', 'platform', 'protocol/page.ts', 'memory/(memory|render|sources|capacity).ts', 'engines/engine.ts'],
   'story-state': [...STATE, 'library'],
   library: [...STATE, 'story-state'],
   views: [...STATE, 'story-state', 'library', 'exports'],

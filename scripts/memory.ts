@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { render } from '../lib/memory/render';
 import './locale';
 import { InputError } from '../lib/errors';
 import { addStoryFile } from '../lib/library/imports';
@@ -40,7 +41,7 @@ async function main(): Promise<string> {
   }
 
   await story.warm();
-  const memories = options.queries.map((query) => story.compose(query).memory.text);
+  const memories = options.queries.map((query) => render(story.compose(query)).text);
   if (!options.json) return printable(memories.join('\n\n----\n\n'));
   const timeline = (story.settings.enabled ? story.plan.timeline : []).map(({ from, to, layer, kind, text }) => ({
     from: from + 1,

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { compose } from '../lib/memory/compose';
 import { NO_MARKS } from '../lib/memory/marks';
 import { plan } from '../lib/memory/plan';
+import { render } from '../lib/memory/render';
 import { resolveSettings } from '../lib/memory/settings';
 import { keyPassage } from '../lib/story/passage';
 import { SAMPLE_SETTINGS, SAMPLE_STORY } from '../lib/ui/welcome/sample-story';
@@ -18,7 +19,7 @@ function printSample(reason: string): void {
   const passages = SAMPLE_STORY.passages.map(keyPassage);
   const input = { passages, trimmed: 0, settings, marks: NO_MARKS, summaries: new Map(), style: '' };
   console.log(`\n${reason} This is the memory of the sample story, "${SAMPLE_STORY.title}":\n`);
-  console.log(compose(input, plan(input)).memory.text);
+  console.log(render(compose(input, plan(input))).text);
   console.log(`\nChrome:  in chrome://extensions, turn on Developer mode and Load unpacked ${CHROME_BUILD}`);
   console.log(`Firefox: in about:debugging, Load Temporary Add-on ${FIREFOX_BUILD}/manifest.json`);
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Library } from '../library/library';
+import { render } from '../memory/render';
 import { type FromPage, fromPageSchema, type SiteInfo, type ToPage, type Trouble } from '../protocol/page';
 import { SITES, type SiteId } from '../sites/list';
 import type { Store } from '../store/store';
@@ -121,7 +122,7 @@ export class PageConnection {
       return;
     }
 
-    const text = isOn ? story.compose().memory.text : undefined;
+    const text = isOn ? render(story.compose()).text : undefined;
     this.#pushed = { text, story, basis, summaries, at: Date.now() };
     if (last && last.text === text) return;
     if (!isOn) this.#asked = undefined;
@@ -153,7 +154,7 @@ export class PageConnection {
         break;
       case 'delivered':
         if (this.trouble?.kind === 'cannot-deliver') this.trouble = undefined;
-        if (this.story) noteDelivered(this.story, message.serial, message.revised);
+        if (this.story) noteDelivered(this.story, message.serial, message.dropped);
         break;
       case 'trouble':
         this.trouble = message;

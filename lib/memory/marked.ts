@@ -1,9 +1,9 @@
 import { hash } from '../story/hash';
 import { splitSentences } from '../story/sentences';
+import { countBelow } from '../story/sorted';
 import { countTokens } from '../story/tokens';
 import type { MarkPosition } from './locate';
 import type { Edit, Marks, Range } from './marks';
-import { countBelow } from './outline';
 import { contains, overlap, type Stretch, type TreeNode } from './tree';
 
 /** One of the writer's edits or ranges, where it stands now. */

@@ -1,5 +1,6 @@
 import { findChapters } from '../story/chapters';
 import { type KeyedPassage, turnStarts } from '../story/passage';
+import { countBelow } from '../story/sorted';
 import type { Settings } from './settings';
 import type { Stretch } from './tree';
 
@@ -57,17 +58,6 @@ export class Outline {
   tokens({ from, to }: Stretch): number {
     return (this.measures.sums[to] ?? 0) - (this.measures.sums[from] ?? 0);
   }
-}
-
-/** How many of the sorted numbers are below `limit`. */
-export function countBelow(sorted: readonly number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? limit) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Cuts a stretch at each of the sorted places that falls inside it. */

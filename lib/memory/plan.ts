@@ -11,8 +11,11 @@ import { Memo } from './memo';
 import { methodRule } from './methods';
 import { Planner } from './planner';
 import { isWorthSending, listPlotPoints } from './plot-points';
+import { notesSection } from './sections/notes';
+import { plotPointsSection } from './sections/plot-points';
+import { timelineSection } from './sections/timeline';
 import { contains, descendants, type Entry, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
-import { headingTokens, partTokens } from './wording';
+import { headingTokens, sectionTokens } from './wording';
 
 export { Memo };
 
@@ -24,16 +27,17 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
 
   const notes = marks.notes.map(({ text }) => text);
   const timelineTokens = (share: number, beside: number) =>
-    Math.max(budget / 2, Math.min(budget * share, budget - beside)) - headingTokens('timeline');
+    Math.max(budget / 2, Math.min(budget * share, budget - beside)) - headingTokens(timelineSection);
   const share = settings.recall ? method.share(settings) : 1;
-  const arranged = method.arrange(planner, timelineTokens(share, partTokens('note', notes)));
+  const arranged = method.arrange(planner, timelineTokens(share, sectionTokens(notesSection, notes)));
   const nodes = uncondense(planner, arranged.timeline);
 
   const plotPoints = listPlotPoints(planner, nodes);
   const corrections = unplacedEdits(planner, nodes);
   const points = plotPoints.filter((point) => isWorthSending(point, input, nodes)).map(({ text }) => text);
   const beside =
-    partTokens('note', [...notes, ...corrections.map(({ text }) => text)]) + partTokens('plot-point', points);
+    sectionTokens(notesSection, [...notes, ...corrections.map(({ text }) => text)]) +
+    sectionTokens(plotPointsSection, points);
   // What the writer asked to see in detail comes before recall.
   const isCurated = nodes.some(({ opened, mark }) => opened || mark);
   const written = nodes.reduce((sum, node) => sum + node.tokens + 1, 0);

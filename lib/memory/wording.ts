@@ -1,14 +1,7 @@
 import { countTokens } from '../story/tokens';
-import type { Part } from './memory';
+import type { Item, Section } from './memory';
+import { asAside, itemText } from './render';
 import type { TreeNode } from './tree';
-
-/** Square brackets are how story models are used to seeing notes that are not part of the prose. */
-export const HEADINGS: Record<Part, string> = {
-  timeline: '[The story so far]',
-  note: '[Notes]',
-  'plot-point': '[Turning points]',
-  recall: '[Recalled from earlier in the story]',
-};
 
 export function chapterLabel({ chapters }: Pick<TreeNode, 'chapters'>): string {
   if (!chapters) return '';
@@ -25,16 +18,26 @@ export function lineTokens(text: string): number {
   return countTokens(`${text}\n`);
 }
 
-/** What a part's heading costs, with the blank line before it. */
-export function headingTokens(part: Part): number {
-  return lineTokens(`\n${HEADINGS[part]}`);
+export function itemTokens(item: Item): number {
+  return lineTokens(item.depth === undefined ? itemText(item) : asAside(itemText(item)));
 }
 
-export function partTokens(part: Part, texts: readonly string[]): number {
-  return texts.length === 0 ? 0 : texts.reduce((sum, text) => sum + lineTokens(text), headingTokens(part));
+/** What a section's heading costs, with the blank line before it. */
+export function headingTokens({ heading }: Pick<Section, 'heading'>): number {
+  return lineTokens(`\n${heading}`);
 }
 
-/** A plot point that stands alone among the latest turns, where it must not read as something happening now. */
-export function asAside(text: string): string {
-  return `[Earlier: ${text}]`;
+export function sectionTokens(section: Pick<Section, 'heading'>, texts: readonly string[]): number {
+  return texts.length === 0 ? 0 : texts.reduce((sum, text) => sum + lineTokens(text), headingTokens(section));
+}
+
+/** Each item that fits in the room which those before it left. */
+export function fitting(items: readonly Item[], room: number): Item[] {
+  let left = room;
+  return items.filter((item) => {
+    const tokens = itemTokens(item);
+    if (tokens > left) return false;
+    left -= tokens;
+    return true;
+  });
 }

@@ -10,7 +10,6 @@
 import * as v from 'valibot';
 import type { CompletionRequest } from '../engines/engine';
 import type { Memory } from '../memory/memory';
-import type { Piece } from '../sites/pieces';
 
 const MAX_PASSAGES = 1_000_000;
 const MAX_PASSAGE_LENGTH = 5_000_000;
@@ -89,7 +88,7 @@ export const fromPageSchema = v.variant('type', [
   /** For the story as last sent. Always answered by a `memory` with this `ask`, though the page may not wait for it. */
   message('ask', { ask: count, query: v.optional(text(MAX_PASSAGE_LENGTH)) }),
   /** The memory with this serial was seen to reach the site. It ends a `cannot-deliver`. */
-  message('delivered', { serial: count, revised: v.optional(v.pipe(v.array(text(100_000)), v.maxLength(10_000))) }),
+  message('delivered', { serial: count, dropped: v.optional(v.pipe(v.array(position), v.maxLength(100_000))) }),
   message('trouble', troubleSchema.entries),
   message('generating', { on: v.boolean() }),
   /** A send is likely soon: have the plan and the recall index ready. */
@@ -114,13 +113,12 @@ export type CallFault = Extract<FromPage, { type: 'call-failed' }>['fault'];
 export interface PreparedMemory {
   /** Names it in `delivered`, so that the receipt shows what was really sent. Unique across restarts of the worker. */
   serial: number;
+  /** Its sources are counted from the page's first passage. */
   memory: Memory;
   /** It draws on no passage of the page's from this one on. */
   reach: number;
-  /** What its words stand on, so that the page can take out what an edit has made untrue. */
-  pieces: Piece[];
-  /** Each piece's text, once the page has done so. */
-  revised?: string[];
+  /** The numbers of the claims that the page took out, since an edit had made them untrue. */
+  dropped?: number[];
 }
 
 export type ToPage =

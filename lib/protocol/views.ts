@@ -1,6 +1,7 @@
 import type { EngineFault } from '../engines/engine';
 import type { Marks } from '../memory/marks';
-import type { Part, ReceiptItem } from '../memory/memory';
+import type { ReceiptItem } from '../memory/receipt';
+import type { SectionName } from '../memory/sections';
 import type { Settings } from '../memory/settings';
 import type { PlotPoint, TreeNode } from '../memory/tree';
 import type { Passage } from '../story/passage';
@@ -40,7 +41,7 @@ export interface StoryView {
   coverage: Coverage;
   progress: Progress;
   /** The memory as it would be sent now. */
-  tokens: { budget: number; used: number; parts: Record<Part, number> };
+  tokens: { budget: number; used: number; sections: { name: SectionName; tokens: number }[] };
 }
 
 /** In passages. `verbatim`, `model`, `edited`, `draft` and `dropped` add up to `passages`. */

@@ -1,17 +1,15 @@
-import type { PreparedMemory } from '../protocol/page';
+import type { Memory } from '../memory/memory';
+import { type RenderedMemory, render } from '../memory/render';
 import { inert } from '../story/inert';
 
-const inertText = <Part extends { text: string }>(part: Part): Part => ({ ...part, text: inert(part.text) });
-
-export function inertPrepared({ memory, pieces, ...prepared }: PreparedMemory): PreparedMemory {
+/** A memory as text for a site, with nothing in it that the site or its model would act on. */
+export function renderInert(memory: Memory): RenderedMemory {
+  const { text, stable, recalled, placed, omit } = render(memory);
   return {
-    ...prepared,
-    memory: {
-      ...inertText(memory),
-      stable: inert(memory.stable),
-      recalled: inert(memory.recalled),
-      placed: memory.placed.map(inertText),
-    },
-    pieces: pieces.map((piece) => ({ ...inertText(piece), claims: piece.claims.map(inertText) })),
+    text: inert(text),
+    stable: inert(stable),
+    recalled: inert(recalled),
+    placed: placed.map(({ text, depth }) => ({ text: inert(text), depth })),
+    omit,
   };
 }

@@ -3,7 +3,7 @@ import type { Capacity } from '../memory/capacity';
 import { cutSchema, passageSchema } from '../memory/follow';
 import { marksSchema } from '../memory/marks';
 import type { Picked } from '../memory/memo';
-import type { ReceiptItem } from '../memory/memory';
+import type { Memory } from '../memory/memory';
 import { overridesSchema, type Settings } from '../memory/settings';
 import { summarySchema } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
@@ -96,9 +96,9 @@ export type ReadingRecord = v.InferOutput<typeof readingSchema>;
 /** A memory that was handed to a page. */
 export interface ReceiptRecord {
   serial: number;
-  text: string;
-  items: ReceiptItem[];
-  tokens: number;
+  memory: Memory;
+  /** The numbers of the claims that the page took out before it sent it. */
+  dropped?: number[];
   budget: number;
   /** Absent while the page only holds it ready. */
   sentAt?: number;

@@ -1,5 +1,6 @@
 // From format 1 to format 2. The database and the backup file hold the same records, so each is upgraded in one place.
 import type { Transaction } from 'dexie';
+import { upgradeReceipt } from './upgrade-receipt';
 
 type Row = Record<string, unknown>;
 
@@ -18,7 +19,10 @@ export async function upgradeDatabase(transaction: Transaction): Promise<void> {
   const change = (table: string, upgrade: (row: Row) => void) =>
     transaction.table(table).toCollection().modify(upgrade);
   await change('stories', upgradeStory);
-  await transaction.table('activity').bulkAdd(await transaction.table('ledgers').toArray());
+  const activity = await transaction.table('ledgers').toArray();
+  await transaction
+    .table('activity')
+    .bulkAdd(activity.map((row) => ({ ...row, receipts: row.receipts?.map(upgradeReceipt) })));
 }
 
 /** Changes the parsed file in place. */

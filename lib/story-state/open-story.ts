@@ -2,7 +2,7 @@ import { modelName } from '../engines/model-id';
 import type { Capacity } from '../memory/capacity';
 import { compose, latestTurn } from '../memory/compose';
 import { type Followed, follow } from '../memory/follow';
-import type { Composed } from '../memory/memory';
+import { type Memory, NO_MEMORY } from '../memory/memory';
 import { plan } from '../memory/plan';
 import { resolveSettings, type Settings } from '../memory/settings';
 import { lastTry, type Summary } from '../memory/summary';
@@ -18,12 +18,6 @@ import type { Outcome } from '../summarize/task';
 import { DraftCache } from './draft-cache';
 import { Recaller } from './recaller';
 import { Saver } from './saver';
-
-const NO_MEMORY: Composed = {
-  memory: { text: '', stable: '', recalled: '', placed: [], omit: 0 },
-  receipt: [],
-  tokens: 0,
-};
 
 /** All that a story is, apart from its summaries. */
 export interface StoryState extends StoryFields, Followed {}
@@ -56,7 +50,7 @@ export class OpenStory implements Work {
   #summaries: ReadonlyMap<string, Summary>;
   #input?: PlanInput & { global: Partial<Settings> };
   #planned?: { input: PlanInput; plan: Plan };
-  #composed?: { plan: Plan; query?: string; result: Composed };
+  #composed?: { plan: Plan; query?: string; result: Memory };
 
   constructor(
     readonly store: Store,
@@ -120,7 +114,7 @@ export class OpenStory implements Work {
     return plan({ ...this.input, ...otherwise }, this.memo);
   }
 
-  compose(query?: string): Composed {
+  compose(query?: string): Memory {
     const { input, plan, settings } = this;
     if (!settings.enabled) return NO_MEMORY;
     if (this.#composed?.plan === plan && this.#composed.query === query) return this.#composed.result;

@@ -1,6 +1,6 @@
 import { isSiteModel, type Library } from '../library/library';
-import type { Part } from '../memory/memory';
 import { methodRule } from '../memory/methods';
+import { itemise } from '../memory/receipt';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { Notice, Status } from '../protocol/status';
 import type { Coverage, Progress, ReadingView, StoryView } from '../protocol/views';
@@ -18,14 +18,12 @@ export interface PageReport {
 
 export function storyView(library: Library, story: OpenStory, page?: PageReport): StoryView {
   const { id, origin, state, settings, plan } = story;
-  const { receipt, tokens: used } = story.compose();
-  const partTokens = (wanted: Part) => tokensOf(receipt.filter(({ part }) => part === wanted));
-  const parts = {
-    timeline: partTokens('timeline'),
-    note: partTokens('note'),
-    'plot-point': partTokens('plot-point'),
-    recall: partTokens('recall'),
-  };
+  const memory = story.compose();
+  const { items, tokens: used } = itemise(memory);
+  const sections = memory.sections.map(({ name }) => ({
+    name,
+    tokens: tokensOf(items.filter(({ section }) => section === name)),
+  }));
   return {
     id,
     origin,
@@ -35,7 +33,7 @@ export function storyView(library: Library, story: OpenStory, page?: PageReport)
     notices: [...noticesOf(library, story), ...(page?.notices ?? [])],
     coverage: coverageOf(story),
     progress: progressOf(library, story),
-    tokens: { budget: plan.budget, used, parts },
+    tokens: { budget: plan.budget, used, sections },
   };
 }
 

@@ -5,6 +5,7 @@ import type { Engine } from '../../lib/engines/engine';
 import { compose } from '../../lib/memory/compose';
 import { NO_MARKS } from '../../lib/memory/marks';
 import { Memo, plan } from '../../lib/memory/plan';
+import { render } from '../../lib/memory/render';
 import { DEFAULT_SETTINGS as settings } from '../../lib/memory/settings';
 import type { Summary } from '../../lib/memory/summary';
 import { descendants } from '../../lib/memory/tree';
@@ -83,7 +84,7 @@ export async function playAuto(turns: Turns, engine: Engine) {
   return {
     changes,
     spans: descendants(last.timeline).filter(({ children }) => children.length === 0).length,
-    memoryFor: (query: string) => compose(input, last, { index, query, aliases: [] }).memory.text,
+    memoryFor: (query: string) => render(compose(input, last, { index, query, aliases: [] })).text,
   };
 }
 

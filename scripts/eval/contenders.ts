@@ -1,4 +1,5 @@
 import type { Engine } from '../../lib/engines/engine';
+import { render } from '../../lib/memory/render';
 import { type KeyedPassage, withSpeaker } from '../../lib/story/passage';
 import { remember } from './erstwhile';
 import { seededRandom } from './intervals';
@@ -26,7 +27,7 @@ export function contenders(metric: Metric, engine?: Engine): Contender[] {
       return typeof memory === 'string' ? () => memory : memory;
     };
   const timeline = async (passages: readonly KeyedPassage[], budget: number) =>
-    (await remember(passages, { budget, recall: false }, engine))('').memory.text;
+    render((await remember(passages, { budget, recall: false }, engine))('')).text;
 
   return [
     { name: 'The end of the story (no memory)', build: rival((story, characters) => story.slice(-characters)) },
@@ -51,7 +52,7 @@ export function contenders(metric: Metric, engine?: Engine): Contender[] {
       searches: true,
       async build(passages, budget) {
         const compose = await remember(passages, { budget }, engine);
-        return (query) => compose(query).memory.text;
+        return (query) => render(compose(query)).text;
       },
     },
     {

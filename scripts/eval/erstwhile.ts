@@ -2,7 +2,7 @@ import { findCast } from '../../lib/cast';
 import { type Engine, EngineError } from '../../lib/engines/engine';
 import { compose } from '../../lib/memory/compose';
 import { NO_MARKS } from '../../lib/memory/marks';
-import type { Composed } from '../../lib/memory/memory';
+import type { Memory } from '../../lib/memory/memory';
 import { Memo, plan } from '../../lib/memory/plan';
 import { resolveSettings, type Settings } from '../../lib/memory/settings';
 import type { Summary } from '../../lib/memory/summary';
@@ -16,7 +16,7 @@ export async function remember(
   passages: readonly KeyedPassage[],
   overrides: Partial<Settings>,
   engine?: Engine,
-): Promise<(query: string) => Composed> {
+): Promise<(query: string) => Memory> {
   const settings = resolveSettings(overrides);
   const summaries = new Map<string, Summary>();
   const style = engine ? styleOf(engine.model, settings) : '';

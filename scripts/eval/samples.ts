@@ -1,4 +1,5 @@
 import type { Engine } from '../../lib/engines/engine';
+import { itemise } from '../../lib/memory/receipt';
 import { withSpeaker } from '../../lib/story/passage';
 import { splitSentences } from '../../lib/story/sentences';
 import type { Sample } from './data';
@@ -12,18 +13,18 @@ const SOURCE_LENGTH = 500;
 export async function sampleSentences(sample: Sample, metric: Metric, engine?: Engine): Promise<string> {
   const { name, passages, questions } = sample;
   const query = questions[0]?.question ?? '';
-  const { receipt } = (await remember(passages, query ? {} : { budget: 600, recall: false }, engine))(query);
+  const { items } = itemise((await remember(passages, query ? {} : { budget: 600, recall: false }, engine))(query));
   const random = seededRandom(passages.length * 7919);
   const any = <T>(items: readonly T[]) => items[Math.floor(random() * items.length)];
 
   return ['timeline', 'recall']
     .flatMap((part) => {
-      const item = any(receipt.filter((other) => other.part === part));
+      const item = any(items.filter(({ section }) => section === part));
       const sentence = item && any(splitSentences(item.text));
-      if (!item?.source || !sentence) return [];
+      if (!item || !sentence) return [];
       const terms = new Set(metric.terms(sentence));
       const shared = (text: string) => new Set(metric.terms(text).filter((term) => terms.has(term))).size;
-      const texts = passages.slice(item.source.from, item.source.to).map(withSpeaker);
+      const texts = passages.slice(item.sources[0], item.sources.at(-1)).map(withSpeaker);
       const [source = ''] = texts.sort((a, b) => shared(b) - shared(a));
       const start = Math.max(0, source.indexOf(sentence.slice(-30, -3)) - SOURCE_LENGTH * 0.7);
       const label = part === 'recall' ? `recalled for "${query}"` : `timeline, ${item.kind}`;

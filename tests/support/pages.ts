@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import { render } from '../../lib/memory/render';
 import type { FromPage, Heading, SiteInfo, ToPage } from '../../lib/protocol/page';
 import type { launch } from './chromium';
 
@@ -119,7 +120,7 @@ export async function scriptedSite(extension: Extension, helper: Page, url: stri
       const answer = heard.find((message) => message.type === 'memory' && message.ask === ask);
       if (answer?.type !== 'memory') continue;
       if (answer.prepared) await send({ type: 'delivered', serial: answer.prepared.serial });
-      return answer.prepared?.memory.text ?? '';
+      return answer.prepared ? render(answer.prepared.memory).text : '';
     }
   }
 

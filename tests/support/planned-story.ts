@@ -3,10 +3,12 @@ import { compose, latestTurn } from '../../lib/memory/compose';
 import { follow } from '../../lib/memory/follow';
 import { NO_MARKS } from '../../lib/memory/marks';
 import { Memo, plan } from '../../lib/memory/plan';
+import { itemise } from '../../lib/memory/receipt';
 import { resolveSettings } from '../../lib/memory/settings';
 import { RecallIndex } from '../../lib/recall';
 import { keyPassage } from '../../lib/story/passage';
 import { pickAgain } from '../../lib/summarize/draft';
+import { withTexts } from './memories';
 
 const NAMES = ['Mara', 'Odo', 'Ilse', 'Tobin', 'Wren'];
 const DEEDS = ['carried', 'mended', 'buried', 'sold', 'found', 'painted', 'stole'];
@@ -77,7 +79,8 @@ export class PlannedStory {
 
   compose(query = latestTurn(this.followed.passages)) {
     this.index.update(this.followed.passages);
-    return compose(this.input, this.plan, { index: this.index, query, aliases: [] });
+    const memory = compose(this.input, this.plan, { index: this.index, query, aliases: [] });
+    return { memory: withTexts(memory), receipt: itemise(memory).items };
   }
 
   get memory() {

@@ -1,3 +1,5 @@
+import { withTexts } from './memories';
+
 const CAPACITY = { promptTokens: 4000, storyTokens: 3000 };
 
 /** A page's side of the protocol, given a way to post messages and to get the answer to an ask. */
@@ -25,7 +27,8 @@ export function wirePage(say, answerTo) {
     async send(query?) {
       const ask = ++asks;
       await say({ type: 'ask', ask, query });
-      return (await answerTo(ask)).prepared;
+      const { prepared } = await answerTo(ask);
+      return prepared && { ...prepared, memory: withTexts(prepared.memory) };
     },
   };
 }

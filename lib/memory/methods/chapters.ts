@@ -1,8 +1,9 @@
 import { chapterNumbers } from '../../story/chapter-numbers';
+import { countBelow } from '../../story/sorted';
 import { joinLines } from '../../summarize/task';
 import { TELLING_TOKENS } from '../locate';
 import { mergeToFit } from '../merging';
-import { countBelow, splitAt } from '../outline';
+import { splitAt } from '../outline';
 import type { MethodRule, Planner } from '../planner';
 import type { Summary } from '../summary';
 import { descendants, type TreeNode, tokensOf } from '../tree';

@@ -1,5 +1,6 @@
+import { countBelow } from '../../story/sorted';
 import { groupRow, mergeGroup } from '../merging';
-import { countBelow, splitAt } from '../outline';
+import { splitAt } from '../outline';
 import type { MethodRule, Planner, Span } from '../planner';
 import { staysDraft, type TreeNode } from '../tree';
 import { finishedTurns } from '../turns';

@@ -1,6 +1,9 @@
 import type { PreparedMemory } from '../../protocol/page';
 import type { Host } from '../adapter';
+import { renderInert } from '../inert';
 import { sameText, withBlock, withoutBlock } from './block';
+
+const textOf = (prepared: PreparedMemory | undefined) => (prepared ? renderInert(prepared.memory).text : '');
 
 /** A field that a site saves with one story. */
 export interface Field {
@@ -43,7 +46,7 @@ export class BlockKeeper {
   ) {}
 
   get text(): string {
-    return this.prepared?.memory.text ?? '';
+    return textOf(this.prepared);
   }
 
   /** Resolves once the field has been written, or cannot be yet. It is read back afterwards. */
@@ -54,7 +57,7 @@ export class BlockKeeper {
 
   /** As `set`, for a field that is known to hold `value`, and before anything else can run. */
   setAtOnce(prepared: PreparedMemory | undefined, value: string | undefined): void {
-    const isSame = prepared?.serial === this.prepared?.serial && (prepared?.memory.text ?? '') === this.text;
+    const isSame = prepared?.serial === this.prepared?.serial && textOf(prepared) === this.text;
     if (isSame && this.stage !== 'unknown') return;
     this.want(prepared);
     if (this.field.inUse()) void this.resume();
@@ -63,7 +66,7 @@ export class BlockKeeper {
 
   /** As `set`, for a turn that waits. It need not wait for a block that is already there, or for the writer. */
   async setForTurn(prepared: PreparedMemory | undefined): Promise<void> {
-    const isThere = (prepared?.memory.text ?? '') === this.text && ['written', 'done'].includes(this.stage);
+    const isThere = textOf(prepared) === this.text && ['written', 'done'].includes(this.stage);
     const earlier = this.queue;
     this.want(prepared);
     void this.resume(!isThere);

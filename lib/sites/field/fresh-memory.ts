@@ -44,7 +44,7 @@ export class FreshMemory {
 
   private revise(held: Held, passages: readonly Passage[]): void {
     const prepared = revise(held, passages);
-    this.isBehind = !prepared || prepared.revised !== undefined;
+    this.isBehind = !prepared || prepared.dropped !== undefined;
     this.put(prepared);
   }
 }

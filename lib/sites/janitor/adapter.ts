@@ -1,5 +1,6 @@
 import { countTokens } from '../../story/tokens';
 import type { Adapter, Reading } from '../adapter';
+import { renderInert } from '../inert';
 import { type Interest, type Outgoing, watchFetch } from '../watch-fetch';
 import { Patience, watchPage } from '../watch-page';
 import { Chat, messagesIn } from './chat';
@@ -116,7 +117,7 @@ const janitor: Adapter = (host) => {
     context = body.userConfig?.generation_settings?.context_length || CONTEXT_TOKENS;
     ownTokens = countTokens(own);
     const prepared = await host.ask(reading(chat, chat.passages(sent)));
-    const memory = prepared?.memory.text;
+    const memory = prepared && renderInert(prepared.memory).text;
     host.generating(true);
     return {
       body: memory ? { ...body, chat: { ...body.chat, summary: own ? `${own}\n\n${memory}` : memory } } : undefined,

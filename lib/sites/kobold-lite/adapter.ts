@@ -3,6 +3,7 @@ import type { PreparedMemory } from '../../protocol/page';
 import { koboldPassages } from '../../story/files/kobold-text';
 import { withoutThinking } from '../../story/thinking';
 import type { Adapter, Reading } from '../adapter';
+import { renderInert } from '../inert';
 import { localServer } from '../local-server';
 import { openingWords, watchEditor } from '../request/editor';
 import { type Generation, promptTokensOf } from '../request/generation';
@@ -91,7 +92,7 @@ const koboldLite: Adapter = async (host) => {
     const prepared = onItsWay;
     if (!prepared || request.method !== 'POST') return undefined;
     return request.json().then((body) => {
-      const ending = JSON.stringify(prepared.memory.stable.slice(-40).trim()).slice(1, -1);
+      const ending = JSON.stringify(renderInert(prepared.memory).stable.slice(-40).trim()).slice(1, -1);
       if (!JSON.stringify(body)?.includes(ending)) return undefined;
       onItsWay = undefined;
       return { answered: (response) => (response?.ok ? host.delivered(prepared) : undefined) };

@@ -2,6 +2,7 @@ import type { Completion, CompletionRequest } from '../../engines/engine';
 import type { PreparedMemory } from '../../protocol/page';
 import { CallError, type Host } from '../adapter';
 import { fill } from '../field/text-box';
+import { renderInert } from '../inert';
 import { BELL, INPUT_NAME, type Reply, type Request, unwrap } from './companion/exchange';
 
 const REPLY_MS = 10_000;
@@ -90,7 +91,7 @@ export class Link {
   hand(prepared: PreparedMemory | undefined): void {
     if (prepared)
       this.prepared = [...this.prepared.filter(({ serial }) => serial !== prepared.serial).slice(-3), prepared];
-    const { stable = '', recalled = '' } = prepared?.memory ?? {};
+    const { stable = '', recalled = '' } = prepared ? renderInert(prepared.memory) : {};
     const said = prepared ? [this.version, prepared.serial, stable, recalled].join() : '';
     if (said === this.said) return;
     this.said = said;

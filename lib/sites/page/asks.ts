@@ -1,7 +1,7 @@
 import type { FromPage, PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import type { Held, Reading } from '../adapter';
-import { leavesGap, revise } from './revise';
+import { type Revised, revise } from './revise';
 import { samePassage } from './splices';
 
 /** The longest that a send waits. The worker answers in a few milliseconds unless it is still reading a long story. */
@@ -55,7 +55,7 @@ export class Asks {
       };
       const lateIfThatWillDo = () => {
         const prepared = this.standIn(reading);
-        if (prepared && !leavesGap(prepared)) ask.settle?.(prepared);
+        if (prepared && !prepared.leavesGap) ask.settle?.(prepared);
         else timer = setTimeout(late, PATIENCE_MS - WAKING_MS);
       };
       let timer = waking ? setTimeout(lateIfThatWillDo, WAKING_MS) : setTimeout(late, PATIENCE_MS);
@@ -103,7 +103,7 @@ export class Asks {
     return ask;
   }
 
-  private standIn(now: Reading): PreparedMemory | undefined {
+  private standIn(now: Reading): Revised | undefined {
     const { last } = this;
     if (!last || last.reading.id !== now.id || last.reading.capacity.promptTokens !== now.capacity.promptTokens)
       return undefined;

@@ -1,6 +1,5 @@
 import type { FromPage, PreparedMemory, SiteInfo, ToPage, Trouble } from '../../protocol/page';
 import type { Adapter, Held, Hooks, Host, Reading } from '../adapter';
-import { inertPrepared } from '../inert';
 import { Asks } from './asks';
 import { Calls } from './calls';
 import { type FromBridge, toBridge } from './channel';
@@ -70,9 +69,9 @@ export class PageHost implements Host {
     this.asks.foresee(withinLimits(reading));
   }
 
-  delivered({ serial, revised }: PreparedMemory): void {
+  delivered({ serial, dropped }: PreparedMemory): void {
     if (this.fault?.kind === 'cannot-deliver') this.fault = undefined;
-    this.send({ type: 'delivered', serial, revised });
+    this.send({ type: 'delivered', serial, dropped });
   }
 
   trouble(kind: Trouble['kind'], cause: string): void {
@@ -137,8 +136,7 @@ export class PageHost implements Host {
     }
   }
 
-  private take({ ask, story, version, prepared: raw }: Extract<ToPage, { type: 'memory' }>): void {
-    const prepared = raw && inertPrepared(raw);
+  private take({ ask, story, version, prepared }: Extract<ToPage, { type: 'memory' }>): void {
     if (ask !== undefined) {
       this.answered = true;
       this.asks.answer(ask, prepared);

@@ -3,6 +3,7 @@ import type { PreparedMemory } from '../../protocol/page';
 import type { Passage } from '../../story/passage';
 import { withoutThinking } from '../../story/thinking';
 import { countTokens } from '../../story/tokens';
+import { renderInert } from '../inert';
 import { lateBlocks, tokensOf } from './blocks';
 
 export interface ChatMessage {
@@ -79,7 +80,9 @@ export class ChatMessages {
     };
   }
 
-  withMemory({ memory, reach }: PreparedMemory): ChatMessage[] {
+  withMemory(prepared: PreparedMemory): ChatMessage[] {
+    const { reach } = prepared;
+    const memory = renderInert(prepared.memory);
     const from = this.firstKept(tokensOf(memory), memory.omit - this.limits.unsent, reach - this.limits.unsent);
     const start = from > 0 ? this.messages.indexOf(this.story[from] as ChatMessage) : 0;
     const before = new Map<ChatMessage | undefined, string[]>();

@@ -1,6 +1,7 @@
 import type { Capacity } from '../../memory/capacity';
 import { countTokens } from '../../story/tokens';
 import type { Host, Reading } from '../adapter';
+import { renderInert } from '../inert';
 import { type ChatMessage, textOf } from './chat-messages';
 import type { Generation, Rewritten } from './generation';
 import { TextPrompt } from './text-prompt';
@@ -37,9 +38,10 @@ export async function rewriteProse(
   const capacity = { ...prompt.capacity(), promptTokens };
   const prepared = await host.ask({ ...story, capacity });
   if (!prepared) return { capacity };
-  const { stable } = prepared.memory;
+  const memory = renderInert(prepared.memory);
+  const { stable } = memory;
   const apart = typeof own === 'string' && !messages;
-  const filled = prompt.withMemory(prepared.memory, apart);
+  const filled = prompt.withMemory(memory, apart);
   const changes = messages
     ? { messages: parted(filled) }
     : { prompt: filled, ...(apart && stable && { memory: `${own}${/[^\n]$/.test(own) ? '\n' : ''}${stable}\n\n` }) };

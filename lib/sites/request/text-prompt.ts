@@ -1,5 +1,5 @@
 import type { Capacity } from '../../memory/capacity';
-import type { Memory } from '../../memory/memory';
+import type { RenderedMemory } from '../../memory/render';
 import { type Passage, withSpeaker } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import { lateBlocks, tokensOf } from './blocks';
@@ -51,7 +51,7 @@ export class TextPrompt {
   }
 
   /** As much goes from the story's old end as there is no room for. `stableElsewhere` leaves that part to the caller. */
-  withMemory(memory: Memory, stableElsewhere = false): string {
+  withMemory(memory: RenderedMemory, stableElsewhere = false): string {
     const { first, places, opened } = this.located;
     const added = tokensOf(memory);
     const excess = Math.min(added, countTokens(this.text.slice(this.start)) + added - this.storyTokens);

@@ -1,4 +1,4 @@
-import type { Memory } from '../../memory/memory';
+import type { RenderedMemory } from '../../memory/render';
 import { messagesIn } from './chat';
 import type { ChatMessage, Context } from './context';
 
@@ -17,7 +17,11 @@ export function clearMemory({ extensionPrompts }: Context): void {
 }
 
 /** `messages` is the send's own copy of the chat, so nothing done to it is saved. */
-export function placeMemory(site: Context, { stable, recalled, placed, omit }: Memory, messages: ChatMessage[]): void {
+export function placeMemory(
+  site: Context,
+  { stable, recalled, placed, omit }: RenderedMemory,
+  messages: ChatMessage[],
+): void {
   clearMemory(site);
   if (stable) site.setExtensionPrompt(KEY, stable, IN_PROMPT, 0);
   const byDepth = new Map<number, string[]>();

@@ -1,6 +1,7 @@
 import type { PreparedMemory } from '../../protocol/page';
 import { messageToPassage } from '../../story/files/tavern-message';
 import type { Host, Reading } from '../adapter';
+import { renderInert } from '../inert';
 import { tokensOf } from '../request/blocks';
 import { messagesIn } from './chat';
 import { type ChatMessage, context, on } from './context';
@@ -37,7 +38,7 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
       if (!reading || reading.capacity.storyTokens === current.reading?.capacity.storyTokens) return;
       current.reading = reading;
       current.prepared = (await host.ask(reading)) ?? current.prepared;
-      if (current.prepared) placeMemory(context(), current.prepared.memory, current.messages);
+      if (current.prepared) placeMemory(context(), renderInert(current.prepared.memory), current.messages);
     } catch {
       clearMemory(context());
       host.trouble('cannot-deliver', 'send-changed');
@@ -78,7 +79,8 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
 
   function check({ prepared, reading, messages }: Send, text: string): void {
     if (!prepared || !reading) return;
-    const { stable, recalled, omit } = prepared.memory;
+    const memory = renderInert(prepared.memory);
+    const { stable, recalled, omit } = memory;
     const prompt = squeeze(text);
     if (!prompt.includes(squeeze(stable || recalled))) {
       host.trouble('cannot-deliver', 'not-in-prompt');
@@ -87,8 +89,7 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
     host.delivered(prepared);
     const from = Math.max(prepared.reach, omit);
     const unsent = unsentFrom(messagesIn(context(), from), messages, prompt);
-    if (unsent > 0)
-      gauge.fellShort(reading.capacity, reading.passages.slice(from + unsent - 1), tokensOf(prepared.memory));
+    if (unsent > 0) gauge.fellShort(reading.capacity, reading.passages.slice(from + unsent - 1), tokensOf(memory));
   }
 
   on('GENERATION_AFTER_COMMANDS', signal, (type: string, _options: unknown, dryRun: boolean) => {

@@ -1,11 +1,12 @@
 import { i18n } from '#i18n';
+import type { SectionName } from '../../memory/sections';
 import type { Coverage, StoryView } from '../../protocol/views';
 import { formatCount, formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
 import styles from './story.module.css';
 
 type State = 'verbatim' | 'draft' | 'model' | 'edited' | 'changed' | 'failed' | 'dropped' | 'trimmed';
-export type Paint = State | `layer${1 | 2 | 3}` | 'timeline' | 'note' | 'plotPoint' | 'recall';
+export type Paint = State | `layer${1 | 2 | 3}` | SectionName;
 type Shares = [Paint, number][];
 
 export function Legend({ shares }: { shares: Shares }) {
@@ -59,13 +60,8 @@ export function CoverageMeter({ coverage }: { coverage: Coverage }) {
 export const formatShare = (used: number, budget: number) =>
   i18n.t('story.tokensOf', { used: formatNumber(used), budget: formatNumber(budget) });
 
-export function TokenMeter({ tokens: { used, budget, parts } }: Pick<StoryView, 'tokens'>) {
-  const shares: Shares = [
-    ['timeline', parts.timeline],
-    ['plotPoint', parts['plot-point']],
-    ['note', parts.note],
-    ['recall', parts.recall],
-  ];
+export function TokenMeter({ tokens: { used, budget, sections } }: Pick<StoryView, 'tokens'>) {
+  const shares: Shares = sections.map(({ name, tokens }) => [name, tokens]);
   return (
     <Meter title={i18n.t('setting.budget.label')} aside={formatShare(used, budget)} shares={shares} total={budget} />
   );

@@ -1,5 +1,6 @@
 import { i18n } from '#i18n';
-import type { ReceiptItem } from '../../memory/memory';
+import type { ReceiptItem } from '../../memory/receipt';
+import { passageCount, type Sources, stretchesOf } from '../../memory/sources';
 import { ask } from '../../protocol/requests';
 import type { Receipt } from '../../protocol/views';
 import { Fold } from '../base/fold';
@@ -10,16 +11,26 @@ import { useView } from '../use-view';
 import { formatShare } from './meter';
 import { passageRange } from './passages';
 
-/** Each piece of a memory, with where it came from. */
+const MOST_SOURCES_NAMED = 3;
+
+/** A few stretches are named. More are counted. */
+function sourceNames(sources: Sources): string[] {
+  const stretches = stretchesOf(sources);
+  return stretches.length > MOST_SOURCES_NAMED
+    ? [formatCount('passages', passageCount(sources))]
+    : stretches.map(passageRange);
+}
+
+/** Each item of a memory, with where it came from. */
 function ReceiptItems({ items }: { items: ReceiptItem[] }) {
   return (
     <ol class={layout.ruled}>
-      {items.map(({ part, kind, source, text, tokens }) => (
-        <li key={`${part} ${source?.from} ${text}`} class={layout.tight}>
+      {items.map(({ section, kind, sources, text, tokens }) => (
+        <li key={`${section} ${sources[0]} ${text}`} class={layout.tight}>
           <div class={layout.row}>
-            <span class={layout.eyebrow}>{i18n.t(`part.${part === 'plot-point' ? 'plotPoint' : part}`)}</span>
-            <small>{[source && passageRange(source), formatCount('tokens', tokens)].filter(Boolean).join(' · ')}</small>
-            {kind && part === 'timeline' && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
+            <span class={layout.eyebrow}>{i18n.t(`part.${section}`)}</span>
+            <small>{[...sourceNames(sources), formatCount('tokens', tokens)].join(' · ')}</small>
+            {kind && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
           </div>
           <p class={layout.prose} dir="auto">
             {text}

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { render } from '../../../lib/memory/render';
 import { FACT, newStory, QUESTION } from '../../support/test-story';
 import type { Desk } from './desk';
 
@@ -29,9 +30,7 @@ export function keepsItsBlockFresh(desk: Desk, driver, passages = 400) {
           ({ target }) => target.localName === 'textarea' && seen.written.push(target.value),
           true,
         );
-        addEventListener('erstwhile:to-page', ({ detail }) =>
-          seen.prepared.push(JSON.parse(detail).prepared?.memory.text),
-        );
+        addEventListener('erstwhile:to-page', ({ detail }) => seen.prepared.push(JSON.parse(detail).prepared?.memory));
         await standIn.scrollTo?.(last);
         let text = opening;
         for (const key of '<<<<ey. Marit sold the boar<t to Corvin.') {
@@ -44,6 +43,7 @@ export function keepsItsBlockFresh(desk: Desk, driver, passages = 400) {
       [passages - 1, story.passages.at(-1)],
     );
     await expect.poll(async () => (await desk.known()).at(-1)).toContain('boat to Corvin.');
-    expect(written.filter((value) => !prepared.some((text) => value.includes(`]\n${text}\n[End`)))).toEqual([]);
+    const texts = prepared.filter(Boolean).map((memory) => render(memory).text);
+    expect(written.filter((value) => !texts.some((text) => value.includes(`]\n${text}\n[End`)))).toEqual([]);
   });
 }

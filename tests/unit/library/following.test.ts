@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { render } from '../../../lib/memory/render';
 import { longChat, rewritten } from '../../support/long-chat';
 import { until, wiredBackground } from '../../support/wired-background';
 
@@ -157,7 +158,10 @@ describe('a site with a field', () => {
   it('is handed nothing until the writer agrees, then each change, and nothing once switched off', async () => {
     const { tab, ask } = await wiredBackground();
     const page = tab();
-    const pushed = () => page.heard.at(-1).prepared?.memory.text;
+    const pushed = () => {
+      const { prepared } = page.heard.at(-1);
+      return prepared && render(prepared.memory).text;
+    };
     await page.show('a', chat, { delivery: 'field', field: 'Memory' });
     expect(pushed()).toBeUndefined();
     expect(await page.send()).toBeUndefined();

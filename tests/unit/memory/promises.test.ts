@@ -95,9 +95,9 @@ describe.each(METHODS)('%s, through random edits, undos, swipes and forks', (met
     holds((game) => {
       const check = (story) => {
         const source = story.visible.map(({ text }) => text).join('\n');
-        for (const { part, text } of story.compose().receipt) {
+        for (const { section, text } of story.compose().receipt) {
           for (const sentence of text.replace(/^Chapters? [\d-]+: |(Mara|Odo): |…/g, '').split(/(?<=\.) /)) {
-            expect(source.includes(sentence.trim()), `${part}: ${sentence}`).toBe(true);
+            expect(source.includes(sentence.trim()), `${section}: ${sentence}`).toBe(true);
           }
         }
       };

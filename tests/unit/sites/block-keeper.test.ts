@@ -1,8 +1,9 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { withBlock } from '../../../lib/sites/field/block';
 import { BlockKeeper } from '../../../lib/sites/field/block-keeper';
+import { memoryOf } from '../../support/memories';
 
-const prepared = (text: string) => ({ serial: 1, reach: 1, memory: { text } });
+const prepared = (text: string) => ({ serial: 1, reach: 1, memory: memoryOf(text) });
 
 function keeperOf(traits = {}) {
   const host = { delivered: vi.fn(), trouble: vi.fn() };

@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { fromPageSchema } from '../../../lib/protocol/page';
+import { renderInert } from '../../../lib/sites/inert';
 import { toBridge } from '../../../lib/sites/page/channel';
 import { PageHost } from '../../../lib/sites/page/page-host';
 import { splicesBetween } from '../../../lib/sites/page/splices';
+import { memoryOfClaims } from '../../support/memories';
 
 const told = (texts: string[]) => texts.map((text) => ({ text }));
 const numbered = (length: number) => Array.from({ length }, (_, i) => `Passage ${i}.`);
@@ -19,9 +21,9 @@ const reading = (texts: string[], id = 'a') =>
 const prepared = (text: string, reach: number) => ({
   serial: 1,
   reach,
-  pieces: [{ text, label: '', claims: [{ text, from: 0, to: reach, kind: 'summary' }] }],
-  memory: { text, stable: text, recalled: '', placed: [], omit: 0 },
+  memory: memoryOfClaims('', { text, sources: [0, reach], kind: 'summary' }),
 });
+const textOf = ({ memory }) => renderInert(memory).text;
 
 /** A host whose messages are checked against the wire's schema and applied as the worker would. */
 function connected(hooks = {}) {
@@ -97,7 +99,7 @@ describe('a send', () => {
     const link = connected();
     const asked = link.host.ask(reading(['One.', 'Two.', 'Three.']));
     link.answer(prepared('{{user}} did one and two.', 2));
-    expect((await asked).memory.text).toBe('{\u200b{\u200buser}} did one and two.');
+    expect(textOf(await asked)).toBe('{\u200b{\u200buser}} did one and two.');
     return link;
   }
 
@@ -106,7 +108,7 @@ describe('a send', () => {
     sleep();
     const asked = host.ask(reading(['One.', 'Two.', 'Swiped.', 'Four.']));
     vi.advanceTimersByTime(100);
-    expect((await asked).memory.text).toContain('did one and two');
+    expect(textOf(await asked)).toContain('did one and two');
   });
 
   it.each([
@@ -120,20 +122,20 @@ describe('a send', () => {
     await vi.advanceTimersByTimeAsync(1400);
     expect(settled).not.toHaveBeenCalled();
     await vi.advanceTimersByTimeAsync(100);
-    expect(settled.mock.calls[0][0].memory.text).toBe('');
+    expect(textOf(settled.mock.calls[0][0])).toBe('');
   });
 
   it('does not wait for a waking worker after an edit that only takes a sentence from a draft', async () => {
     vi.useFakeTimers();
     const { host, worker, sleep } = connected();
     host.show(reading(['One.', 'Two.', 'Three.']));
-    const claims = ['One.', 'Two.'].map((text, from) => ({ text, from, to: from + 1, kind: 'quote' }));
-    const draft = { ...prepared('One. Two.', 2), pieces: [{ text: 'One. Two.', label: '', claims }] };
+    const claims = ['One.', 'Two.'].map((text, from) => ({ text, sources: [from, from + 1], kind: 'quote' }));
+    const draft = { ...prepared('One. Two.', 2), memory: memoryOfClaims('', ...claims) };
     host.hear({ type: 'memory', story: 'a', version: worker.last('story').version, prepared: draft });
     sleep();
     const asked = host.ask(reading(['One.', 'Edited.', 'Three.']));
     vi.advanceTimersByTime(100);
-    expect((await asked).memory.text).toBe('One.');
+    expect(textOf(await asked)).toBe('One.');
   });
 
   it("goes without memory, and says so, sooner than use another story's", async () => {
@@ -149,13 +151,13 @@ describe('a send', () => {
     const { host, answer } = await afterOneTurn();
     host.foresee(reading(['One.', 'Typed.']));
     answer(prepared('Foreseen.', 1));
-    expect((await host.ask(reading(['One.', 'Typed.']))).memory.text).toBe('Foreseen.');
+    expect(textOf(await host.ask(reading(['One.', 'Typed.'])))).toBe('Foreseen.');
 
     host.foresee(reading(['One.', '{{user}} typed.']));
     answer(prepared('Foreseen.', 1));
     const asked = host.ask(reading(['One.', 'Odo typed.']));
     answer(prepared('Fresh.', 1));
-    expect((await asked).memory.text).toBe('Fresh.');
+    expect(textOf(await asked)).toBe('Fresh.');
   });
 
   it('asks again if the worker dies before it answers', async () => {
@@ -164,7 +166,7 @@ describe('a send', () => {
     sleep();
     expect(worker.copy).toEqual(told(['One.', 'Edited.']));
     answer(prepared('Fresh.', 1));
-    expect((await asked).memory.text).toBe('Fresh.');
+    expect(textOf(await asked)).toBe('Fresh.');
   });
 
   it('goes at once, and unchanged, when the extension has been switched off', async () => {
@@ -193,7 +195,7 @@ it('passes on no memory that was made before the last change to the story', asyn
   });
   for (const push of pushes) host.hear(push);
   await vi.waitFor(() => expect(receive).toHaveBeenCalled());
-  expect(receive.mock.calls.map(([held]) => held.prepared.memory.text)).toEqual(['Edited.']);
+  expect(receive.mock.calls.map(([held]) => textOf(held.prepared))).toEqual(['Edited.']);
 });
 
 it('refuses a report that could carry story text, and never throws on what a page posts', () => {

@@ -5,9 +5,9 @@ import { ChatMessages } from '../../../lib/sites/request/chat-messages';
 import { rewriteProse } from '../../../lib/sites/request/prose-request';
 import { TextPrompt } from '../../../lib/sites/request/text-prompt';
 import { countTokens } from '../../../lib/story/tokens';
+import { memoryOf } from '../../support/memories';
 import { newStory } from '../../support/test-story';
 
-const memoryOf = (stable: string, more = {}) => ({ text: stable, stable, recalled: '', placed: [], omit: 0, ...more });
 const told = (texts: string[]) => texts.map((text) => ({ text }));
 const OWN = 'The ferryman is called Odo.\nYes.\n';
 

@@ -1,15 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { render } from '../../../lib/memory/render';
+import { sourcesOf } from '../../../lib/memory/sources';
 import { FreshMemory } from '../../../lib/sites/field/fresh-memory';
 import { Changes } from '../../../lib/sites/page/changes';
-import { leavesGap, revise } from '../../../lib/sites/page/revise';
-import { reworded } from '../../../lib/sites/pieces';
+import { revise } from '../../../lib/sites/page/revise';
 import { splitSentences } from '../../../lib/story/sentences';
 import { longChat, rewritten } from '../../support/long-chat';
+import { memoryOfClaims } from '../../support/memories';
 import { wiredBackground } from '../../support/wired-background';
 
 const chat = rewritten(longChat(80), 3, 'Odo hid the amber key under the well.');
 const told = (...texts: string[]) => texts.map((text) => ({ text }));
+const heldWith = (memory, passages) => ({ prepared: { serial: 1, reach: 0, memory }, reading: { id: 'a', passages } });
 
 /** A page that holds the memory which the real worker made of `passages`. */
 async function holding(passages = chat, { set = {}, withModel = false, heading = {} } = {}) {
@@ -40,7 +43,7 @@ describe('a memory that the page revises', () => {
         let now = chat;
         for (const [at, count, adds] of changes) now = now.toSpliced(at, count, ...(adds ? told(`Rain ${at}.`) : []));
         const left = sentencesOf(now);
-        const { text, stable, recalled } = revise(held, now).memory;
+        const { text, stable, recalled } = render(revise(held, now).memory);
         for (const sentence of quoted) {
           if (!left.has(sentence)) expect(`${text}${stable}${recalled}`).not.toContain(sentence);
           else if (chat.every((one) => !one.text.includes(sentence) || now.includes(one)))
@@ -54,17 +57,17 @@ describe('a memory that the page revises', () => {
 
   it("loses a model's whole summary to any change in its span", async () => {
     const held = await (await holding(chat, { withModel: true })).held();
-    const [first, second] = held.prepared.pieces;
-    const prepared = revise(held, rewritten(chat, first.claims[0].to - 1, 'It rained.'));
-    expect(prepared.memory.text).not.toContain(first.text);
-    expect(prepared.memory.text).toContain(second.text);
-    expect(leavesGap(prepared)).toBe(true);
-    expect(leavesGap(revise(held, [...chat, ...told('It rained.')]))).toBe(false);
+    const [first, second] = held.prepared.memory.sections[0].items.map(({ claims }) => claims[0]);
+    const prepared = revise(held, rewritten(chat, first.sources[1] - 1, 'It rained.'));
+    expect(render(prepared.memory).text).not.toContain(first.text);
+    expect(render(prepared.memory).text).toContain(second.text);
+    expect(prepared.leavesGap).toBe(true);
+    expect(revise(held, [...chat, ...told('It rained.')]).leavesGap).toBeFalsy();
   });
 
   it('keeps a sentence whose passage was changed elsewhere, but not one that has become a clause', async () => {
     const held = await (await holding()).held();
-    const sentWith = (text) => revise(held, rewritten(chat, 3, text)).memory.text;
+    const sentWith = (text) => render(revise(held, rewritten(chat, 3, text)).memory).text;
     expect(sentWith('It rained. Odo hid the amber key under the well.')).toContain('under the well');
     expect(sentWith('Nobody believed that Odo hid the amber key under the well.')).not.toContain('under the well');
     expect(sentWith('Odo hid the amber key under the well cover.')).not.toContain('under the well');
@@ -72,20 +75,38 @@ describe('a memory that the page revises', () => {
 
   it('is what the receipt shows once it has been sent', async () => {
     const { held, page, ask, story } = await holding();
-    const { memory, serial, revised } = revise(await held(), chat.toSpliced(3, 1));
-    await page.say({ type: 'delivered', serial, revised });
+    const { memory, serial, dropped } = revise(await held(), chat.toSpliced(3, 1));
+    await page.say({ type: 'delivered', serial, dropped });
     const receipt = await ask.receipt({ story });
-    expect(receipt.text).toBe(memory.text);
+    expect(receipt.text).toBe(render(memory).text);
     expect(JSON.stringify(receipt)).not.toContain('under the well');
   });
 });
 
-it('takes a heading away with its last piece', () => {
-  const block = '[Story]\nOne.\nTwo.\n\n[Recalled]\nThree.';
-  const pieces = told('One.', 'Two.', 'Three.');
-  expect(reworded(block, pieces, ['', '2', ''])).toBe('[Story]\n2');
-  expect(reworded(block, pieces, ['', '', 'Three.'])).toBe('[Recalled]\nThree.');
-  expect(reworded(block, pieces, ['', '', ''])).toBe('');
+it('takes a label away with its last claim, and a heading with its last item', () => {
+  const quote = (at) => ({ text: chat[at].text, kind: 'quote', sources: [at, at + 1] });
+  const items = [
+    { label: '[Long ago] ', claims: [quote(1), quote(2)] },
+    { label: '[Lately] ', claims: [quote(3)] },
+  ];
+  const memory = { sections: [{ heading: '[Recalled]', isStable: false, items }], omit: 0 };
+  const without = (at, count) => render(revise(heldWith(memory, chat), chat.toSpliced(at, count)).memory).recalled;
+  expect(without(1, 1)).toBe(`[Recalled]\n[Long ago] ${chat[2].text}\n[Lately] ${chat[3].text}`);
+  expect(without(1, 2)).toBe(`[Recalled]\n[Lately] ${chat[3].text}`);
+  expect(without(1, 3)).toBe('');
+});
+
+it('drops a claim of many sources when any is gone, and an edit only when all are', () => {
+  const passages = told(...Array.from({ length: 30 }, (_, at) => `Passage ${at}.`));
+  const places = fc.array(fc.nat(29), { minLength: 1, maxLength: 25 });
+  const property = fc.property(places, places, (sources, gone) => {
+    const claims = ['summary', 'edited'].map((kind) => ({ text: kind, kind, sources: sourcesOf(sources) }));
+    const now = passages.filter((_, at) => !gone.includes(at));
+    const { text } = render(revise(heldWith(memoryOfClaims('', ...claims), passages), now).memory);
+    expect(text.includes('summary')).toBe(sources.every((at) => !gone.includes(at)));
+    expect(text.includes('edited')).toBe(sources.some((at) => !gone.includes(at)));
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 it('follows a boundary between passages past deletions and insertions', () => {

@@ -40,7 +40,9 @@ async function expectSample({ ask }) {
 async function expectDatabase(database) {
   const wired = await opened(database);
   const story = await expectSample(wired);
-  expect(await wired.ask.receipt({ story })).toMatchObject({ delivered: true });
+  const receipt = await wired.ask.receipt({ story });
+  expect(receipt).toMatchObject({ delivered: true, text: expect.stringContaining('[Notes]\nMarit is left-handed.') });
+  expect(receipt.items[0]).toMatchObject({ section: 'timeline', sources: [0, expect.any(Number)] });
   expect((await wired.store.stories.get(story)).capacity).toMatchObject({ promptTokens: 4000 });
   expect([...wired.store.backendDB().objectStoreNames]).toEqual(wired.store.tables.map(({ name }) => name).sort());
 }
