@@ -681,6 +681,67 @@ error:
     failed: "{host} failed ({reason}). Check its log."
     providerFailed: "{host} failed ({reason}). Try later, or choose another model."
 
+  siteModel:
+    unreachable: "{site} could not reach its model. Check the site’s connection."
+    unauthorised: "{site} was refused by its model’s provider. Check the key or the subscription on the site."
+    noCredit: "The provider of {site}’s model wants payment. Add credit to your account there."
+    rateLimited: "{site} has asked us to wait. Summarising goes on by itself."
+    serverError: "{site} got an error from its model. Check the site’s connection."
+    tooLong: "{site} cannot give its model this much text at once. Raise its context size."
+    closed: "The page of {site} was closed. Open the story there to go on."
+    silent: "The model of {site} gave no answer for {minutes} minutes. Check the site’s connection."
+    outOfReach: The site’s model is out of reach. Open the story on its site to go on.
+    notOffered: The site does not offer that model now. Open the story there first.
+    changed: The site has just changed its model or provider. Read the new offer first.
+
+  download:
+    noRoom: There is not enough room on the disk. Free some space, then try again.
+    needsLogin: "{host} refused the download ({status}). If it needs a login, download it and add the file."
+    refused: "{host} refused the download ({status}). Try again later."
+    cutOff: The download was cut off. Check your connection, then resume it.
+    damaged: The download arrived damaged, and was thrown away. Download it again.
+    notSaved: "The model could not be saved ({reason}). Check the disk, then resume."
+    stopped: The browser stopped the download. Resume it.
+    changed: "{model} has changed since this version of Erstwhile was made. Update the extension."
+    tooLarge: "{model} is too large to run in this browser. Choose a smaller file, or run it on a server."
+    gpuFull: "Your GPU has no room for {model}, which needs about {gigabytes} GB, so nothing was downloaded. Close other programs that use the GPU, or choose a smaller model."
+
+  modelFile:
+    notGguf: "{name} is not a GGUF model."
+    onePart: "{name} is one part of a model. Add a model that is in one file, or name it on Hugging Face."
+    notCopied: "{name} could not be copied. Try adding it again."
+    notWhole: "{name} was not copied whole. Add the file again."
+
+  hub:
+    badName: Give a model as owner/name, such as Qwen/Qwen3-4B-GGUF, or paste its link.
+    unreachable: "{host} cannot be reached. Check your connection, and try again."
+    noModel: "{host} has no public model called {repo}. If it needs a login, download it and add the file."
+    noList: "{host} gave no list of files ({status}). Try again later."
+    noGguf: "{repo} has no GGUF file. Look for a copy whose name ends in -GGUF."
+    noMatch: "{repo} has no GGUF file that matches {wanted}."
+    gone: "{model} is no longer at {host}. Choose another model."
+
+  # A model that runs in the browser. A `cause` ends the sentence `failed`.
+  engine:
+    downloading: "{model} is still downloading."
+    notDownloaded: "{model} is not downloaded. Download it, or choose another model."
+    tooLong: "{model} cannot read this much text at once."
+    noWay: "{model} needs a GPU, which this browser does not offer it. Choose another model or a server."
+    failed: "{runtime} on the {device} failed: {cause}."
+    gaveUp: "{failure} Choose another model or a server."
+    tookOver: "{failure} {runtime} on the {device} has taken over."
+    replaced: Another form of the model has taken over, and takes its own reading test first.
+    cause:
+      reported: "{words}"
+      nonsense: it wrote nonsense in its self-check
+      hung: it hung
+      unloaded: it was unloaded
+      lost: the GPU was lost
+      noGpu: the browser gave it no GPU
+      notPackaged: WebLLM is not in this build
+      oldBrowser: "this browser is too old: it needs Chrome 137 or Firefox 153"
+      badFile: "the file is damaged, of an unknown kind or too large for memory {complaint}"
+
   reading:
     unmarked: "{model} gave empty or cut-off answers, so its reading test could not be marked. Switch its thinking off or raise its context size, then try again."
 

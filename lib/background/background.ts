@@ -96,7 +96,7 @@ export class Background {
       complete: async (request, signal) => {
         const { page, profile } = this.#lender(store, origin, id) ?? {};
         if (page && profile?.provider === provider && profile.model === model) {
-          return page.calls.complete(profile.id, request, signal);
+          return page.calls.complete(profile, request, signal);
         }
         throw new EngineError('unreachable', 'The site’s model is out of reach. Open the story on its site to go on.');
       },

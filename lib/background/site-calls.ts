@@ -1,17 +1,18 @@
 import { type Completion, type CompletionRequest, EngineError } from '../engines/engine';
-import type { CallFault, FromPage, ToPage } from '../protocol/page';
+import type { FromPage, Profile, ToPage } from '../protocol/page';
 
-const PATIENCE_MS = 5 * 60_000;
+const PATIENCE_MINUTES = 5;
 const AFTER_GIVING_WAY_MS = 500;
 const LONGEST_WAIT_MS = 60 * 60_000;
 
-const EXPLANATIONS: Record<Exclude<CallFault, 'gave-way'>, string> = {
-  unreachable: 'could not reach its model. Check the site’s connection.',
-  unauthorised: 'was refused by its model’s provider. Check the key or the subscription on the site.',
-  'rate-limited': 'has asked us to wait. Summarising goes on by itself.',
-  'server-error': 'got an error from its model. Check the site’s connection.',
-  'too-long': 'cannot give its model this much text at once. Raise its context size.',
-};
+const EXPLANATIONS = {
+  unreachable: 'siteModel.unreachable',
+  unauthorised: 'siteModel.unauthorised',
+  'no-credit': 'siteModel.noCredit',
+  'rate-limited': 'siteModel.rateLimited',
+  'server-error': 'siteModel.serverError',
+  'too-long': 'siteModel.tooLong',
+} as const;
 
 type Reply = Extract<FromPage, { type: 'completed' | 'call-failed' }>;
 
@@ -28,13 +29,16 @@ export class SiteCalls {
     private readonly calm: () => Promise<void>,
   ) {}
 
-  async complete(profile: string, request: CompletionRequest, signal?: AbortSignal): Promise<Completion> {
+  async complete(profile: Profile, request: CompletionRequest, signal?: AbortSignal): Promise<Completion> {
     for (;;) {
       const reply = await this.#call(profile, request, signal);
-      if (reply.type === 'completed') return { text: reply.text, cutOff: reply.cutOff };
+      if (reply.type === 'completed') {
+        const { type, call, ...completion } = reply;
+        return completion;
+      }
       if (reply.fault !== 'gave-way') {
         const wait = Math.min(reply.retryAfterMs ?? 0, LONGEST_WAIT_MS);
-        throw new EngineError(reply.fault, `${this.site} ${EXPLANATIONS[reply.fault]}`, {}, wait);
+        throw new EngineError(reply.fault, EXPLANATIONS[reply.fault], { site: this.site }, wait);
       }
       await new Promise((resolve) => setTimeout(resolve, AFTER_GIVING_WAY_MS));
       await this.calm();
@@ -51,10 +55,10 @@ export class SiteCalls {
   }
 
   #gone(): EngineError {
-    return new EngineError('unreachable', `The page of ${this.site} was closed. Open the story there to go on.`);
+    return new EngineError('unreachable', 'siteModel.closed', { site: this.site });
   }
 
-  #call(profile: string, request: CompletionRequest, signal?: AbortSignal): Promise<Reply> {
+  #call(profile: Profile, request: CompletionRequest, signal?: AbortSignal): Promise<Reply> {
     signal?.throwIfAborted();
     if (this.#closed) throw this.#gone();
     const call = ++this.#last;
@@ -63,13 +67,16 @@ export class SiteCalls {
         this.#waiting.delete(call);
         clearTimeout(timer);
         signal?.removeEventListener('abort', abort);
-        if (!(reply instanceof Error)) return resolve(reply);
+        if ('call' in reply) return resolve(reply);
         this.post({ type: 'abort', call });
         reject(reply);
       };
-      const abort = () => settle(new Error('The call is no longer wanted.'));
-      const late = `The model of ${this.site} gave no answer for five minutes. Check the site’s connection.`;
-      const timer = setTimeout(() => settle(new EngineError('timeout', late)), PATIENCE_MS);
+      const abort = () => settle(new DOMException('', 'AbortError'));
+      const late = { site: this.site, minutes: PATIENCE_MINUTES };
+      const timer = setTimeout(
+        () => settle(new EngineError('timeout', 'siteModel.silent', late)),
+        PATIENCE_MINUTES * 60_000,
+      );
       signal?.addEventListener('abort', abort);
       this.#waiting.set(call, settle);
       this.post({ type: 'call', call, profile, request });

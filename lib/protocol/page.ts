@@ -59,6 +59,16 @@ const headingSchema = v.object({
   field: v.optional(name),
 });
 
+const profileSchema = v.object({
+  id: name,
+  name,
+  provider: name,
+  model: name,
+  contextTokens: count,
+  /** It stands for whatever model the chat is using. */
+  current: flag,
+});
+
 const siteInfoSchema = v.object({
   /** A summary that the site's own summariser left, which stands for the first `upTo` passages. */
   ownSummary: v.optional(v.object({ text: text(100_000), upTo: position })),
@@ -67,9 +77,7 @@ const siteInfoSchema = v.object({
   /** The base URL, ending in `/v1`, of a server that the page talks to. Only ever a suggestion to the writer. */
   server: v.optional(v.pipe(name, v.url(), v.regex(/^https?:\/\//))),
   /** The ways to reach the site's own model. */
-  profiles: v.optional(
-    v.pipe(v.array(v.object({ id: name, name, provider: name, model: name, contextTokens: count })), v.maxLength(200)),
-  ),
+  profiles: v.optional(v.pipe(v.array(profileSchema), v.maxLength(200))),
 });
 
 const troubleSchema = v.object({
@@ -93,11 +101,25 @@ export const fromPageSchema = v.variant('type', [
   message('generating', { on: v.boolean() }),
   /** A send is likely soon: have the plan and the recall index ready. */
   message('warm', {}),
-  message('completed', { call: count, text: text(200_000), cutOff: v.boolean() }),
+  message('completed', {
+    call: count,
+    text: text(200_000),
+    cutOff: v.boolean(),
+    thought: flag,
+    usage: v.optional(v.object({ read: count, written: count })),
+  }),
   /** `gave-way`: the writer's own send came first. That is no failure, and the call can be made again after it. */
   message('call-failed', {
     call: count,
-    fault: v.picklist(['gave-way', 'unreachable', 'unauthorised', 'rate-limited', 'server-error', 'too-long']),
+    fault: v.picklist([
+      'gave-way',
+      'unreachable',
+      'unauthorised',
+      'no-credit',
+      'rate-limited',
+      'server-error',
+      'too-long',
+    ]),
     retryAfterMs: v.optional(count),
   }),
 ]);
@@ -131,5 +153,5 @@ export type ToPage =
   | { type: 'memory'; ask?: number; story?: string; version?: number; prepared?: PreparedMemory }
   /** The copy is out of step. The worker empties it and ignores the port until a `splice` at 0 removes nothing. */
   | { type: 'resend' }
-  | { type: 'call'; call: number; profile: string; request: CompletionRequest }
+  | { type: 'call'; call: number; profile: Profile; request: CompletionRequest }
   | { type: 'abort'; call: number };

@@ -1,5 +1,5 @@
 import type { Completion, CompletionRequest } from '../engines/engine';
-import type { CallFault, Heading, PreparedMemory, SiteInfo, Trouble } from '../protocol/page';
+import type { CallFault, Heading, PreparedMemory, Profile, SiteInfo, Trouble } from '../protocol/page';
 import type { Passage } from '../story/passage';
 import type { PointerWords } from './any-page/pointer-words';
 
@@ -44,7 +44,7 @@ export interface Hooks {
   /** For `push` and `field` delivery: a new memory for the story last shown, or nothing to take it away. */
   receive?(held: Held | undefined): void | Promise<void>;
   /** Runs the site's own model. Rejects with a `CallError` to name the fault. The host aborts it when a send starts. */
-  complete?(profile: string, request: CompletionRequest, signal: AbortSignal): Promise<Completion>;
+  complete?(profile: Profile, request: CompletionRequest, signal: AbortSignal): Promise<Completion>;
   command?(name: string, words: PointerWords): void;
 }
 

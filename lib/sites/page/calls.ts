@@ -13,8 +13,7 @@ export class Calls {
     let outcome: FromPage;
     try {
       if (!hooks.complete) throw new CallError('unreachable');
-      const { text, cutOff } = await hooks.complete(profile, request, controller.signal);
-      outcome = { type: 'completed', call, text, cutOff };
+      outcome = { type: 'completed', call, ...(await hooks.complete(profile, request, controller.signal)) };
     } catch (error) {
       const { fault, retryAfterMs } = error instanceof CallError ? error : new CallError('server-error');
       outcome = { type: 'call-failed', call, fault, retryAfterMs };

@@ -22,6 +22,8 @@ export interface Context {
   chatCompletionSettings: {
     chat_completion_source: string;
     custom_url?: string;
+    azure_base_url?: string;
+    reverse_proxy?: string;
     openai_max_context: number;
     openai_max_tokens: number;
     inline_image_quality?: string;
@@ -31,15 +33,25 @@ export interface Context {
     prompts: { identifier: string; content?: string }[];
     prompt_order: { character_id: number | string; order: { identifier: string; enabled: boolean }[] }[];
   };
-  textCompletionSettings: { type: string; server_urls?: Record<string, string> };
+  textCompletionSettings: {
+    type: string;
+    server_urls?: Record<string, string>;
+    [model: `${string}_model`]: string | undefined;
+    openrouter_providers?: string[];
+    openrouter_quantizations?: string[];
+    openrouter_allow_fallbacks?: boolean;
+  };
   powerUserSettings: {
     persona_description?: string;
     media_display?: string;
     pin_examples?: boolean;
     token_padding?: number;
+    reasoning?: Reasoning;
     sysprompt?: { enabled: boolean; content?: string; post_history?: string };
     context?: { story_string?: string; chat_start?: string };
-    instruct?: { enabled: boolean } & Partial<Record<`${'input' | 'output'}_${'sequence' | 'suffix'}`, string>>;
+    instruct?: { enabled: boolean; stop_sequence?: string } & Partial<
+      Record<`${'input' | 'output'}_${'sequence' | 'suffix'}`, string>
+    >;
   };
   extensionSettings: {
     disabledExtensions: string[];
@@ -53,7 +65,14 @@ export interface Context {
     on<Args extends unknown[]>(event: string, listener: (...args: Args) => unknown): void;
     removeListener<Args extends unknown[]>(event: string, listener: (...args: Args) => unknown): void;
   };
-  CONNECT_API_MAP: Record<string, { selected: string } | undefined>;
+  CONNECT_API_MAP: Record<string, { selected: string; source?: string; type?: string } | undefined>;
+  ChatCompletionService: {
+    presetToGeneratePayload(preset: object, changes: object, payload: object): Promise<Record<string, unknown>>;
+  };
+  TextCompletionService: {
+    createRequestData(payload: object): object;
+    constructPrompt(messages: object[], instruct: object, changes: object): string;
+  };
   ConnectionManagerRequestService: {
     getSupportedProfiles(): ConnectionProfile[];
     sendRequest(
@@ -62,12 +81,15 @@ export interface Context {
       maxTokens: number,
       options: object,
       overrides: object,
-    ): Promise<{ choices?: { finish_reason?: string }[] }>;
+    ): Promise<object>;
   };
   setExtensionPrompt(key: string, text: string, position: number, depth: number): void;
   getTokenizerModel(): string;
   getTokenCountAsync(text: string): Promise<number>;
-  extractMessageFromData(reply: unknown, api?: string): string;
+  getRequestHeaders(): Record<string, string>;
+  getChatCompletionModel(): string | null | undefined;
+  getTextGenServer(): string;
+  getPresetManager(kind: 'reasoning'): { getCompletionPresetByName(name: string): Reasoning | undefined } | null;
 }
 
 export interface ChatMessage {
@@ -80,6 +102,9 @@ export interface ChatMessage {
   swipes?: string[];
   extra?: { memory?: string; media?: Medium[]; media_display?: string; media_index?: number };
 }
+
+/** What a model's thinking stands between. */
+type Reasoning = { prefix?: string; suffix?: string };
 
 type Variables = Record<string, unknown>;
 
@@ -106,6 +131,7 @@ export interface ConnectionProfile {
   model?: string;
   proxy?: string;
   'api-url'?: string;
+  'reasoning-template'?: string;
 }
 
 export const context = (): Context =>

@@ -1,65 +1,140 @@
 import type { Completion, CompletionRequest } from '../../engines/engine';
-import type { CallFault, SiteInfo } from '../../protocol/page';
-import { CallError } from '../adapter';
+import type { Profile, SiteInfo } from '../../protocol/page';
 import { localServer } from '../local-server';
-import { type ConnectionProfile, type Context, context } from './context';
+import { post, Refusal } from '../own-model/post';
+import { stillOffered } from '../own-model/profile';
+import { completionFrom, type SiteReply } from '../own-model/reply';
+import { type Connection, connections } from './connections';
+import { type Context, context } from './context';
 
-/** A profile does not say how much its model reads. */
-const MODEST_CONTEXT = 4096;
+/**
+ * SillyTavern's server does not pass on why these stopped, and they think out of sight, so a short reply could be a
+ * cut one. They get room that no sound reply needs, which costs nothing unless it is used.
+ */
+const SILENT_ENDINGS = ['claude', 'makersuite', 'vertexai'];
+const SPARE_TOKENS = 2000;
 
-const FAULTS: [RegExp, CallFault][] = [
-  [/too many requests|rate.?limit|quota|\b429\b/i, 'rate-limited'],
-  [/unauthori[sz]ed|forbidden|api key|\b40[13]\b/i, 'unauthorised'],
-  [/context (length|size|window)|too (long|large)/i, 'too-long'],
-  [/ECONN|ENOTFOUND|refused|fetch|not found|not available/i, 'unreachable'],
-];
+/** The least thinking that each source takes for every model. For Claude, any level at all switches it on. */
+const EFFORT: Record<string, string> = { openai: 'low', azure_openai: 'low', makersuite: 'min', vertexai: 'min' };
 
-function connectionProfiles(site: Context): ConnectionProfile[] {
-  const off = site.extensionSettings.disabledExtensions.includes('connection-manager');
-  return off || !site.extensionSettings.connectionManager
-    ? []
-    : site.ConnectionManagerRequestService.getSupportedProfiles();
-}
-
-/** Who gets the text, as the writer is told before agreeing. */
-function providerOf({ api, proxy, 'api-url': address }: ConnectionProfile): string {
-  const host = address && URL.canParse(address) ? ` at ${new URL(address).host}` : '';
-  return api + host + (proxy && proxy !== 'None' ? ` through the proxy ${proxy}` : '');
-}
+/** What the writer set for the story's sake is no use in a summary, and some of it costs money. */
+const PLAIN_CHAT = {
+  top_p: 1,
+  top_k: 0,
+  top_a: 0,
+  min_p: 0,
+  frequency_penalty: 0,
+  presence_penalty: 0,
+  verbosity: 'auto',
+  show_thoughts: false,
+  function_calling: false,
+  enable_web_search: false,
+  request_images: false,
+};
+const PLAIN_INSTRUCT = {
+  names_behavior: 'none',
+  first_input_sequence: '',
+  last_input_sequence: '',
+  first_output_sequence: '',
+  last_output_sequence: '',
+};
 
 export function modelInfo(site: Context): SiteInfo {
   const { chatCompletionSettings: chat, textCompletionSettings: text, mainApi } = site;
-  const present = mainApi === 'openai' ? chat.openai_max_context : site.maxContext;
-  const selected = site.extensionSettings.connectionManager?.selectedProfile;
   const custom = chat.chat_completion_source === 'custom' ? chat.custom_url : undefined;
   return {
     server: localServer(mainApi === 'openai' ? custom : text.server_urls?.[text.type]),
-    profiles: connectionProfiles(site).map((profile) => ({
-      id: profile.id,
-      name: profile.name,
-      provider: providerOf(profile),
-      model: profile.model || profile.name,
-      contextTokens: profile.id === selected ? Math.floor(present) : MODEST_CONTEXT,
-    })),
+    profiles: connections(site).map(({ profile }) => profile),
   };
 }
 
-/** Through a connection profile, which can be aborted and, unlike `generateRaw`, changes none of the settings. */
-export async function complete(id: string, request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
-  const site = context();
-  const profile = connectionProfiles(site).find((candidate) => candidate.id === id);
-  if (!profile) throw new CallError('unreachable');
-  const { messages, maxTokens, temperature, repetitionPenalty, stop } = request;
-  const overrides = { temperature, repetition_penalty: repetitionPenalty, ...(stop && { stop }) };
-  const options = { signal, includePreset: false, extractData: false };
-  try {
-    const reply = await site.ConnectionManagerRequestService.sendRequest(id, messages, maxTokens, options, overrides);
-    return {
-      text: String(site.extractMessageFromData(reply, site.CONNECT_API_MAP[profile.api]?.selected) ?? ''),
-      cutOff: reply.choices?.[0]?.finish_reason === 'length',
-    };
-  } catch (error) {
-    const reason = String((error instanceof Error && error.cause) || error);
-    throw new CallError(FAULTS.find(([sign]) => sign.test(reason))?.[1] ?? 'server-error');
+/** SillyTavern knows what each model refuses, such as GPT-5 a temperature. It works on a copy of the settings. */
+async function chatPayload(site: Context, { api, model, saved }: Connection, request: CompletionRequest) {
+  const preset = {
+    ...PLAIN_CHAT,
+    ...(saved && { reverse_proxy: '' }),
+    chat_completion_source: api,
+    temperature: request.temperature,
+    repetition_penalty: request.repetitionPenalty ?? 1,
+    openai_max_tokens: request.maxTokens,
+    reasoning_effort: EFFORT[api] ?? 'auto',
+  };
+  const given = { model: model ?? '', messages: structuredClone(request.messages) };
+  const payload = await site.ChatCompletionService.presetToGeneratePayload(preset, {}, given);
+  if (!saved) return { ...payload, model, stop: request.stop, logprobs: undefined };
+  // The address and the headers here are the chat's, and a profile has its own.
+  const { max_tokens, max_completion_tokens, temperature, repetition_penalty, reasoning_effort } = payload;
+  return { max_tokens, max_completion_tokens, temperature, repetition_penalty, reasoning_effort, stop: request.stop };
+}
+
+/** Each server reads its own name for a setting, and SillyTavern's drops the names that Ollama does not. */
+function textPayload(site: Context, { api, model, saved }: Connection, request: CompletionRequest) {
+  const { maxTokens, temperature, repetitionPenalty: penalty } = request;
+  const sampling = {
+    temperature,
+    n_predict: maxTokens,
+    num_predict: maxTokens,
+    repetition_penalty: penalty,
+    repeat_penalty: penalty,
+    // Ollama loads the model again for any other size.
+    num_ctx: site.maxContext,
+  };
+  if (saved) return sampling;
+
+  const { instruct } = site.powerUserSettings;
+  const { openrouter_providers, openrouter_quantizations, openrouter_allow_fallbacks } = site.textCompletionSettings;
+  const ends = instruct?.enabled ? [instruct.stop_sequence, instruct.input_sequence] : [];
+  return site.TextCompletionService.createRequestData({
+    ...sampling,
+    ...(api === 'openrouter' && {
+      provider: openrouter_providers,
+      quantizations: openrouter_quantizations,
+      allow_fallbacks: openrouter_allow_fallbacks,
+    }),
+    api_type: api,
+    model,
+    max_tokens: maxTokens,
+    truncation_length: site.maxContext,
+    stop: [...(request.stop ?? []), ...ends.flatMap((end) => end?.trim() || [])],
+    prompt: instruct?.enabled
+      ? site.TextCompletionService.constructPrompt(request.messages, instruct, PLAIN_INSTRUCT)
+      : request.messages.map(({ content }) => `${content}\n\n`).join(''),
+  });
+}
+
+async function call(site: Context, way: Connection, request: CompletionRequest, signal: AbortSignal) {
+  const payload = way.kind === 'chat' ? await chatPayload(site, way, request) : textPayload(site, way, request);
+  if (!way.saved) {
+    // Its request services would do the same, but lose the status of a refusal.
+    const init = { headers: site.getRequestHeaders(), signal };
+    return post(fetch, `/api/backends/${way.kind}-completions/generate`, payload, init);
   }
+  const options = { signal, includePreset: false, extractData: false, instructSettings: PLAIN_INSTRUCT };
+  const service = site.ConnectionManagerRequestService;
+  return service.sendRequest(way.saved.id, request.messages, request.maxTokens, options, payload).catch((error) => {
+    throw new Refusal(String(error.cause ?? error));
+  });
+}
+
+/** SillyTavern reports these answers of Gemini's as errors, though they say nothing of the connection. */
+function geminiSilence(error: unknown): SiteReply {
+  const complaint = error instanceof Refusal ? error.complaint : '';
+  if (complaint.includes('Candidate text empty')) return {};
+  if (complaint.includes('Prompt was blocked')) return { finish_reason: 'blocked' };
+  throw error;
+}
+
+/** Unlike `generateRaw`, this can be aborted, runs no macro and changes none of the settings. */
+export async function complete(asked: Profile, request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
+  const site = context();
+  const way = stillOffered(
+    asked,
+    connections(site).find(({ profile }) => profile.id === asked.id),
+  );
+  const maxTokens = request.maxTokens + (SILENT_ENDINGS.includes(way.api) ? SPARE_TOKENS : 0);
+  const reply = await call(site, way, { ...request, maxTokens }, signal).catch(geminiSilence);
+  const template = way.saved?.['reasoning-template'];
+  const tags = (template && site.getPresetManager('reasoning')?.getCompletionPresetByName(template)) || undefined;
+  const { prefix: open, suffix: close } = tags ?? site.powerUserSettings.reasoning ?? {};
+  return completionFrom(reply, maxTokens, { open, close });
 }

@@ -178,7 +178,7 @@ describe('a send', () => {
   it("stops a call to the site's own model", async () => {
     const complete = vi.fn(() => new Promise(() => {}));
     const { host, worker } = connected({ complete });
-    host.hear({ type: 'call', call: 7, profile: 'p', request: { messages: [], maxTokens: 9, temperature: 0 } });
+    host.hear({ type: 'call', call: 7, profile: { id: 'p' }, request: { messages: [], maxTokens: 9, temperature: 0 } });
     await vi.waitFor(() => expect(complete).toHaveBeenCalled());
     host.generating(true);
     expect(complete.mock.calls[0][2].aborted).toBe(true);
