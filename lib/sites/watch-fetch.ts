@@ -3,6 +3,7 @@ export interface Outgoing {
   readonly url: URL;
   readonly method: string;
   readonly headers: Headers;
+  readonly credentials?: RequestCredentials;
   /** The body, if it is JSON: a copy, parsed afresh on each call. */
   json(): Promise<unknown>;
 }
@@ -68,6 +69,7 @@ function describe(input: RequestInfo | URL, init: RequestInit = {}): Outgoing {
     url: new URL(request?.url ?? String(input), document.baseURI),
     method: (init.method ?? request?.method ?? 'GET').toUpperCase(),
     headers: new Headers(init.headers ?? request?.headers),
+    credentials: init.credentials ?? request?.credentials,
     async json() {
       try {
         return typeof init.body === 'string' ? JSON.parse(init.body) : await request?.clone().json();

@@ -5,6 +5,7 @@ import { ChatMessages, passageOf } from '../request/chat-messages';
 import { openingWords } from '../request/editor';
 import { contextOf, promptTokensOf, replyOf, watchGenerations } from '../request/generation';
 import { rewriteProse } from '../request/prose-request';
+import { SeenModel } from '../request/seen-model';
 import { servedContext } from '../request/served-context';
 import { PageText } from './page-text';
 
@@ -17,7 +18,8 @@ const chatPage: Adapter = (host) => {
   let known: Passage[] = [];
   let typed = '';
 
-  const direct = watchGenerations(host, async (body, url) => {
+  const direct = watchGenerations(host, async (body, request) => {
+    const { url } = request;
     const page = new PageText(typed);
     const sent = body.messages?.flatMap((message) => passageOf(message) ?? []) ?? page.storyIn(body.prompt ?? '');
     // A lone message that the writer did not type is the page's own errand, such as naming the chat.
@@ -26,7 +28,9 @@ const chatPage: Adapter = (host) => {
     known = [...earlier, ...sent.slice(resume)];
 
     const stated = contextOf(body) ?? served(url);
-    const promptTokens = promptTokensOf(stated ?? (localServer(url) ? LOCAL_CONTEXT : HOSTED_CONTEXT), replyOf(body));
+    const context = stated ?? (localServer(url) ? LOCAL_CONTEXT : HOSTED_CONTEXT);
+    void model.saw(request, body, context);
+    const promptTokens = promptTokensOf(context, replyOf(body));
     const story = { title: openingWords(known), passages: known, delivery: 'ask' as const };
     if (!body.messages) return (await rewriteProse(host, body, story, promptTokens))?.rewritten;
 
@@ -37,6 +41,7 @@ const chatPage: Adapter = (host) => {
   });
 
   const served = servedContext(direct, host.signal);
+  const model = new SeenModel(host, direct);
 
   function noteTyping(event: Event): void {
     const [box] = event.composedPath() as (HTMLElement & { value?: string; type?: string })[];
@@ -45,7 +50,7 @@ const chatPage: Adapter = (host) => {
 
   window.addEventListener('input', noteTyping, { capture: true, signal: host.signal });
   host.show(undefined);
-  return {};
+  return { complete: model.complete };
 };
 
 export default chatPage;

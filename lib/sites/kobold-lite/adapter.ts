@@ -9,6 +9,7 @@ import { openingWords, watchEditor } from '../request/editor';
 import { type Generation, promptTokensOf } from '../request/generation';
 import { capacityFor, rewriteProse } from '../request/prose-request';
 import { Rereader } from '../request/rereader';
+import { SeenModel } from '../request/seen-model';
 import { servedContext } from '../request/served-context';
 import { watchFetch } from '../watch-fetch';
 
@@ -38,17 +39,25 @@ const lite = window as unknown as {
 /** Pictures and sounds are kept in the text. */
 const MEDIA = /\[<\|(\w)\|.*?\|\1\|>\]/g;
 
-/** Lite leaves old thinking out of its prompts, so it takes no room in the window. */
-function storyText(): string {
+/** What Lite posts around a turn, besides the call for its text. */
+const ERRANDS = /token|check|abort|sdapi|tts|embed|search/i;
+
+function thinkingTags() {
   const { start_thinking_tag: open = '', stop_thinking_tag: close = '' } = lite.localsettings;
-  return withoutThinking(lite.gametext_arr.join('').replace(MEDIA, ''), { tags: { open, close }, pairedOnly: true });
+  return { open, close };
 }
+
+/** Lite leaves old thinking out of its prompts, so it takes no room in the window. */
+const storyText = () =>
+  withoutThinking(lite.gametext_arr.join('').replace(MEDIA, ''), { tags: thinkingTags(), pairedOnly: true });
 
 const koboldLite: Adapter = async (host) => {
   if (document.readyState === 'loading') await new Promise((resume) => addEventListener('DOMContentLoaded', resume));
   const reader = new Rereader(koboldPassages, '{{[INPUT]}}');
   let capacity: Capacity | undefined;
   let onItsWay: PreparedMemory | undefined;
+  /** A turn that Lite has yet to post to its back end. */
+  let turn: Generation | undefined;
 
   function read(): Omit<Reading, 'capacity'> | undefined {
     const passages = reader.read(storyText());
@@ -57,10 +66,12 @@ const koboldLite: Adapter = async (host) => {
   }
 
   /** Lite's setting can be more than the server holds, which then cuts the prompt without a word. */
-  function promptTokens({ max_context_length, max_length }: Generation): number {
+  function context({ max_context_length }: Generation): number {
     const held = lite.custom_kobold_endpoint ? served(lite.custom_kobold_endpoint) : undefined;
-    return promptTokensOf(Math.min(Number(max_context_length), held ?? Infinity), Number(max_length));
+    return Math.min(Number(max_context_length), held ?? Infinity);
   }
+
+  const promptTokens = (params: Generation) => promptTokensOf(context(params), Number(params.max_length));
 
   async function withMemory(payload: Payload): Promise<Payload> {
     const story = read();
@@ -84,13 +95,20 @@ const koboldLite: Adapter = async (host) => {
       }
       host.generating(true);
       const filled = await withMemory(payload).catch(() => host.trouble('cannot-read', 'no-story-text'));
+      turn = payload.params;
       return dispatch(filled ?? payload, ...rest);
     };
   }
 
   const direct = watchFetch(host.signal, (request) => {
+    if (request.method !== 'POST') return undefined;
+    if (turn && !ERRANDS.test(request.url.pathname)) {
+      const tokens = context(turn);
+      turn = undefined;
+      void request.json().then((body) => model.saw(request, body ?? {}, tokens));
+    }
     const prepared = onItsWay;
-    if (!prepared || request.method !== 'POST') return undefined;
+    if (!prepared) return undefined;
     return request.json().then((body) => {
       const ending = JSON.stringify(renderInert(prepared.memory).stable.slice(-40).trim()).slice(1, -1);
       if (!JSON.stringify(body)?.includes(ending)) return undefined;
@@ -99,6 +117,7 @@ const koboldLite: Adapter = async (host) => {
     });
   });
   const served = servedContext(direct, host.signal);
+  const model = new SeenModel(host, direct, thinkingTags);
 
   watchEditor(host, async () => {
     host.generating(Boolean(lite.pending_response_id));
@@ -106,10 +125,10 @@ const koboldLite: Adapter = async (host) => {
     if (lite.pending_response_id) return;
     const story = read();
     host.show(story && { ...story, capacity: capacityFor(promptTokens(lite.localsettings), capacity) });
-    host.tell({ server: localServer(lite.custom_kobold_endpoint || lite.custom_oai_endpoint) });
+    model.tell(localServer(lite.custom_kobold_endpoint || lite.custom_oai_endpoint));
     if (!dispatch) host.trouble('cannot-deliver', 'no-dispatch');
   });
-  return {};
+  return { complete: model.complete };
 };
 
 export default koboldLite;

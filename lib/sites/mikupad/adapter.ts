@@ -5,6 +5,7 @@ import { watchEditor } from '../request/editor';
 import { promptTokensOf, watchGenerations } from '../request/generation';
 import { capacityFor, rewriteProse } from '../request/prose-request';
 import { Rereader } from '../request/rereader';
+import { SeenModel } from '../request/seen-model';
 import { type Session, selectedSession } from './session';
 
 const DEFAULT_CONTEXT = 8192;
@@ -42,16 +43,19 @@ const mikupad: Adapter = (host) => {
     return { id: session?.id, title: shownName(), passages: reader.read(text), delivery: 'ask' };
   }
 
-  const promptTokens = () => promptTokensOf(Number(session?.contextLength) || DEFAULT_CONTEXT);
+  const context = () => Number(session?.contextLength) || DEFAULT_CONTEXT;
+  const promptTokens = () => promptTokensOf(context());
 
-  watchGenerations(host, async (body) => {
+  const direct = watchGenerations(host, async (body, request) => {
     if (!session || session.name !== shownName()) await identify(false);
+    void model.saw(request, body, context());
     const story = read();
     if (!story?.passages.length || MIDDLE.test(editor()?.value ?? '')) return undefined;
     const done = await rewriteProse(host, body, story, promptTokens());
     capacity = done?.capacity;
     return done?.rewritten;
   });
+  const model = new SeenModel(host, direct);
 
   watchEditor(host, async () => {
     if (editor()?.readOnly) return;
@@ -59,9 +63,10 @@ const mikupad: Adapter = (host) => {
     await identify(true);
     const story = read();
     if (story) host.show({ ...story, capacity: capacityFor(promptTokens(), capacity) });
+    model.tell();
   });
   setTimeout(read, START_MS);
-  return {};
+  return { complete: model.complete };
 };
 
 export default mikupad;

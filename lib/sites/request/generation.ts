@@ -1,7 +1,6 @@
 import type { PreparedMemory } from '../../protocol/page';
 import type { Host } from '../adapter';
-import { localServer } from '../local-server';
-import { watchFetch } from '../watch-fetch';
+import { type Outgoing, watchFetch } from '../watch-fetch';
 import type { ChatMessage } from './chat-messages';
 
 /** The body of a call for text, in any of the OpenAI, Kobold, llama.cpp and Ollama forms. */
@@ -65,15 +64,17 @@ export interface Rewritten {
  * Shows `rewrite` each call for text that the page makes, and reports what becomes of it.
  * The call goes out unchanged if `rewrite` returns nothing or fails. Returns a `fetch` that is not watched.
  */
-export function watchGenerations(host: Host, rewrite: (body: Generation, url: URL) => Promise<Rewritten | undefined>) {
+export function watchGenerations(
+  host: Host,
+  rewrite: (body: Generation, request: Outgoing) => Promise<Rewritten | undefined>,
+) {
   const generating = followReplies(host);
   return watchFetch(host.signal, (request) => {
     if (request.method !== 'POST' || !PATHS.test(request.url.pathname)) return undefined;
     return request.json().then(async (json) => {
       const body = json as Generation | undefined;
       if (typeof body?.prompt !== 'string' && !Array.isArray(body?.messages)) return undefined;
-      const rewritten = await rewrite(body, request.url).catch(() => host.trouble('cannot-deliver', 'odd-request'));
-      host.tell({ server: localServer(request.url) });
+      const rewritten = await rewrite(body, request).catch(() => host.trouble('cannot-deliver', 'odd-request'));
       generating(request.url.href);
       return {
         body: rewritten?.body,
