@@ -15,7 +15,7 @@ const ROOMS = {
   scheduler: [...CORE, 'platform', 'engines', 'store'],
   protocol: [...CORE, 'platform', 'engines/engine.ts', 'exports', 'store'],
   sites: ['story', 'platform', 'protocol/page.ts', 'memory/(memory|render|sources|capacity).ts', 'engines/engine.ts'],
-  'story-state': [...STATE, 'library'],
+  'story-state': STATE,
   library: [...STATE, 'story-state'],
   views: [...STATE, 'story-state', 'library', 'exports'],
   background: [...STATE, 'story-state', 'library', 'views', 'sites'],

@@ -1,11 +1,10 @@
-import { browser } from 'wxt/browser';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import { siteHere } from '../lib/sites/recognise';
+import { askForScripts, siteHere } from '../lib/sites/recognise';
 
 export default defineUnlistedScript({
   globalName: false,
   async main() {
     const site = await siteHere();
-    if (site) await browser.runtime.sendMessage(site).catch(() => undefined);
+    if (site) await askForScripts(site);
   },
 });

@@ -32,11 +32,12 @@ async function main(): Promise<string> {
 
   library.scheduler.pause(true);
   const story = await addStoryFile(library, name, file, options.settings);
+  library.watchers.set(process, story);
   if (!story.settings.enabled) say('Memory is switched off for this story. Pass --set enabled=true to switch it on.');
   if (server) await summarise(library, story, storeFile);
   library.scheduler.stop();
   if (storeFile) {
-    await tidyUp(story);
+    await tidyUp(library, story);
     await storeFile.save();
   }
 

@@ -1,13 +1,15 @@
 import { InputError } from '../errors';
-import { findByText, fork, meet, sourceOf, visible } from '../library/identify';
+import { findByText, fork, identifyStory, sourceOf } from '../library/identify';
 import type { Library } from '../library/library';
 import { likeness, TELLING_PASSAGES } from '../library/likeness';
-import { gather, tidyUp } from '../library/shared-summaries';
+import { adoptSharedSummaries, tidyUp } from '../library/shared-summaries';
+import { visible } from '../memory/follow';
 import { NO_MARKS } from '../memory/marks';
 import type { Heading } from '../protocol/page';
 import type { Store } from '../store/store';
 import type { Passage } from '../story/passage';
-import type { OpenStory, StoryState } from '../story-state/open-story';
+import type { OpenStory } from '../story-state/open-story';
+import type { StoryState } from '../story-state/state';
 import type { PageCopy } from './page-copy';
 
 /** Housekeeping waits until the send that woke the worker is long gone. */
@@ -20,7 +22,7 @@ export class Binding {
   /** The story as it was before this page was matched to it by content, in case the match is wrong. */
   matched?: StoryState;
   /** Resolves once the story has what its forks and namesakes have had summarised. */
-  gathered = Promise.resolve();
+  adopted = Promise.resolve();
   #tidying?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -36,43 +38,45 @@ export class Binding {
     this.heading = heading;
 
     if (!isSameId || (heading.id === undefined && !goesOn(current, copy, heading))) {
-      const { story, matched } = await meet(this.library, arrival);
+      const { story, matched } = await identifyStory(this.library, arrival);
       this.#bind(story, copy, matched);
     } else if (heading.id === undefined && isScrap(current)) {
       // Its first few passages could have been any story's.
-      const known = await this.library.inTurn(() => findByText(this.library, arrival, current));
+      const known = await this.library.lock(() => findByText(this.library, arrival, current));
       if (known?.state.source === '') {
         this.#bind(known, copy, true);
-        if (current.pages.size === 0) await this.library.forget(current.id);
+        if (!this.library.watchers.has(current)) await this.library.forget(current.id);
       }
     }
-    this.see(copy);
+    this.sync(copy);
   }
 
-  see(copy: PageCopy): void {
+  /** Brings the story into line with the page, which the writer is at. */
+  sync(copy: PageCopy): void {
     const { story, heading } = this;
     if (!story || !heading) return;
-    story.attendedAt = Date.now();
-    story.see(copy.keyed(story.state.passages), heading);
+    const { title, capacity, partial } = heading;
+    this.library.watchers.set(this, story);
+    story.dispatch({ type: 'shown', passages: copy.keyed(story.state.passages), title, capacity, partial });
   }
 
   /** The page is really showing `other`, or a story that we do not know. */
   async correct(copy: PageCopy, other?: OpenStory): Promise<void> {
     const { story, matched, library, place } = this;
-    if (this.heading?.id !== undefined) throw new InputError('This site names its stories. Use Continue From instead.');
-    if (other && other.origin !== place.origin)
-      throw new InputError('That story is from another site. Use Continue From instead.');
+    if (this.heading?.id !== undefined) throw new InputError('story.siteNamesStories');
+    if (other && other.origin !== place.origin) throw new InputError('story.otherSite');
     if (other === story) return;
     if (story && matched) {
       const { passages, trimmed, cut, title } = matched;
-      await story.change({ passages, trimmed, cut, title });
+      await story.commit({ type: 'text-replaced', passages, trimmed, cut, title });
     }
     const here = { origin: place.origin, source: '' };
     // Following the page would overwrite a story that has little in common with it, so a copy does the following.
     const isAlike = other?.store === place.store && likeness(other.state.passages, copy.keyed()) > 0;
     const right = isAlike ? other : other ? fork(library, other, place.store, here) : library.create(place.store, here);
     this.#bind(right, copy, false);
-    await right.change({});
+    // Of two stories that read alike, the one that changed last is matched next time.
+    await right.commit({ type: 'marks-changed', marks: right.state.marks });
   }
 
   /** The story was forgotten while the page shows it, and must not come straight back. */
@@ -87,7 +91,7 @@ export class Binding {
 
   release(): void {
     clearTimeout(this.#tidying);
-    if (this.story?.pages.delete(this)) this.story.inDashboard = false;
+    this.library.watchers.set(this, undefined);
     this.story = undefined;
     this.matched = undefined;
     this.library.changed();
@@ -97,10 +101,9 @@ export class Binding {
     this.release();
     this.story = story;
     this.matched = matched ? story.state : undefined;
-    story.pages.add(this);
-    this.see(copy);
-    this.gathered = gather(story);
-    this.#tidying = setTimeout(() => void tidyUp(story), TIDY_AFTER_MS);
+    this.sync(copy);
+    this.adopted = adoptSharedSummaries(story);
+    this.#tidying = setTimeout(() => void tidyUp(this.library, story), TIDY_AFTER_MS);
   }
 }
 
@@ -111,7 +114,7 @@ function isScrap({ state }: OpenStory): boolean {
 
 /** Whether a page with no story id is still showing the same story. */
 function goesOn(story: OpenStory, copy: PageCopy, { partial }: Heading): boolean {
-  const [known, seen] = [visible(story), copy.keyed(story.state.passages)];
+  const [known, seen] = [visible(story.state), copy.keyed(story.state.passages)];
   if (isScrap(story) || known.length === 0 || (partial && seen.length === 0)) return true;
   if (known.length <= TELLING_PASSAGES && seen.length <= known.length + TELLING_PASSAGES) {
     // One long passage that grows is never the same twice.

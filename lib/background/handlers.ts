@@ -1,13 +1,12 @@
 import { InputError } from '../errors';
-import { meet } from '../library/identify';
+import { identifyStory } from '../library/identify';
 import { addBackupFile, addStoryFile } from '../library/imports';
 import { act, listBackups, previewRebuild, restore } from '../library/maintenance';
-import { continueFrom, reverseLastCut, supplyOlderPart } from '../library/past';
-import { planned } from '../library/planning-ahead';
+import { continueFrom, supplyOlderPart } from '../library/past';
 import { changeSettings, settingsView } from '../library/settings';
-import { gather } from '../library/shared-summaries';
+import { adoptSharedSummaries } from '../library/shared-summaries';
 import { mapInSlices } from '../platform/time-slices';
-import type { Requests } from '../protocol/requests';
+import type { Handlers } from '../protocol/requests';
 import { checkBackupSize, isBackupFile, parseBackupFile, writeBackupFile } from '../store/backup-file';
 import { SAMPLE_ORIGIN } from '../store/records';
 import { listStories } from '../store/stories';
@@ -25,10 +24,6 @@ import type { PageConnection } from './page-connection';
 import { fullStoryView, siteModelViews, tabView } from './page-views';
 import { supportReport } from './support-report';
 
-export type Handlers = {
-  [Name in keyof Requests]: (data: Parameters<Requests[Name]>[0]) => Promise<ReturnType<Requests[Name]>>;
-};
-
 /** What the answers need of the browser. */
 export interface Surroundings {
   /** The page in a tab, once it has said what it shows. */
@@ -41,7 +36,7 @@ export interface Surroundings {
 export function handlersOf(background: Background, { pageIn, read, about }: Surroundings): Handlers {
   const { library, consents } = background;
   const get = (id: string) => library.get(id);
-  const toView = (id: string) => get(id).then(planned);
+  const toView = (id: string) => get(id).then((story) => story.planned());
   const maybe = async (id?: string) => (id === undefined ? undefined : get(id));
 
   async function sessionOf({ model, story }: { model: string; story?: string }) {
@@ -62,7 +57,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     timeline: async ({ story }) => timelineView(await toView(story)),
     async children({ story: id, key, count, path }) {
       const story = await get(id);
-      return story.memo.inSlices(() => childrenView(story, key, count, path));
+      return story.drafts.inSlices(() => childrenView(story, key, count, path));
     },
     passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
     search: async ({ story, query }) => search(await toView(story), query),
@@ -86,26 +81,30 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       if (!paused) await library.flush();
     },
 
-    act: async ({ story, action }) => act(await get(story), action),
-    reverseCut: async ({ story }) => reverseLastCut(await get(story)),
+    act: async ({ story, action }) => act(library, await get(story), action),
+    reverseCut: async ({ story }) => (await get(story)).commit({ type: 'cut-reversed' }),
     previewRebuild: async ({ story, all }) => previewRebuild(await get(story), all),
-    rebuild: async ({ story, all }) => act(await get(story), { type: 'rebuild', all }),
+    rebuild: async ({ story, all }) => act(library, await get(story), { type: 'rebuild', all }),
     backups: async ({ story }) => listBackups(await get(story)),
     restore: async ({ story, backup }) => restore(await get(story), backup),
-    resetTracking: async ({ story }) => act(await get(story), { type: 'reset-tracking' }),
+    resetTracking: async ({ story }) => act(library, await get(story), { type: 'reset-tracking' }),
     continueFrom: async ({ story, from }) => continueFrom(await get(story), await get(from)),
     async correctMatch({ tabId, story }) {
       const [page, other] = [await pageIn(tabId), await maybe(story)];
-      if (!page?.story) throw new InputError('There is no story in that tab.');
+      if (!page?.story) throw new InputError('story.noneInTab');
       await page.inOrder(() => page.binding.correct(page.copy, other));
     },
     async importSiteSummary({ story: id }) {
       const story = await get(id);
       const page = background.pageOf(story);
-      if (!page?.info.ownSummary) throw new InputError('The site has no summary of its own for this story.');
+      if (!page?.info.ownSummary) throw new InputError('story.noSiteSummary');
       const { text, upTo } = page.info.ownSummary;
       const { length } = story.state.passages;
-      await act(story, { type: 'import-summary', text, to: Math.min(length, length - page.copy.length + upTo) });
+      await act(library, story, {
+        type: 'import-summary',
+        text,
+        to: Math.min(length, length - page.copy.length + upTo),
+      });
     },
 
     async library() {
@@ -125,6 +124,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
         checkBackupSize(blob.size);
         const file = await parseBackupFile(name, await decodeBlob(blob, name));
         await addBackupFile(library, file);
+        await Promise.all(background.pages.map((page) => page.inOrder(() => page.sync())));
         return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };
       }
       checkStorySize(blob.size);
@@ -133,7 +133,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       if (!story) return { kind: 'story', story: (await addStoryFile(library, name, file)).id };
       const { partial = false } = background.pageOf(story)?.binding.heading ?? {};
       await supplyOlderPart(story, await mapInSlices(file.passages, keyPassage), partial);
-      await gather(story);
+      await adoptSharedSummaries(story);
       return { kind: 'story', story: story.id };
     },
     exportMemory: async ({ story, format }) => exportOf(await toView(story), format),
@@ -158,7 +158,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     async agreeToSiteModel({ story: id, model, agreed }) {
       const story = await get(id);
       const profile = background.pageOf(story)?.info.profiles?.find((offered) => siteModelId(offered) === model);
-      if (!profile) throw new InputError('The site does not offer that model now. Open the story there first.');
+      if (!profile) throw new InputError('story.modelNotOffered');
       await consents.set(story.store, modelConsent(story.origin, profile), agreed);
       if (agreed) await changeSettings(library, story, { set: { model } });
       else if (story.settings.model === model) await changeSettings(library, story, { reset: ['model'] });
@@ -172,18 +172,17 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
 
     async sample({ title, passages: text, window }) {
       const passages = text.map(keyPassage);
-      const { story } = await meet(library, {
+      const { story } = await identifyStory(library, {
         store: library.store,
         origin: SAMPLE_ORIGIN,
         id: 'sample',
         passages: () => passages,
       });
-      await get(story.id);
-      await story.change({
+      await story.commit({
+        type: 'text-replaced',
         title,
         passages,
         trimmed: 0,
-        cut: undefined,
         settings: { ...story.state.settings, window },
       });
       return story.id;

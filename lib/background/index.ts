@@ -1,8 +1,9 @@
-import * as v from 'valibot';
 import { type Browser, browser } from 'wxt/browser';
 import type { ModelManager } from '../engines/manager';
 import { InputError } from '../errors';
-import { CHANGES_CHANNEL, type Change, type Reply, type Requests } from '../protocol/requests';
+import { isOwnPage, serve } from '../platform/messaging';
+import { announceChange, type Handlers } from '../protocol/requests';
+import { WATCH_PORT } from '../protocol/watch';
 import { wakePage } from '../sites/inject';
 import { siteOfPort } from '../sites/list';
 import { isDiskFull, Store } from '../store/store';
@@ -15,14 +16,14 @@ import { resumeWork } from './resume-work';
 
 const ANNOUNCE_EVERY_MS = 200;
 const WAKING_MS = 1000;
-/** The engines' own messages say whom they are `to`. */
-const requestSchema = v.object({ type: v.string(), data: v.optional(v.unknown()), to: v.optional(v.never()) });
 
 /** Puts the library to work in the background worker. Call it as the worker starts: a later listener misses its event. */
 export function serveLibrary(models: ModelManager): void {
   const started = start(models);
 
-  browser.runtime.onConnect.addListener((port) => servePage(port, started));
+  browser.runtime.onConnect.addListener((port) =>
+    (port.name.startsWith(WATCH_PORT) ? serveWatcher : servePage)(port, started),
+  );
   browser.windows?.onRemoved.addListener(async () => (await started).privateWindows.forgetIfClosed());
   // Another version may pick other sentences.
   browser.runtime.onInstalled.addListener(async () => (await started).background.library.store.drafts.clear());
@@ -30,26 +31,17 @@ export function serveLibrary(models: ModelManager): void {
   browser.alarms.onAlarm.addListener(() => {});
   browser.runtime.onStartup.addListener(() => {});
 
-  browser.runtime.onMessage.addListener((message, sender, respond) => {
-    if (!v.is(requestSchema, message)) return undefined;
-    // A content script has the extension's id too, but its page's address.
-    const isOurs = sender.url?.startsWith(browser.runtime.getURL('/'));
-    const answer = isOurs
-      ? started.then<unknown>(({ handlers }) => handlers[message.type as keyof Requests](message.data as never))
-      : Promise.reject(new Error('Refused.'));
-    answer.then(
-      (res) => respond({ res }),
-      (error) => respond({ err: errorOf(error) }),
-    );
-    return true;
-  });
+  serve(
+    'library',
+    started.then(({ handlers }) => namingFullDisk(handlers)),
+  );
 }
 
-function errorOf(thrown: unknown): Reply['err'] {
-  const error = isDiskFull(thrown) ? new InputError('The disk is full. Free some space, then try again.') : thrown;
-  return error instanceof Error
-    ? { name: error.name, message: error.message }
-    : { name: 'Error', message: String(error) };
+function namingFullDisk(handlers: Handlers): object {
+  const named = (error: unknown) => Promise.reject(isDiskFull(error) ? new InputError('disk.full') : error);
+  return Object.fromEntries(
+    Object.entries(handlers).map(([name, handle]) => [name, (data: never) => handle(data).catch(named)]),
+  );
 }
 
 async function start(models: ModelManager) {
@@ -58,7 +50,7 @@ async function start(models: ModelManager) {
   const handlers = handlersOf(background, {
     pageIn: (tabId) => pageIn(background, tabId),
     async read(url) {
-      if (!url.startsWith('blob:')) throw new InputError('That is not a file.');
+      if (!url.startsWith('blob:')) throw new InputError('story.notAFile');
       return (await fetch(url)).blob();
     },
     about: { version: browser.runtime.getManifest().version, browser: navigator.userAgent },
@@ -77,25 +69,33 @@ async function pageIn(background: Background, tabId: number): Promise<PageConnec
   }
   await background.pageIn(tabId)?.inOrder(() => {});
   const page = background.pageIn(tabId);
-  if (page?.story) page.story.attendedAt = Date.now();
+  if (page?.story) background.library.watchers.set(page.binding, page.story);
   return page;
 }
 
 function announceChanges({ library }: Background, others: (() => void)[]): void {
-  const channel = new BroadcastChannel(CHANGES_CHANNEL);
   const changed = new Set<string | undefined>();
   let lastAt = 0;
   function announce() {
     const stories = changed.has(undefined) ? 'all' : [...changed].filter((id) => id !== undefined);
     changed.clear();
     lastAt = Date.now();
-    channel.postMessage({ stories } satisfies Change);
+    announceChange({ stories });
     for (const tell of others) tell();
   }
   library.onChange((story) => {
     if (changed.size === 0) setTimeout(announce, Math.max(20, lastAt + ANNOUNCE_EVERY_MS - Date.now()));
     changed.add(story?.id);
   });
+}
+
+function serveWatcher(port: Browser.runtime.Port, started: ReturnType<typeof start>): void {
+  if (!isOwnPage(port.sender)) return;
+  const watching = started.then(async ({ background: { library } }) => {
+    library.watchers.set(port, await library.find(port.name.slice(WATCH_PORT.length)));
+    return library.watchers;
+  });
+  port.onDisconnect.addListener(async () => (await watching).set(port, undefined));
 }
 
 function servePage(port: Browser.runtime.Port, started: ReturnType<typeof start>): void {

@@ -1,9 +1,11 @@
 import * as v from 'valibot';
 import type { Library } from '../library/library';
 import { render } from '../memory/render';
+import { newLock } from '../platform/lock';
 import { type FromPage, fromPageSchema, type SiteInfo, type ToPage, type Trouble } from '../protocol/page';
 import { SITES, type SiteId } from '../sites/list';
 import type { Store } from '../store/store';
+import { readsAs } from '../story-state/events';
 import type { OpenStory } from '../story-state/open-story';
 import { noteDelivered, prepareMemory } from '../story-state/receipts';
 import { Binding } from './binding';
@@ -16,7 +18,7 @@ const MOST_RESENDS = 3;
 const LONGEST_GENERATION_MS = 5 * 60_000;
 /** While summaries pour in, a site's field is not rewritten for each. */
 const PUSH_EVERY_MS = 1000;
-const GATHER_MS = 30;
+const ADOPTING_MS = 30;
 
 /** What the browser says of a page. Nothing here comes from the page itself. */
 export interface Sender {
@@ -31,6 +33,8 @@ export interface Sender {
 export class PageConnection {
   readonly binding: Binding;
   readonly calls: SiteCalls;
+  /** Runs work after all that the page has sent so far, since a message means what it did when it was sent. */
+  readonly inOrder = newLock();
   copy = new PageCopy();
   info: SiteInfo = {};
   trouble?: Trouble;
@@ -42,12 +46,12 @@ export class PageConnection {
   #version?: number;
   /** The story that the page last asked about, and so has a memory of. */
   #asked?: OpenStory;
-  /** The text that was last made ready for a send. A page that asks has had its chance to by then. */
-  #warmed?: unknown;
+  /** The reading that was last made ready for a send. A page that asks has had its chance to by then. */
+  #warmed?: number;
+  #readings = 0;
   /** The id of the story that could not be read. */
   #refused?: string;
-  #queue = Promise.resolve();
-  #pushed?: { text?: string; story: OpenStory; basis: unknown[]; summaries: unknown; at: number };
+  #pushed?: { text?: string; story: OpenStory; basis: string; summaries: number; at: number };
   #pushing?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -72,20 +76,15 @@ export class PageConnection {
     return this.binding.heading?.delivery === 'field' && !this.consents.has(store, fieldConsent(origin));
   }
 
-  /** Runs `work` after all that the page has sent so far, since a message means what it did when it was sent. */
-  inOrder<T>(work: () => T | Promise<T>): Promise<T> {
-    const done = this.#queue.then(work);
-    this.#queue = done.then(
-      () => {},
-      () => {},
-    );
-    return done;
-  }
-
   receive(sent: unknown): Promise<void> {
     const parsed = v.safeParse(fromPageSchema, sent, { abortEarly: true });
     this.hasSpoken ||= parsed.success && ['story', 'no-story', 'trouble'].includes(parsed.output.type);
     return this.inOrder(() => (parsed.success ? this.#handle(parsed.output) : undefined));
+  }
+
+  /** Says again what the page shows, after something else has changed its story. */
+  sync(): void {
+    if (this.#state === 'whole') this.binding.sync(this.copy);
   }
 
   close(): Promise<void> {
@@ -103,9 +102,9 @@ export class PageConnection {
     if (!story || !heading || heading.delivery === 'copy' || this.#state !== 'whole') return;
     const isOn = story.settings.enabled && !this.needsConsent;
     const last = always || this.#pushed?.story !== story ? undefined : this.#pushed;
-    const { summaries } = story.input;
-    const basis = [isOn, story.state, this.library.globalSettings, story.recaller.isWarm];
-    if (last?.basis.every((part, index) => part === basis[index])) {
+    const { summaries } = story.revisions;
+    const basis = [isOn, story.revisions.story, story.recaller.isWarm].join();
+    if (last?.basis === basis) {
       if (last.summaries === summaries) return;
       const wait = last.at + PUSH_EVERY_MS - Date.now();
       clearTimeout(this.#pushing);
@@ -115,9 +114,9 @@ export class PageConnection {
       }
     }
     const asks = heading.delivery === 'ask';
-    const needsNone = asks && (this.#asked === story || this.#warmed !== story.state.passages);
+    const needsNone = asks && (this.#asked === story || this.#warmed !== this.#readings);
     // The memory of a story that another tab has taken further is not this page's.
-    if (isOn && (needsNone || !story.reads(this.copy.keyed(), heading.partial))) {
+    if (isOn && (needsNone || !readsAs(story.state, this.copy.keyed(), heading.partial))) {
       this.#pushed = undefined;
       return;
     }
@@ -139,7 +138,7 @@ export class PageConnection {
       case 'ask':
         return this.#answer(message);
       case 'warm':
-        if (this.#state === 'whole') this.binding.see(this.copy);
+        this.sync();
         return this.#warm();
       case 'completed':
       case 'call-failed':
@@ -191,11 +190,12 @@ export class PageConnection {
     this.#state = 'changing';
     await this.binding.show(heading, this.copy);
     // A fork's first memory is its parent's summaries, if they can be had in time.
-    if (this.story?.gathering && this.story.input.summaries.size === 0) {
-      await Promise.race([this.binding.gathered, new Promise((resolve) => setTimeout(resolve, GATHER_MS))]);
+    if (this.story?.holdsBack && this.story.state.summaries.size === 0) {
+      await Promise.race([this.binding.adopted, new Promise((resolve) => setTimeout(resolve, ADOPTING_MS))]);
     }
     this.#state = 'whole';
     this.#version = version;
+    this.#readings++;
     this.#resends = 0;
     if (this.trouble?.kind === 'cannot-read') this.trouble = undefined;
     this.push({ always: true });
@@ -208,7 +208,7 @@ export class PageConnection {
     let prepared: ReturnType<typeof prepareMemory> | undefined;
     try {
       if (!story || this.#state !== 'whole') return;
-      this.binding.see(this.copy);
+      this.binding.sync(this.copy);
       if (!story.settings.enabled || this.needsConsent) return;
       prepared = prepareMemory(story, this.copy.length, { send: { query }, isHeld: heading?.delivery !== 'ask' });
       this.#asked = story;
@@ -219,10 +219,10 @@ export class PageConnection {
   }
 
   #warm(): void {
-    const { story } = this;
+    const [{ story }, reading] = [this, this.#readings];
     setTimeout(async () => {
       await story?.warm();
-      this.#warmed = story?.state.passages;
+      this.#warmed = Math.max(this.#warmed ?? 0, reading);
       this.push();
     });
   }

@@ -1,10 +1,9 @@
 import { browser } from 'wxt/browser';
 import { isSiteModel, type Library } from '../library/library';
+import { keepAlive } from '../platform/keep-alive';
 import { wakePage } from '../sites/inject';
 
 const ALARM = 'unfinished';
-/** The browser stops a worker that has called none of its functions for 30 seconds, even in the middle of a job. */
-const PULSE_MS = 20_000;
 /** A worker is most often woken by a send, which goes first. */
 const RESUME_AFTER_MS = 1000;
 
@@ -13,7 +12,7 @@ const RESUME_AFTER_MS = 1000;
  * new worker to open them again. Returns a function to call after each change.
  */
 export function resumeWork(library: Library): () => void {
-  let pulse: ReturnType<typeof setInterval> | undefined;
+  let letSleep: (() => void) | undefined;
   let alarm: number | undefined;
   let hasResumed = false;
 
@@ -38,8 +37,8 @@ export function resumeWork(library: Library): () => void {
       void library.changePreferences(() => ({ unfinished })).catch(() => {});
 
     const isWorking = scheduler.working;
-    if (isWorking) pulse ??= setInterval(() => void browser.runtime.getPlatformInfo(), PULSE_MS);
-    else pulse = void clearInterval(pulse);
+    if (isWorking) letSleep ??= keepAlive();
+    else letSleep = void letSleep?.();
 
     const isFaulty = scheduler.sessions.some(({ fault }) => fault);
     const minutes = unfinished.length === 0 || scheduler.paused ? 0 : isWorking && !isFaulty ? 0.5 : 5;

@@ -1,13 +1,16 @@
 import browser from 'webextension-polyfill';
 import { InputError } from '../errors';
+import { send } from '../platform/messaging';
+import { failure, remote } from '../platform/rpc';
 import { isOnThisMachine, serverAddress } from './address';
+import { EngineError } from './engine';
 import type { Picker } from './picker';
-import { remote } from './rpc';
 import type { ModelActions, ModelsView } from './view';
-import { announceChange, onAnnouncement, send } from './wire';
+import { announceChange, onAnnouncement } from './wire';
 
 const picker = remote<Picker>(
-  async (call) => (await send('model-picker', call)) ?? { error: 'The extension was restarting. Try again.' },
+  async (call) => (await send('model-picker', call)) ?? failure(new InputError('extension.restarting')),
+  { EngineError },
 );
 
 async function askPermission(url: string): Promise<void> {

@@ -1,16 +1,10 @@
-import browser from 'webextension-polyfill';
+import { keepAliveFor } from '../platform/keep-alive';
+import { send } from '../platform/messaging';
+import { type Answer, type Call, failure, remote } from '../platform/rpc';
+import { EngineError } from './engine';
 import type { Host } from './host/host';
-import { type Answer, type Call, remote } from './rpc';
-import { send } from './wire';
 
 const PAGE = '/offscreen.html';
-const GONE: Answer = { error: 'the browser closed it, perhaps for lack of memory', fault: 'device-lost' };
-
-/** Browsers stop a background that only waits. Calling any extension API counts as work. */
-export async function stayAwake<T>(work: Promise<T>): Promise<T> {
-  const timer = setInterval(() => browser.runtime.getPlatformInfo(), 20_000);
-  return work.finally(() => clearInterval(timer));
-}
 
 /** A service worker cannot start workers, so Chrome needs an offscreen document. Firefox's background can hold a frame. */
 async function createPage(): Promise<void> {
@@ -40,11 +34,13 @@ async function callHost(call: Call): Promise<Answer> {
       starting = undefined;
     });
   await starting;
-  return (await stayAwake(send('engine-host', call))) ?? GONE;
+  return (
+    (await keepAliveFor(send('engine-host', call))) ?? failure(new EngineError('device-lost', 'extension.hostClosed'))
+  );
 }
 
 /** The engine host, started when it is needed. */
-export const host = remote<Host>(callHost);
+export const host = remote<Host>(callHost, { EngineError });
 
 /** The engine host if it is running. If not, there is nothing to stop or unload. */
 export const hostIfAny = remote<Pick<Host, 'stop' | 'unload'>>(async (call) => {

@@ -1,13 +1,15 @@
+import { keepAliveFor } from '../platform/keep-alive';
+import { serve } from '../platform/messaging';
+import { messageOf } from '../platform/rpc';
 import { probeDevice } from './device';
 import { type Engine, EngineError } from './engine';
-import { host, hostIfAny, stayAwake } from './host-link';
+import { host, hostIfAny } from './host-link';
 import { openLocal } from './local';
 import { parseServerId } from './model-id';
 import { createPicker, resumeDownloads } from './picker';
-import { messageOf } from './rpc';
 import { openServer } from './saved-servers';
 import type { Device, ModelStatus } from './view';
-import { announceChange, serve } from './wire';
+import { announceChange } from './wire';
 
 type Change = 'status' | 'models';
 
@@ -67,7 +69,7 @@ export function startModels(): ModelManager {
     return {
       ...engine,
       async complete(request, signal) {
-        const completion = await stayAwake(engine.complete(request, signal));
+        const completion = await keepAliveFor(engine.complete(request, signal));
         report({ id, state: 'ready' });
         return completion;
       },

@@ -4,6 +4,7 @@ import type { Store } from '../store/store';
 import { readPassages } from '../store/stories';
 import { hash } from '../story/hash';
 import type { KeyedPassage } from '../story/passage';
+import { readsAs } from '../story-state/events';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
 import { candidates, likeness, TELLING_PASSAGES } from './likeness';
@@ -24,7 +25,7 @@ export interface Arrival {
 export const sourceOf = (id?: string) => (id === undefined ? '' : hash(id));
 
 /** The story that has arrived: known by its id, else found by its text within its origin, else new. */
-export function meet(library: Library, arrival: Arrival): Promise<{ story: OpenStory; matched: boolean }> {
+export function identifyStory(library: Library, arrival: Arrival): Promise<{ story: OpenStory; matched: boolean }> {
   const { store, origin, id, renamedFrom, forkOf } = arrival;
   const source = sourceOf(id);
 
@@ -40,7 +41,7 @@ export function meet(library: Library, arrival: Arrival): Promise<{ story: OpenS
     return story?.state.source === where.source ? story : undefined;
   }
 
-  return library.inTurn(async () => {
+  return library.lock(async () => {
     const known = await byId(id);
     // Many a file is called story.txt, so a file's name alone does not say which story it is.
     if (known && (origin !== FILE_ORIGIN || shareText(known, arrival.passages(known)))) {
@@ -51,7 +52,7 @@ export function meet(library: Library, arrival: Arrival): Promise<{ story: OpenS
     const like = renamed ?? (await byId(forkOf)) ?? (await findByText(library, arrival));
     if (like && id === undefined && like.state.source === '') return { story: like, matched: true };
 
-    const isMoved = like?.origin === FILE_ORIGIN && like.reads(arrival.passages(like));
+    const isMoved = like?.origin === FILE_ORIGIN && readsAs(like.state, arrival.passages(like));
     if (known) rename(known, '');
     if (like && (renamed || isMoved)) return { story: rename(like, source), matched: false };
     return {
@@ -60,8 +61,6 @@ export function meet(library: Library, arrival: Arrival): Promise<{ story: OpenS
     };
   });
 }
-
-export const visible = ({ state }: OpenStory) => state.passages.slice(state.trimmed);
 
 function shareText({ state }: OpenStory, seen: readonly KeyedPassage[]): boolean {
   const isShort = Math.min(state.passages.length, seen.length) <= TELLING_PASSAGES;
@@ -78,8 +77,7 @@ function opensWithEnding(known: readonly KeyedPassage[], seen: readonly KeyedPas
 }
 
 function rename(story: OpenStory, source: string): OpenStory {
-  story.reload({ ...story.state, source }, []);
-  story.saver.saveSoon();
+  story.dispatch({ type: 'moved', source });
   return story;
 }
 
@@ -90,12 +88,12 @@ export function fork(
   place: { origin: string; source: string },
 ): OpenStory {
   const { passages, trimmed, cut, marks, settings } = parent.state;
-  const story = library.create(store, { ...place, passages, trimmed, cut, marks, settings });
-  story.saver.saveSoon();
+  const story = library.create(store, { ...place, marks, settings });
+  story.dispatch({ type: 'text-replaced', passages, trimmed, cut });
   return story;
 }
 
-/** Only to be called in turn. A file is the writer's own export, so it may be any site's story. */
+/** Only to be called under the lock. A file is the writer's own export, so it may be any site's story. */
 export async function findByText(
   library: Library,
   arrival: Arrival,

@@ -2,16 +2,18 @@ import type { Engine } from '../engines/engine';
 import { InputError } from '../errors';
 import { NO_MARKS } from '../memory/marks';
 import type { Settings } from '../memory/settings';
+import { newLock } from '../platform/lock';
 import type { ModelSession, ModelSource } from '../scheduler/model-session';
 import { Scheduler } from '../scheduler/scheduler';
 import type { Preferences } from '../store/records';
 import type { Store } from '../store/store';
 import { deleteStory, loadStory } from '../store/stories';
-import { DraftCache } from '../story-state/draft-cache';
-import { type Home, OpenStory, type StoryState } from '../story-state/open-story';
+import { OpenStory } from '../story-state/open-story';
+import type { Defaults, StoredStory } from '../story-state/state';
 import { portionFor } from '../summarize/portion';
+import { Watchers } from './watchers';
 
-/** How many stories stay in memory, and go on being summarised, with no page showing them. */
+/** How many stories stay in memory, and go on being summarised, with nobody watching them. */
 const KEPT_OPEN = 3;
 
 export const isSiteModel = (id: string) => id.startsWith('site:');
@@ -27,13 +29,18 @@ export interface LibraryOptions {
 }
 
 /** The open stories and the scheduler that works on them. The worker has one, and so has the command line. */
-export class Library implements Home {
+export class Library {
   readonly scheduler: Scheduler;
   /** Where the stories of private windows are, while there are any. */
   privateStore?: Store;
+  readonly watchers = new Watchers(() => this.changed());
+  /** Held to write to a store, and to open or close a story. */
+  readonly lock = newLock();
+  /** One change of settings may take longer to prepare than the next, and must not land on top of it. */
+  readonly settingsLock = newLock();
+  /** The one that was opened or asked for last comes last. */
   readonly #open = new Map<string, OpenStory>();
   readonly #listeners = new Set<(story?: OpenStory) => void>();
-  #turn: Promise<unknown> = Promise.resolve();
 
   static async start(store: Store, options: LibraryOptions): Promise<Library> {
     return new Library(store, await store.readPreferences(), options);
@@ -48,7 +55,7 @@ export class Library implements Home {
       queue: () =>
         this.stories.flatMap((work) => {
           const model = this.modelSource(work.settings.model, work);
-          return model ? { work, model, attended: work.isShown } : [];
+          return model ? { work, model, attended: this.watchers.has(work) } : [];
         }),
       changed: () => this.#tell(),
       tests: options.tests ?? true,
@@ -58,17 +65,17 @@ export class Library implements Home {
 
   /** The one that the writer last attended to comes first. */
   get stories(): OpenStory[] {
-    return [...this.#open.values()].sort(
-      (a, b) => Number(b.isShown) - Number(a.isShown) || b.attendedAt - a.attendedAt,
-    );
+    const open = [...this.#open.values()].reverse();
+    return [...new Set([...this.watchers.stories.filter((story) => open.includes(story)), ...open])];
   }
 
   get globalSettings(): Partial<Settings> {
     return this.preferences.settings;
   }
 
-  get overrule(): Partial<Settings> {
-    return this.options.overrule ?? {};
+  get defaults(): Defaults {
+    const { settings, spans } = this.preferences;
+    return { settings, spans, overrule: this.options.overrule ?? {} };
   }
 
   /** `listener` is told which story changed, or nothing if it may be any. */
@@ -81,18 +88,13 @@ export class Library implements Home {
     this.#tell(story);
   }
 
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
-  }
-
   async changePreferences(change: (now: Preferences) => Partial<Preferences>): Promise<void> {
     const next = await this.store.changePreferences(change);
-    // Every plan is made again when the settings are another object.
-    const planned = ({ settings, spans }: Preferences) => JSON.stringify([settings, spans]);
-    const isSame = planned(next) === planned(this.preferences);
-    this.preferences = isSame ? { ...next, settings: this.preferences.settings } : next;
+    const before = JSON.stringify(this.defaults);
+    this.preferences = next;
+    if (JSON.stringify(this.defaults) !== before) {
+      for (const story of this.stories) story.dispatch({ type: 'defaults-changed', defaults: this.defaults });
+    }
     if (next.paused !== this.scheduler.paused) this.scheduler.pause(next.paused);
     this.changed();
   }
@@ -108,43 +110,36 @@ export class Library implements Home {
   }
 
   async find(id: string): Promise<OpenStory | undefined> {
-    return this.#open.get(id) ?? this.inTurn(() => this.load(id));
-  }
-
-  /** A story that the writer is looking at. */
-  async get(id: string): Promise<OpenStory> {
-    const story = await this.find(id);
-    if (!story) throw new InputError('That story is no longer in the library.');
-    story.attendedAt = Date.now();
-    story.inDashboard = true;
+    const story = this.#open.get(id) ?? (await this.lock(() => this.load(id)));
+    if (story && this.#open.delete(id)) this.#open.set(id, story);
     return story;
   }
 
-  /** Only to be called in turn. */
+  async get(id: string): Promise<OpenStory> {
+    const story = await this.find(id);
+    if (!story) throw new InputError('story.gone');
+    return story;
+  }
+
+  /** Only to be called under the lock. */
   async load(id: string): Promise<OpenStory | undefined> {
     if (this.#open.has(id)) return this.#open.get(id);
     for (const store of [this.store, this.privateStore]) {
       const stored = store && (await loadStory(store, id));
-      if (!stored) continue;
-      const story = this.#add(
-        new OpenStory(store, stored.state, stored.summaries, this, new DraftCache(stored.drafts)),
-      );
-      story.receipts = stored.receipts;
-      story.saver.holds(stored.state);
-      return story;
+      if (stored) return this.#add(store, stored.state, stored);
     }
     return undefined;
   }
 
-  create(store: Store, state: Pick<StoryState, 'origin' | 'source'> & Partial<StoryState>): OpenStory {
+  create(store: Store, story: Pick<StoredStory, 'origin' | 'source'> & Partial<StoredStory>): OpenStory {
     const blank = { title: '', passages: [], trimmed: 0, settings: {}, marks: NO_MARKS, updatedAt: Date.now() };
-    return this.#add(new OpenStory(store, { id: crypto.randomUUID(), ...blank, ...state }, [], this));
+    return this.#add(store, { id: crypto.randomUUID(), ...blank, ...story });
   }
 
   async forget(id: string): Promise<void> {
     const story = this.#open.get(id);
     if (story) this.drop(story);
-    await this.inTurn(() => {
+    await this.lock(() => {
       // It may have been on its way into memory, from where it would be saved again.
       const late = this.#open.get(id);
       if (late) this.drop(late);
@@ -155,12 +150,12 @@ export class Library implements Home {
 
   /** Takes a story out of memory, without saving it. */
   drop(story: OpenStory): void {
-    story.saver.close();
+    story.close();
     this.#open.delete(story.id);
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.stories.map((story) => story.saver.flush()));
+    await Promise.all(this.stories.map((story) => story.flush()));
   }
 
   async #openModel(id: string): Promise<Engine> {
@@ -171,19 +166,26 @@ export class Library implements Home {
     return engine;
   }
 
-  #add(story: OpenStory): OpenStory {
-    const idle = [...this.#open.values()].filter(({ pages }) => pages.size === 0);
-    for (const old of idle.sort((a, b) => b.attendedAt - a.attendedAt).slice(KEPT_OPEN)) void this.#close(old);
+  #add(store: Store, stored: StoredStory, saved?: Awaited<ReturnType<typeof loadStory>>): OpenStory {
+    const summaries = new Map(saved?.summaries.map((summary) => [summary.key, summary]));
+    const story: OpenStory = new OpenStory(
+      { ...stored, summaries, receipts: saved?.receipts ?? [], defaults: this.defaults },
+      { store, lock: this.lock, onChange: () => this.changed(story), saved },
+    );
+    for (const old of this.#spare) void this.#close(old);
     this.#open.set(story.id, story);
     this.scheduler.wake();
     return story;
   }
 
+  get #spare(): OpenStory[] {
+    return this.stories.filter((story) => !this.watchers.has(story)).slice(KEPT_OPEN);
+  }
+
   async #close(story: OpenStory): Promise<void> {
-    const { state, attendedAt } = story;
-    await story.saver.flush();
-    const isUntouched = story.state === state && story.attendedAt === attendedAt && story.pages.size === 0;
-    if (isUntouched && !story.saver.diskFull && this.#open.get(story.id) === story) this.drop(story);
+    const { state } = story;
+    await story.flush();
+    if (story.state === state && !story.diskFull && this.#spare.includes(story)) this.drop(story);
   }
 
   #tell(story?: OpenStory): void {

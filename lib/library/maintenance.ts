@@ -8,20 +8,22 @@ import type { BackupRecord } from '../store/records';
 import { samePassages } from '../store/stories';
 import type { KeyedPassage } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
+import type { Library } from './library';
 import { withPast } from './past';
 import { tidyUp } from './shared-summaries';
 
 const marksAfter = (story: OpenStory, action: MarkAction) => applyAction(action, story.input, story.plan, Date.now());
 
 /** Does what the writer asked. Whatever undoes much at once is backed up first. */
-export async function act(story: OpenStory, action: MarkAction): Promise<void> {
-  if (action.type === 'rebuild') await backUp(story, 'rebuild').then(() => tidyUp(story));
-  if (action.type !== 'reset-tracking') return story.change({ marks: marksAfter(story, action) });
+export async function act(library: Library, story: OpenStory, action: MarkAction): Promise<void> {
+  if (action.type === 'rebuild') await backUp(story, 'rebuild').then(() => tidyUp(library, story));
+  if (action.type !== 'reset-tracking')
+    return story.commit({ type: 'marks-changed', marks: marksAfter(story, action) });
 
   await backUp(story, 'reset', story.state.passages.slice(0, story.state.trimmed));
   const passages = story.state.passages.slice(story.state.trimmed);
   const { trimAnchor, ...settings } = story.state.settings;
-  await story.change({ marks: marksAfter(story, action), settings, passages, trimmed: 0, cut: undefined });
+  await story.commit({ type: 'text-replaced', marks: marksAfter(story, action), settings, passages, trimmed: 0 });
 }
 
 export function previewRebuild(story: OpenStory, all: boolean): RebuildPreview {
@@ -61,7 +63,7 @@ async function backUp(story: OpenStory, reason: BackupRecord['reason'], past: re
     descendants(plan.timeline).flatMap(({ key, version }) => (version ? [[key, version.at]] : [])),
   );
   const backup = { story: id, at: Date.now(), reason, marks: state.marks, versions, past: [...past] };
-  await story.saver.save();
+  await story.save();
   await store.atomically(async () => {
     await store.backups.add(backup);
     const all = await store.backups.where({ story: id }).sortBy('at');
@@ -83,7 +85,7 @@ export async function listBackups({ store, id: story }: OpenStory): Promise<Back
 /** Brings back the summaries of a backup, and whatever marks and past it had. Edits made since then stay. */
 export async function restore(story: OpenStory, id: number): Promise<void> {
   const backup = await story.store.backups.get(id);
-  if (backup?.story !== story.id) throw new InputError('That backup is no longer kept.');
+  if (backup?.story !== story.id) throw new InputError('story.backupGone');
   await backUp(story, 'restore');
   const marks = {
     ...mergeMarks(backup.marks, story.state.marks),
@@ -92,7 +94,11 @@ export async function restore(story: OpenStory, id: number): Promise<void> {
     rebuild: undefined,
   };
   const past = stillMissing(backup.past, story.state.passages);
-  await story.change({ marks, ...(past.length > 0 && withPast(story, past)) });
+  await story.commit(
+    past.length > 0
+      ? { type: 'text-replaced', ...withPast(story.state, past), marks }
+      : { type: 'marks-changed', marks },
+  );
 }
 
 /** The site may have brought back some or all of a past, which must not then stand in the story twice. */

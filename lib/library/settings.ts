@@ -4,8 +4,7 @@ import { overridesSchema, resolveSettings, SETTINGS, type SettingName, type Sett
 import type { SettingsView } from '../protocol/views';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
-import { planAhead } from './planning-ahead';
-import { gather } from './shared-summaries';
+import { adoptSharedSummaries } from './shared-summaries';
 
 export function settingsView({ globalSettings: global }: Library, story?: OpenStory): SettingsView {
   return { global, story: story?.state.settings ?? {}, resolved: story?.settings ?? resolveSettings(global) };
@@ -16,14 +15,9 @@ interface Change {
   reset?: SettingName[];
 }
 
-/** One change may take longer to prepare than the next, and must not land on top of it. */
-let lastChange: Promise<unknown> = Promise.resolve();
-
 /** Changes one story's settings, or with no story the defaults of all. */
 export function changeSettings(library: Library, story: OpenStory | undefined, change: Change): Promise<void> {
-  const done = lastChange.then(() => apply(library, story, change));
-  lastChange = done.catch(() => {});
-  return done;
+  return library.settingsLock(() => apply(library, story, change));
 }
 
 async function apply(library: Library, story: OpenStory | undefined, { set = {}, reset = [] }: Change): Promise<void> {
@@ -38,20 +32,18 @@ async function apply(library: Library, story: OpenStory | undefined, { set = {},
       ),
     );
 
-  for (const open of story ? [story] : library.stories) {
-    const [global, own] = [library.globalSettings, open.state.settings];
-    const settings = story ? resolveSettings(global, changed(own)) : resolveSettings(changed(global), own);
-    await planAhead(open, { settings });
-  }
+  if (story) await story.planAfter({ type: 'settings-changed', settings: changed(story.state.settings) });
+  const defaults = { ...library.defaults, settings: changed(library.globalSettings) };
+  for (const open of story ? [] : library.stories) await open.planAfter({ type: 'defaults-changed', defaults });
 
   const before = settingsView(library, story).resolved;
   const plannedWith = new Map(library.stories.map((open) => [open, open.settings]));
-  if (story) await story.change({ settings: changed(story.state.settings) });
+  if (story) await story.commit({ type: 'settings-changed', settings: changed(story.state.settings) });
   else await library.changePreferences(({ settings }) => ({ settings: changed(settings) }));
 
   if (settingsView(library, story).resolved.model !== before.model) library.session(before.model, story)?.abandon();
   if (set.model) library.session(set.model, story)?.request({ again: false });
   for (const [open, { method, enabled }] of plannedWith) {
-    if (open.settings.method !== method || open.settings.enabled !== enabled) await gather(open);
+    if (open.settings.method !== method || open.settings.enabled !== enabled) await adoptSharedSummaries(open);
   }
 }

@@ -4,6 +4,7 @@ import { findByContent } from '../store/summaries';
 import { tidy } from '../store/tidy';
 import { hash } from '../story/hash';
 import type { OpenStory } from '../story-state/open-story';
+import type { Library } from './library';
 
 const keysIn = (plan: Plan) => new Set(descendants(plan.timeline).map(({ key }) => key));
 
@@ -11,28 +12,24 @@ const keysIn = (plan: Plan) => new Set(descendants(plan.timeline).map(({ key }) 
 const isSpan = ({ key, parts }: Summary) => key === hash(parts.join(''));
 
 /** Takes in what other stories have had written of this one's text. That is what makes forks and renames free. */
-export async function gather(story: OpenStory): Promise<void> {
+export async function adoptSharedSummaries(story: OpenStory): Promise<void> {
   // A forgotten story lives on, switched off, while its page is open. Whatever it took in could never be forgotten.
   if (!story.settings.enabled) return;
-  story.gathering++;
-  try {
-    const { passages, summaries } = story.input;
-    const found = await findByContent(story.store, story.origin, passages, summaries.keys());
+  await story.holdingJobs(async () => {
+    const found = await findByContent(story.store, story.origin, story.input.passages, story.state.summaries.keys());
     if (found.length === 0) return;
     // A merge may tell of text that only the other story has, which must go when that one is forgotten.
-    const all = new Map([...found.map((summary) => [summary.key, summary] as const), ...story.input.summaries]);
-    const used = keysIn(await story.memo.inSlices(() => story.planWith({ summaries: all })));
-    const fitting = found.filter((summary) => used.has(summary.key) || isSpan(summary));
-    if (fitting.length > 0) await story.saver.keep(fitting);
-  } finally {
-    story.gathering--;
-    story.home.changed(story);
-  }
+    const plan = await story.planAfter({ type: 'summaries-stored', added: found });
+    const used = plan ? keysIn(plan) : undefined;
+    const fitting = found.filter((summary) => used && (used.has(summary.key) || isSpan(summary)));
+    if (fitting.length > 0) await story.addSummaries(fitting);
+  });
 }
 
 /** Clears what the story has long had no use for. Summaries of its present text stay, whichever method wrote them. */
-export async function tidyUp(story: OpenStory, now = Date.now()): Promise<void> {
-  const { passages, summaries, settings } = story.input;
+export async function tidyUp(library: Library, story: OpenStory, now = Date.now()): Promise<void> {
+  const { passages, settings } = story.input;
+  const { summaries } = story.state;
   if (!settings.enabled || summaries.size === 0) return;
   const inUse = keysIn(story.plan);
   const rules = new Set([...inUse].map((key) => summaries.get(key)?.rule));
@@ -41,10 +38,11 @@ export async function tidyUp(story: OpenStory, now = Date.now()): Promise<void> 
     const isWhole = summary.parts.every((part) => present.has(part) || inUse.has(part));
     if (isWhole && (!rules.has(summary.rule) || isSpan(summary))) inUse.add(summary.key);
   }
-  await story.saver.flush();
-  if (story.saver.diskFull) return;
-  await story.home.inTurn(async () => {
+  await story.flush();
+  if (story.diskFull) return;
+  await library.lock(async () => {
     const { thinned, cleared } = await tidy(story.store, story.id, inUse, now);
-    if (thinned.length + cleared.length > 0) story.take(thinned, cleared);
+    if (thinned.length + cleared.length > 0)
+      story.dispatch({ type: 'summaries-stored', added: thinned, removed: cleared });
   });
 }

@@ -108,3 +108,6 @@ function mostlyIn(seen: readonly KeyedPassage[], rest: readonly KeyedPassage[]):
   const hashes = new Set(seen.map(({ hash }) => hash));
   return tokensOf(rest.filter(({ hash }) => hashes.has(hash))) * 2 >= tokensOf(rest);
 }
+
+/** The passages that the site shows. */
+export const visible = ({ passages, trimmed }: Followed): readonly KeyedPassage[] => passages.slice(trimmed);

@@ -19,6 +19,10 @@ export class Memo {
     return value;
   }
 
+  protected peek<T>(id: string): T | undefined {
+    return (this.fresh.get(id) ?? this.old.get(id)) as T | undefined;
+  }
+
   /** Sentences picked for the node with this key. `variant` is all else that they depend on, such as their size. */
   picked<T extends Picked>(key: string, variant: string, pick: () => T): T {
     return this.get(`${key}/${variant}`, pick);

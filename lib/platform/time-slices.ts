@@ -1,21 +1,21 @@
-// The worker has one thread, and a send from any tab waits for whatever holds it. So long work is done in spells.
+// The background has one thread, and a send from any tab waits for whatever holds it. So long work is done in slices.
+import { newLock } from './lock';
 
 export const SLICE_MS = 30;
 const IDLE_MS = 2;
 
 let rested = 0;
-let line = Promise.resolve();
+const oneAtATime = newLock();
 
 /**
  * Lets the messages that are waiting go first. A send takes several tasks to arrive, so the thread must really be idle
  * for a moment: hence a timer, and only one at a time however many jobs are giving way.
  */
 export function giveWay(): Promise<void> {
-  line = line.then(async () => {
+  return oneAtATime(async () => {
     await new Promise((resolve) => setTimeout(resolve, IDLE_MS));
     rested = performance.now();
   });
-  return line;
 }
 
 /** The clock runs on from one call to the next, since many short lists hold the thread as long as one long one. */

@@ -1,7 +1,9 @@
-import { browser } from 'wxt/browser';
 import type { Character } from '../cast';
+import { InputError } from '../errors';
 import type { MarkAction } from '../memory/actions';
 import type { SettingName, Settings } from '../memory/settings';
+import { broadcast, send } from '../platform/messaging';
+import { failure, remote } from '../platform/rpc';
 import type { Passage } from '../story/passage';
 import type {
   BackupView,
@@ -26,7 +28,7 @@ type Of = { story: string };
 
 /**
  * All that the extension's own pages can ask of the background worker. Any other sender is refused.
- * A request that cannot be met rejects with an error named `InputError`, whose message is for the writer.
+ * A request that cannot be met rejects with an `InputError`.
  */
 export interface Requests {
   tab(data: { tabId: number }): TabView;
@@ -89,30 +91,21 @@ export interface Requests {
   sample(data: { title: string; passages: Passage[]; window: number }): string;
 }
 
-export interface Reply {
-  res?: unknown;
-  err?: { name: string; message: string };
-}
+export type Handlers = {
+  [Name in keyof Requests]: (data: Parameters<Requests[Name]>[0]) => Promise<ReturnType<Requests[Name]>>;
+};
 
-export async function ask<Type extends keyof Requests>(
+const library = remote<Handlers>(
+  async (call) => (await send('library', call)) ?? failure(new InputError('extension.restarting')),
+);
+
+export function ask<Type extends keyof Requests>(
   ...[type, data]: [Type, ...Parameters<Requests[Type]>]
 ): Promise<ReturnType<Requests[Type]>> {
-  const { res, err }: Reply = await browser.runtime.sendMessage({ type, data });
-  if (err) throw Object.assign(new Error(), err);
-  return res as ReturnType<Requests[Type]>;
+  return library[type](data);
 }
 
-/** What may have changed: these stories, or anything at all. */
-export interface Change {
-  stories: string[] | 'all';
-}
-
-/** Only the extension's own origin can hear it, and it never wakes the worker. */
-export const CHANGES_CHANNEL = 'erstwhile-changes';
-
-/** Calls `listener` when views are worth asking for again, a few times a second at most. Returns how to stop. */
-export function onChange(listener: (change: Change) => void): () => void {
-  const channel = new BroadcastChannel(CHANGES_CHANNEL);
-  channel.onmessage = (event: MessageEvent<Change>) => listener(event.data);
-  return () => channel.close();
-}
+/** What may have changed: these stories, or anything at all. Views are then worth asking for again. */
+export const { announce: announceChange, listen: onChange } = broadcast<{ stories: string[] | 'all' }>(
+  'erstwhile-changes',
+);

@@ -1,6 +1,6 @@
 import { browser } from 'wxt/browser';
 import { LOCAL_HOSTS, namedHosts, type SiteId } from './list';
-import { type Choices, choices, covers, START, type Start } from './recognise';
+import { type Choices, choices, covers, type Start } from './recognise';
 
 /** Permission is for a host on any port, since Firefox knows no other kind. The writer's choice is for one origin. */
 export function patternOf(address: string): string {
@@ -38,7 +38,7 @@ export async function allowSite({ id, url, incognito }: Tab, site: SiteId, comma
     const starting: Starting = {
       tabId: id,
       origin,
-      start: { type: START, lent: incognito ? site : undefined, command },
+      start: { lent: incognito ? site : undefined, command },
     };
     await browser.storage.session.set({ starting });
   }

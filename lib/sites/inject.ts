@@ -5,30 +5,29 @@
  * page has only the probe, which is tiny, and asks for the other two if it finds a writing app there.
  */
 import { type Browser, browser } from 'wxt/browser';
+import { newLock } from '../platform/lock';
+import { send, serveAnyone } from '../platform/messaging';
 import { allowedSites, patternOf, type Starting } from './allow';
 import { LOCAL_HOSTS, namedHosts, SITE_IDS, type SiteId } from './list';
 import { BRIDGE, PROBE, pageScriptName } from './manifest';
-import { WAKE } from './recognise';
+import type { Start } from './recognise';
 
 /** A tab can close or move on at any moment, and most have no script of ours. */
 const ignore = () => undefined;
 
 /** Makes a page that lost its port when the worker slept connect again. */
-export async function wakePage(tabId: number): Promise<void> {
-  await browser.tabs.sendMessage(tabId, WAKE).catch(ignore);
+export async function wakePage(tabId: number, start: Start = {}): Promise<void> {
+  await send('bridge', { method: 'wake', args: [start] }, tabId);
 }
 
 /** Call once, as the worker starts. */
 export function serveSites(): void {
-  let applying = Promise.resolve();
-  const apply = () => {
-    applying = applying.then(applyChoices).then(startAllowedTab).catch(console.error);
-  };
+  const lock = newLock();
+  const apply = () => void lock(() => applyChoices().then(startAllowedTab)).catch(console.error);
 
-  browser.runtime.onMessage.addListener((message, { tab, frameId = 0 }) => {
-    // A probe's whole message is the site that it has found.
-    if (SITE_IDS.includes(message) && tab?.id !== undefined) void inject(message, tab.id, frameId).catch(ignore);
-  });
+  serveAnyone('sites', ({ tab, frameId = 0 }) => ({
+    inject: (site: SiteId) => SITE_IDS.includes(site) && tab?.id !== undefined && inject(site, tab.id, frameId),
+  }));
   browser.storage.onChanged.addListener(({ sites, starting }) => {
     if (sites || starting?.newValue) apply();
   });
@@ -58,7 +57,7 @@ async function startAllowedTab(): Promise<void> {
   if (!site) return;
   await browser.storage.session.remove('starting');
   await inject(site, starting.tabId, 0);
-  await browser.tabs.sendMessage(starting.tabId, starting.start).catch(ignore);
+  await wakePage(starting.tabId, starting.start);
 }
 
 /** A pattern for this origin and no other port of its host, where the browser has such a thing. */

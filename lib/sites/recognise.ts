@@ -1,16 +1,15 @@
 import { browser } from 'wxt/browser';
+import { send } from '../platform/messaging';
 import { LOCAL_HOSTS, SITE_IDS, SITES, type SiteId } from './list';
 
-/** From the worker to a bridge: look again at which site this is, and connect. */
-export const WAKE = 'erstwhile:wake';
-export const START = 'erstwhile:start';
-
-/** As `WAKE`, in the tab that the writer has just allowed. `lent` is a choice that is not saved. */
+/** For the tab that the writer has just allowed. `lent` is a choice that is not saved. */
 export interface Start {
-  type: typeof START;
   lent?: SiteId;
   command?: string;
 }
+
+/** Has the background put this site's scripts into the frame that calls. */
+export const askForScripts = (site: SiteId) => send('sites', { method: 'inject', args: [site] });
 
 export type Choices = Record<string, SiteId>;
 

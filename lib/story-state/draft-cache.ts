@@ -6,23 +6,24 @@ import type { DraftsRecord } from '../store/records';
 /** A node's draft is picked at several sizes as the timeline shifts. Only those last used are worth keeping. */
 const SIZES_KEPT = 4;
 
-/** Thrown through a plan when its spell is over. What was picked by then is remembered. */
-class OutOfTime {
-  /** The outermost draft that was being picked, which is cheaper to go back to than the whole plan. */
-  unfinished?: () => unknown;
+interface Slice {
+  until: number;
+  hasPicked: boolean;
+  /** The drafts that there was no time for, which are cheaper to go back to than the whole plan. */
+  skipped: (() => unknown)[];
 }
 
 /**
- * A memo whose drafts can be saved. The worker sleeps after 30 seconds of quiet, and picking a novel's drafts again
- * each time that it wakes would take seconds.
+ * A memo whose drafts can be saved, and picked ahead of need. The background sleeps after 30 seconds of quiet, and
+ * picking a novel's drafts again each time that it wakes would take seconds.
  */
 export class DraftCache extends Memo {
   /** Some were picked that the store does not have. */
   hasNew = false;
   /** By node key and variant, the last used last. */
   #drafts: Map<string, Picked>;
-  #spell?: { until: number; hasPicked: boolean };
-  /** The last spell did not get through, so one more caller must wait its turn. */
+  #slice?: Slice;
+  /** The last slice did not get through, so one more caller must wait its turn. */
   #isUnderWay = false;
 
   constructor(saved: DraftsRecord['drafts'] = []) {
@@ -33,45 +34,48 @@ export class DraftCache extends Memo {
   override picked<T extends Picked>(key: string, variant: string, pick: () => T): T {
     const id = `${key}/${variant}`;
     const saved = this.#drafts.get(id) as T | undefined;
-    const lines = super.picked(key, variant, () => saved ?? this.#inTime(key, variant, pick));
+    const lines = saved ?? this.peek<T>(id) ?? this.#pickInTime(pick, () => this.picked(key, variant, pick));
+    if (!lines) return [] as Picked as T;
     this.#drafts.delete(id);
     this.#drafts.set(id, lines);
     this.hasNew ||= !saved;
-    return lines;
+    return this.get(id, () => lines);
   }
 
-  /** Calls `plan`, which must change nothing, as often as it takes to get through it within one spell. */
-  async inSlices<T>(plan: () => T): Promise<T> {
-    let unfinished: OutOfTime['unfinished'];
+  /**
+   * Calls `read`, which must change nothing, until it gets through within one slice of time. Drafts that a slice has
+   * no time for are left empty, and what was read from them is thrown away.
+   */
+  async inSlices<T>(read: () => T): Promise<T> {
     if (this.#isUnderWay) await giveWay();
-    for (; ; await giveWay()) {
-      this.#spell = { until: performance.now() + SLICE_MS, hasPicked: false };
+    for (let resume: (() => unknown) | undefined; ; await giveWay()) {
+      const slice: Slice = { until: performance.now() + SLICE_MS, hasPicked: false, skipped: [] };
+      this.#slice = slice;
       try {
-        this.#isUnderWay = false;
-        unfinished?.();
-        return plan();
-      } catch (thrown) {
-        if (!(thrown instanceof OutOfTime)) throw thrown;
-        ({ unfinished } = thrown);
-        this.#isUnderWay = true;
+        resume?.();
+        const result = slice.skipped.length === 0 && { value: read() };
+        this.#isUnderWay = slice.skipped.length > 0;
+        if (result && !this.#isUnderWay) return result.value;
+        [resume] = slice.skipped;
       } finally {
-        this.#spell = undefined;
+        this.#slice = undefined;
       }
     }
   }
 
-  #inTime<T extends Picked>(key: string, variant: string, pick: () => T): T {
-    const spell = this.#spell;
-    if (!spell) return pick();
-    try {
-      if (spell.hasPicked && performance.now() > spell.until) throw new OutOfTime();
-      const lines = pick();
-      spell.hasPicked = true;
-      return lines;
-    } catch (thrown) {
-      if (thrown instanceof OutOfTime) thrown.unfinished = () => this.picked(key, variant, pick);
-      throw thrown;
+  #pickInTime<T>(pick: () => T, again: () => unknown): T | undefined {
+    const slice = this.#slice;
+    if (!slice) return pick();
+    const before = slice.skipped.length;
+    const isLate = before > 0 || (slice.hasPicked && performance.now() > slice.until);
+    const lines = isLate ? undefined : pick();
+    if (isLate || slice.skipped.length > before) {
+      // A draft that is picked from skipped ones stands for them all.
+      slice.skipped.splice(before, Infinity, again);
+      return undefined;
     }
+    slice.hasPicked = true;
+    return lines;
   }
 
   /** Lets go of all but the drafts of this plan's nodes, and returns those. */

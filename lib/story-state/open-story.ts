@@ -1,67 +1,56 @@
-import { modelName } from '../engines/model-id';
-import type { Capacity } from '../memory/capacity';
-import { compose, latestTurn } from '../memory/compose';
-import { type Followed, follow } from '../memory/follow';
-import { type Memory, NO_MEMORY } from '../memory/memory';
-import { plan } from '../memory/plan';
-import { resolveSettings, type Settings } from '../memory/settings';
+import type { Memory } from '../memory/memory';
+import type { Settings } from '../memory/settings';
 import { lastTry, type Summary } from '../memory/summary';
 import type { Job, Plan, PlanInput } from '../memory/tree';
+import type { Lock } from '../platform/lock';
 import type { Work } from '../scheduler/scheduler';
-import type { Preferences, ReceiptRecord } from '../store/records';
+import type { DraftsRecord } from '../store/records';
 import type { Store } from '../store/store';
-import { type StoryFields, samePassages } from '../store/stories';
 import { findShared } from '../store/summaries';
-import type { KeyedPassage } from '../story/passage';
-import { styleOf } from '../summarize/prompts';
 import type { Outcome } from '../summarize/task';
 import { DraftCache } from './draft-cache';
+import { reduce, type StoryEvent } from './events';
+import { type Author, withOutcome } from './outcome';
 import { Recaller } from './recaller';
 import { Saver } from './saver';
+import { Snapshot } from './snapshot';
+import type { StoryState } from './state';
 
-/** All that a story is, apart from its summaries. */
-export interface StoryState extends StoryFields, Followed {}
-
-/** What an open story needs of the library. */
-export interface Home {
-  readonly globalSettings: Partial<Settings>;
-  readonly overrule: Partial<Settings>;
-  readonly preferences: Pick<Preferences, 'spans'>;
-  changed(story: OpenStory): void;
-  /** Runs `work` once every write before it has ended. */
-  inTurn<T>(work: () => Promise<T>): Promise<T>;
+interface Options {
+  store: Store;
+  /** Held for each write to the store. */
+  lock: Lock;
+  onChange(): void;
+  /** What the store holds of it besides its state. Absent for a story that is not saved yet. */
+  saved?: { drafts?: DraftsRecord['drafts'] };
 }
 
-/** A story in memory, with all that makes its next plan and its next send cheap. */
+/** The one owner of a story's state. It takes events; input, plan and memory are derived, and saving follows. */
 export class OpenStory implements Work {
-  readonly saver: Saver;
-  readonly recaller = new Recaller(() => ({ passages: this.state.passages, edits: this.state.marks.cast }));
-  /** The pages that show it. */
-  readonly pages = new Set<object>();
-  receipts: ReceiptRecord[] = [];
-  /** When the writer last had it in front of them; 0 if it was only opened to finish its jobs. */
-  attendedAt = 0;
-  /** One of our own pages has asked about it since its site last showed it. */
-  inDashboard = false;
-  /** Jobs wait while other stories' summaries are being looked through. */
-  gathering = 0;
-
+  readonly store: Store;
+  readonly drafts: DraftCache;
+  readonly recaller = new Recaller(() => ({ passages: this.input.passages, edits: this.input.marks.cast }));
+  readonly #saver: Saver;
+  readonly #onChange: () => void;
   #state: StoryState;
-  #summaries: ReadonlyMap<string, Summary>;
-  #input?: PlanInput & { global: Partial<Settings> };
-  #planned?: { input: PlanInput; plan: Plan };
-  #composed?: { plan: Plan; query?: string; result: Memory };
+  #snapshot?: Snapshot;
+  #revisions = { story: 0, summaries: 0 };
+  #holds = 0;
 
-  constructor(
-    readonly store: Store,
-    state: StoryState,
-    summaries: readonly Summary[],
-    readonly home: Home,
-    readonly memo = new DraftCache(),
-  ) {
+  constructor(state: StoryState, { store, lock, onChange, saved }: Options) {
     this.#state = state;
-    this.#summaries = new Map(summaries.map((summary) => [summary.key, summary]));
-    this.saver = new Saver(this);
+    this.#onChange = onChange;
+    this.store = store;
+    this.drafts = new DraftCache(saved?.drafts);
+    this.#saver = new Saver({
+      store,
+      lock,
+      state: () => this.#state,
+      drafts: async () => this.drafts.keepFor(await this.#derived.planInSlices()),
+      onStored: (added) => this.dispatch({ type: 'summaries-stored', added }),
+      onDiskChange: onChange,
+    });
+    if (saved) this.#saver.holds(state);
   }
 
   get state(): StoryState {
@@ -76,8 +65,13 @@ export class OpenStory implements Work {
     return this.#state.origin;
   }
 
-  get isShown(): boolean {
-    return this.pages.size > 0 || this.inDashboard;
+  /** How often its summaries have changed, and how often anything else that memory is made from. */
+  get revisions(): Readonly<{ story: number; summaries: number }> {
+    return this.#revisions;
+  }
+
+  get input(): PlanInput {
+    return this.#derived.input;
   }
 
   get settings(): Settings {
@@ -88,92 +82,98 @@ export class OpenStory implements Work {
     return this.input.style;
   }
 
-  get input(): PlanInput {
-    const global = this.home.globalSettings;
-    if (this.#input?.global !== global) {
-      const { passages, trimmed, marks, capacity } = this.#state;
-      const settings = resolveSettings(global, this.#state.settings, this.home.overrule);
-      const style = styleOf(modelName(settings.model), settings);
-      const span = this.home.preferences.spans[settings.model];
-      this.#input = { passages, trimmed, marks, capacity, settings, style, span, summaries: this.#summaries, global };
-    }
-    return this.#input;
-  }
-
   get plan(): Plan {
-    const { input } = this;
-    if (this.#planned?.input !== input) {
-      this.#planned = { input, plan: plan(input, this.memo) };
-      if (this.memo.hasNew) this.saver.saveDraftsSoon();
-    }
-    return this.#planned.plan;
+    const { plan } = this.#derived;
+    if (this.drafts.hasNew) this.#saver.saveDraftsSoon();
+    return plan;
   }
 
-  /** The plan that it would have, were these things otherwise. */
-  planWith(otherwise: Partial<PlanInput>): Plan {
-    return plan({ ...this.input, ...otherwise }, this.memo);
+  get diskFull(): boolean {
+    return this.#saver.diskFull;
   }
 
   compose(query?: string): Memory {
-    const { input, plan, settings } = this;
-    if (!settings.enabled) return NO_MEMORY;
-    if (this.#composed?.plan === plan && this.#composed.query === query) return this.#composed.result;
-    const recalls = settings.recall && plan.windowStart > 0;
-    const result = compose(input, plan, recalls ? this.recaller.for(query ?? latestTurn(input.passages)) : undefined);
-    if (!recalls || this.recaller.isWarm) this.#composed = { plan, query, result };
-    return result;
+    return this.#derived.compose(this.recaller, query);
+  }
+
+  dispatch(event: StoryEvent): void {
+    const state = reduce(this.#state, event, Date.now());
+    if (state === this.#state) return;
+    this.#state = state;
+    if (event.type === 'reloaded') this.#saver.holds(event.story);
+    if (event.type === 'receipts-changed') {
+      this.#saver.saveSoon('receipts');
+      return;
+    }
+    const part = event.type === 'summaries-stored' ? 'summaries' : 'story';
+    if (part === 'story') this.#saver.saveSoon(part);
+    this.#revisions = { ...this.#revisions, [part]: this.#revisions[part] + 1 };
+    this.#snapshot = undefined;
+    this.#onChange();
+  }
+
+  /** For what the writer does. It resolves once that is saved. */
+  commit(event: StoryEvent): Promise<void> {
+    const { passages } = this.#state;
+    this.dispatch(event);
+    return this.save({ withText: this.#state.passages !== passages });
+  }
+
+  /** The plan that these events would lead to, made in slices. Sends then find its drafts already picked. */
+  async planAfter(...events: StoryEvent[]): Promise<Plan | undefined> {
+    const state = events.reduce((before, event) => reduce(before, event, Date.now()), this.#state);
+    const snapshot = new Snapshot(state, this.drafts);
+    return snapshot.input.settings.enabled ? snapshot.planInSlices() : undefined;
+  }
+
+  /** For a view, which can wait for the plan where a send cannot. */
+  async planned(): Promise<this> {
+    await this.#derived.planInSlices();
+    return this;
   }
 
   /** Readies all that the next send needs. */
   async warm(): Promise<void> {
-    if (this.settings.enabled && this.plan.windowStart > 0 && this.settings.recall) await this.recaller.warm();
+    if (this.#derived.recalls) await this.recaller.warm();
   }
 
-  /** Whether the story stands as a page shows it. Another tab may have taken it further. */
-  reads(seen: readonly KeyedPassage[], partial = false): boolean {
-    const { passages, trimmed } = this.#state;
-    return samePassages(passages.slice(partial ? Math.max(trimmed, passages.length - seen.length) : trimmed), seen);
+  /** Rejects if the disk is full. */
+  save(options?: { withText: boolean }): Promise<void> {
+    return this.#saver.save(options);
   }
 
-  /** Follows what a site or a file shows now. */
-  see(seen: readonly KeyedPassage[], shown: { title: string; capacity?: Capacity; partial?: boolean }): void {
-    const { title, capacity, partial } = shown;
-    const known = this.#state;
-    const isSameText = this.reads(seen, partial);
-    if (isSameText && title === known.title && JSON.stringify(capacity) === JSON.stringify(known.capacity)) return;
-    const text = isSameText
-      ? {}
-      : { cut: undefined, ...follow(known, seen, this.settings, { partial }), updatedAt: Date.now() };
-    this.#become({ ...known, ...text, title, capacity });
-    this.saver.saveSoon();
+  /** As `save`, but a full disk is left for the status to tell. */
+  flush(): Promise<void> {
+    return this.#saver.flush();
   }
 
-  /** A change that the writer made. It resolves once it is saved. */
-  change(changes: Partial<StoryState>): Promise<void> {
-    this.#become({ ...this.#state, ...changes, updatedAt: Date.now() });
-    return this.saver.save({ withText: changes.passages !== undefined });
+  /** Nothing more of it is saved. */
+  close(): void {
+    this.#saver.close();
   }
 
-  /** Takes on what the store now holds, with no need to save it. */
-  reload(state: StoryState, summaries: readonly Summary[]): void {
-    this.#become(state);
-    this.take(summaries);
+  /** Makes these summaries the story's own. They are stored first, and then join its state. */
+  addSummaries(summaries: readonly Summary[]): Promise<void> {
+    return this.#saver.addSummaries(summaries);
   }
 
-  take(summaries: readonly Summary[], without: readonly string[] = []): void {
-    const all = new Map(this.#summaries);
-    for (const summary of summaries) all.set(summary.key, summary);
-    for (const key of without) all.delete(key);
-    this.#summaries = all;
-    this.#become(this.#state);
+  /** No job starts while `work` runs. */
+  async holdingJobs(work: () => Promise<void>): Promise<void> {
+    this.#holds++;
+    try {
+      await work();
+    } finally {
+      this.#holds--;
+      this.#onChange();
+    }
+  }
+
+  get holdsBack(): boolean {
+    return this.#holds > 0 || this.diskFull;
   }
 
   jobs(): readonly Job[] {
     return this.settings.enabled ? this.plan.jobs : [];
-  }
-
-  get holdsBack(): boolean {
-    return this.gathering > 0 || this.saver.diskFull;
   }
 
   cast() {
@@ -181,28 +181,19 @@ export class OpenStory implements Work {
   }
 
   async reuse({ key }: Job): Promise<boolean> {
-    const known = lastTry(this.#summaries.get(key));
+    const known = lastTry(this.#state.summaries.get(key));
     const news = (await findShared(this.store, this.origin, key)).find((shared) => lastTry(shared) > known);
-    if (news) await this.saver.keep([news]);
+    if (news) await this.addSummaries([news]);
     return news !== undefined;
   }
 
-  record({ key, layer, rule, parts }: Job, outcome: Outcome, by: { model: string; style: string }): Promise<void> {
-    const old = this.#summaries.get(key);
-    const { redo, rebuild } = this.#state.marks;
-    // Were the clock behind the request for this job, the plan would ask for it for ever.
-    const at = Math.max(Date.now(), lastTry(old) + 1, redo[key] ?? 0, rebuild?.since ?? 0);
-    const summary = { key, layer, rule, parts, versions: old?.versions ?? [] };
-    return this.saver.keep([
-      'rejected' in outcome
-        ? { ...summary, failure: { at, reason: outcome.rejected, style: by.style } }
-        : { ...summary, versions: [...summary.versions, { at, ...outcome, ...by }] },
-    ]);
+  record(job: Job, outcome: Outcome, by: Author): Promise<void> {
+    const { summaries, marks } = this.#state;
+    return this.addSummaries([withOutcome(job, outcome, by, { old: summaries.get(job.key), marks })]);
   }
 
-  #become(state: StoryState): void {
-    this.#state = state;
-    this.#input = undefined;
-    this.home.changed(this);
+  get #derived(): Snapshot {
+    this.#snapshot ??= new Snapshot(this.#state, this.drafts);
+    return this.#snapshot;
   }
 }

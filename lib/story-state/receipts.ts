@@ -31,14 +31,17 @@ export function prepareMemory(story: OpenStory, shown: number, { send, isHeld }:
   const { plan } = story;
   const { length } = story.state.passages;
   const now = Date.now();
-  const serial = Math.max(now, (story.receipts.at(-1)?.serial ?? 0) + 1);
+  const serial = Math.max(now, (story.state.receipts.at(-1)?.serial ?? 0) + 1);
 
   // The newest passage changes with each key, and a retry takes it away and sends in one step. The site sends it anyway.
   const isNewestSent = isHeld && plan.windowStart < length;
   const isSettled = ({ kind, sources }: Claim) => !(isNewestSent && kind === 'quote' && sources.at(-1) === length);
   const memory = mapItems(story.compose(send?.query), (item) => ({ ...item, claims: item.claims.filter(isSettled) }));
 
-  keep(story, [...story.receipts, { serial, memory, budget: plan.budget, delivered: false, sentAt: send && now }]);
+  keep(story, [
+    ...story.state.receipts,
+    { serial, memory, budget: plan.budget, delivered: false, sentAt: send && now },
+  ]);
   return { serial, ...forPage(memory, pagePosition(story, shown)) };
 }
 
@@ -64,18 +67,18 @@ function forPage(memory: Memory, onPage: (position: number) => number): Omit<Pre
 
 /** `dropped` numbers the claims that the page took out. */
 export function noteDelivered(story: OpenStory, serial: number, dropped?: number[]): void {
-  const delivered = story.receipts.find((receipt) => receipt.serial === serial);
+  const delivered = story.state.receipts.find((receipt) => receipt.serial === serial);
   if (!delivered) return;
   // A page whose answer came late sends the memory before, and the receipt must show that one.
-  const sentAt = Math.max(Date.now(), (lastSent(story.receipts)?.sentAt ?? 0) + 1);
+  const sentAt = Math.max(Date.now(), (lastSent(story.state.receipts)?.sentAt ?? 0) + 1);
   const sent = { ...delivered, dropped, sentAt, delivered: true };
   keep(
     story,
-    story.receipts.map((receipt) => (receipt === delivered ? sent : receipt)),
+    story.state.receipts.map((receipt) => (receipt === delivered ? sent : receipt)),
   );
 }
 
-export function receiptView({ receipts }: OpenStory): Receipt | undefined {
+export function receiptView({ state: { receipts } }: OpenStory): Receipt | undefined {
   const sent = lastSent(receipts);
   if (!sent) return undefined;
   const { serial, sentAt = serial, memory, dropped = [], budget, delivered } = sent;
@@ -84,6 +87,6 @@ export function receiptView({ receipts }: OpenStory): Receipt | undefined {
 
 function keep(story: OpenStory, receipts: ReceiptRecord[]): void {
   const sent = lastSent(receipts);
-  story.receipts = receipts.filter((receipt, index) => receipt === sent || index >= receipts.length - KEPT);
-  story.saver.saveSoon();
+  const kept = receipts.filter((receipt, index) => receipt === sent || index >= receipts.length - KEPT);
+  story.dispatch({ type: 'receipts-changed', receipts: kept });
 }

@@ -1,12 +1,15 @@
 import { InputError } from '../errors';
-import { planned } from '../library/planning-ahead';
 import type { Followed } from '../memory/follow';
 import type { Summary } from '../memory/summary';
 import { tokensOf } from '../memory/tree';
-import { isDiskFull } from '../store/store';
+import type { Lock } from '../platform/lock';
+import type { DraftsRecord } from '../store/records';
+import { isDiskFull, type Store } from '../store/store';
 import { writeStory } from '../store/stories';
 import { adopt } from '../store/summaries';
-import type { OpenStory } from './open-story';
+import { textOf } from './events';
+import { settingsOf } from './input';
+import type { StoryState } from './state';
 
 /** Long enough for the send that follows a change to go first. */
 const SOON_MS = 100;
@@ -15,35 +18,45 @@ const DRAFTS_MS = 2000;
 const LONG_STORY_TOKENS = 20_000;
 
 type Text = Followed & { title: string };
+type Part = 'story' | 'receipts';
 
-/** Writes one open story to its store. What a full disk refuses stays in memory, and goes with the next write. */
+interface Source {
+  store: Store;
+  /** Held for each write. */
+  lock: Lock;
+  state(): StoryState;
+  drafts(): Promise<DraftsRecord['drafts']>;
+  /** These summaries are now the story's own, as the store has them. */
+  onStored(summaries: readonly Summary[]): void;
+  onDiskChange(): void;
+}
+
+/** Writes one story to its store. What a full disk refuses stays in memory, and goes with the next write. */
 export class Saver {
   diskFull = false;
   /** The text that the store holds. */
   #text: Text = { passages: [], trimmed: 0, title: '' };
-  #savedState?: object;
-  #savedReceipts?: object;
+  readonly #unsaved = new Set<Part>();
   #summaries: Summary[] = [];
   #timer?: ReturnType<typeof setTimeout>;
   #draftsTimer?: ReturnType<typeof setTimeout>;
   #closed = false;
 
-  constructor(private readonly story: OpenStory) {}
+  constructor(private readonly source: Source) {}
 
   /** Says that the store holds this text. */
-  holds({ passages, trimmed, cut, title }: Text): void {
-    this.#text = { passages, trimmed, cut, title };
-    this.#savedState = undefined;
+  holds(text: Text): void {
+    this.#text = { ...textOf(text), title: text.title };
   }
 
-  saveSoon(): void {
+  saveSoon(part: Part): void {
+    this.#unsaved.add(part);
     this.#timer ??= setTimeout(() => void this.flush(), SOON_MS);
   }
 
   /** Drafts can be picked again, so it is no matter if this fails. */
   saveDraftsSoon(): void {
-    const save = async () => (await planned(this.story)).home.inTurn(() => this.#writeDrafts());
-    this.#draftsTimer ??= setTimeout(() => void save().catch(() => {}), DRAFTS_MS);
+    this.#draftsTimer ??= setTimeout(() => void this.#writeDrafts().catch(() => {}), DRAFTS_MS);
   }
 
   /** Saves whatever is waiting. A full disk is left for the status to tell. */
@@ -53,8 +66,7 @@ export class Saver {
     });
   }
 
-  /** Makes these summaries the story's own. */
-  keep(summaries: readonly Summary[]): Promise<void> {
+  addSummaries(summaries: readonly Summary[]): Promise<void> {
     this.#summaries.push(...summaries);
     return this.flush();
   }
@@ -65,19 +77,19 @@ export class Saver {
     this.#timer = undefined;
     const wasFull = this.diskFull;
     try {
-      await this.story.home.inTurn(() => this.#write(withText));
+      await this.source.lock(() => this.#write(withText));
       this.diskFull = false;
     } catch (error) {
       if (!isDiskFull(error)) throw error;
       this.diskFull = true;
-      this.story.take(this.#summaries);
-      throw new InputError('The disk is full, so this is in use but not saved. Free some space and it will be.');
+      this.source.onStored(this.#summaries);
+      throw new InputError('disk.unsaved');
     } finally {
-      if (wasFull !== this.diskFull) this.story.home.changed(this.story);
+      if (wasFull !== this.diskFull) this.source.onDiskChange();
     }
   }
 
-  /** The story is forgotten: nothing more of it may be written. */
+  /** The story is closed or forgotten: nothing more of it may be written. */
   close(): void {
     this.#closed = true;
     clearTimeout(this.#timer);
@@ -85,39 +97,43 @@ export class Saver {
   }
 
   async #writeDrafts(): Promise<void> {
-    if (this.#closed) return;
-    const { id: story, store, memo, plan, state } = this.story;
+    const { store, lock, state } = this.source;
+    const drafts = await this.source.drafts();
     this.#draftsTimer = undefined;
-    const drafts = memo.keepFor(plan);
-    if (state.passages !== this.#text.passages) return;
-    await (tokensOf(state.passages) < LONG_STORY_TOKENS
-      ? store.drafts.delete(story)
-      : store.drafts.put({ story, drafts }));
+    await lock(async () => {
+      const { id: story, passages } = state();
+      if (this.#closed || !settingsOf(state()).enabled) return;
+      await (tokensOf(passages) < LONG_STORY_TOKENS ? store.drafts.delete(story) : store.drafts.put({ story, drafts }));
+    });
   }
 
   async #write(withText: boolean): Promise<void> {
-    if (this.#closed) return;
-    const { story } = this;
-    const { store, state, receipts } = story;
-    const text = withText || story.settings.enabled ? state : this.#text;
-    const isStale = state !== this.#savedState || text.passages !== this.#text.passages;
+    const { store } = this.source;
+    const { summaries: _, receipts, defaults, ...story } = this.source.state();
     const summaries = [...this.#summaries];
-    if (!isStale && summaries.length === 0 && receipts === this.#savedReceipts) return;
+    const parts = new Set([...this.#unsaved, ...(withText ? ['story' as const] : [])]);
+    if (this.#closed || parts.size + summaries.length === 0) return;
+    const text = withText || settingsOf({ ...story, defaults }).enabled ? story : this.#text;
 
-    const adopted = await store.atomically(async () => {
-      if (isStale) {
-        const { passages, ...facts } = { ...state, ...text, cut: text.cut };
-        await writeStory(store, facts, passages, this.#text.passages);
-      }
-      if (receipts !== this.#savedReceipts && receipts.length > 0) {
-        await store.activity.put({ ...(await store.activity.get(story.id)), story: story.id, receipts });
-      }
-      return adopt(store, story, summaries);
-    });
-    this.holds(text);
-    this.#savedState = state;
-    this.#savedReceipts = receipts;
-    this.#summaries.splice(0, summaries.length);
-    if (adopted.length > 0) story.take(adopted);
+    this.#unsaved.clear();
+    try {
+      const adopted = await store.atomically(async () => {
+        if (parts.has('story')) {
+          const { passages, ...fields } = { ...story, ...textOf(text), title: text.title };
+          await writeStory(store, fields, passages, this.#text.passages);
+        }
+        if (parts.has('receipts')) {
+          const activity = await store.activity.get(story.id);
+          await store.activity.put({ ...activity, story: story.id, receipts: [...receipts] });
+        }
+        return adopt(store, story, summaries);
+      });
+      if (parts.has('story')) this.holds(text);
+      this.#summaries.splice(0, summaries.length);
+      if (adopted.length > 0) this.source.onStored(adopted);
+    } catch (error) {
+      for (const part of parts) this.#unsaved.add(part);
+      throw error;
+    }
   }
 }

@@ -1,7 +1,9 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { MarkAction } from '../memory/actions';
+import { newLock } from '../platform/lock';
 import { ask, onChange } from '../protocol/requests';
+import { watchStory } from '../protocol/watch';
 import { causeOf } from './base/use-attempt';
 
 /** Why some view could not be had. The page shows it until that view comes, or is no longer wanted. */
@@ -21,6 +23,11 @@ export const tell: typeof ask = async (...request) => {
   return answer;
 };
 
+/** Tells the background that the writer is looking at this story. A paid model works on no other. */
+export function useWatch(story: string | undefined): void {
+  useLayoutEffect(() => (story === undefined ? undefined : watchStory(story)), [story]);
+}
+
 export const act = (story: string, action: MarkAction) => tell('act', { story, action });
 
 /**
@@ -33,6 +40,7 @@ export function useView<View>(get: () => Promise<View>, inputs: unknown[], story
   // biome-ignore lint/correctness/useExhaustiveDependencies: `inputs` stands for `get`, which is new on each render.
   useLayoutEffect(() => {
     let wanted = true;
+    const lock = newLock();
     let last = Promise.resolve();
     let waiting = false;
 
@@ -53,7 +61,7 @@ export function useView<View>(get: () => Promise<View>, inputs: unknown[], story
 
     /** One request at a time and one behind it, so answers come in order and a busy worker is not swamped. */
     function load(): Promise<void> {
-      if (!waiting) last = last.then(fetchView);
+      if (!waiting) last = lock(fetchView);
       waiting = true;
       return last;
     }

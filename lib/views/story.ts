@@ -40,7 +40,7 @@ export function storyView(library: Library, story: OpenStory, page?: PageReport)
 export function statusOf(library: Library, story: OpenStory, page?: PageReport): Status {
   if (!story.settings.enabled) return { code: 'off' };
   if (page?.obstacle) return page.obstacle;
-  if (story.saver.diskFull) return { code: 'disk-full' };
+  if (story.diskFull) return { code: 'disk-full' };
   const { model } = story.settings;
   const session = library.session(model, story);
   if (!session && page && isSiteModel(model)) return { code: 'needs-model-consent' };

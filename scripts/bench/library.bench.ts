@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import type { Reply, Requests } from '../../lib/protocol/requests';
+import type { Answer } from '../../lib/platform/rpc';
+import type { Requests } from '../../lib/protocol/requests';
 import { launch } from '../../tests/support/chromium';
 import type { Row } from './index';
 
@@ -82,16 +83,16 @@ export default async function library({ data }: { data: string }): Promise<Row[]
 }
 
 async function timed<Type extends keyof Requests>(page: Page, type: Type, data: Parameters<Requests[Type]>[0]) {
-  const { res, err, ms } = await page.evaluate(
+  const { ms, ...answer } = await page.evaluate(
     async (message) => {
       const started = performance.now();
-      const reply: Reply = await chrome.runtime.sendMessage(message);
+      const reply: Answer = await chrome.runtime.sendMessage(message);
       return { ...reply, ms: performance.now() - started };
     },
-    { type, data } as object,
+    { to: 'library', method: type, args: [data] } as object,
   );
-  if (err) throw new Error(`${type}: ${err.message}`);
-  return { res: res as ReturnType<Requests[Type]>, ms };
+  if ('error' in answer) throw new Error(`${type}: ${answer.error.message}`);
+  return { res: answer.value as ReturnType<Requests[Type]>, ms };
 }
 
 /** In megabytes, typed arrays included, after collecting garbage. */

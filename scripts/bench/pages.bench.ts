@@ -64,7 +64,7 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
             await chrome.runtime.sendMessage(message);
             return performance.now() - start;
           },
-          { type, data },
+          { to: 'library', method: type, args: [data] },
         ),
       );
 

@@ -35,18 +35,17 @@ it('a page gets no other origin’s story, no key and no setting, even with a co
   expect(JSON.stringify(await page.send('Where is the amber key?'))).not.toMatch(/under the well|left-handed/);
 
   const requests = [
-    { type: 'library' },
-    { type: 'memory', data: { story } },
-    { type: 'forget', data: { story } },
-    { type: 'changeSettings', data: { set: { budget: 50 } } },
+    { to: 'library', method: 'library', args: [] },
+    { to: 'library', method: 'memory', args: [{ story }] },
+    { to: 'library', method: 'forget', args: [{ story }] },
+    { to: 'library', method: 'changeSettings', args: [{ set: { budget: 50 } }] },
     { to: 'model-picker', method: 'view', args: [] },
   ];
   const answers = await page.run(
     (all) => Promise.all(all.map((one) => chrome.runtime.sendMessage(one).catch(() => null))),
     requests,
   );
-  const refused = { err: { name: 'Error', message: 'Refused.' } };
-  expect(answers).toEqual([refused, refused, refused, refused, null]);
+  expect(answers).toEqual(requests.map(() => null));
   await page.say(...requests);
   await page.send();
   expect((await ext.ask('settings', { story })).resolved.budget).toBe(2000);

@@ -1,7 +1,8 @@
 import type { Page } from 'playwright-core';
+import { EngineError } from '../../lib/engines/engine';
 import type { Host } from '../../lib/engines/host/host';
 import type { Picker } from '../../lib/engines/picker';
-import { type Answer, remote } from '../../lib/engines/rpc';
+import { type Answer, failure, remote } from '../../lib/platform/rpc';
 
 /** The model picker and the engine host, reached from one of the extension's own pages, in either browser. */
 export function enginesOf(page: Pick<Page, 'evaluate'>) {
@@ -11,9 +12,8 @@ export function enginesOf(page: Pick<Page, 'evaluate'>) {
         (await page.evaluate((message) => chrome.runtime.sendMessage<unknown, Answer | undefined>(message), {
           to,
           ...call,
-        })) ?? {
-          error: `Nothing answers at ${to}.`,
-        },
+        })) ?? failure(`Nothing answers at ${to}.`),
+      { EngineError },
     );
   const picker = at<Picker>('model-picker');
   const model = async (id: string) => (await picker.view()).models.find((other) => other.id === id);

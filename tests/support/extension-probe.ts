@@ -3,10 +3,10 @@ export type Probe = ReturnType<typeof probeOf>;
 /** Asks the background worker what the popup would, from one of the extension's own pages, in either browser. */
 export function probeOf(page) {
   async function ask(type, data?) {
-    const message = { id: 1, type, data, timestamp: Date.now() };
-    const { res, err } = await page.evaluate((message) => chrome.runtime.sendMessage(message), message);
-    if (err) throw new Error(`${type}: ${err.message}`);
-    return res;
+    const message = { to: 'library', method: type, args: [data] };
+    const { value, error } = await page.evaluate((message) => chrome.runtime.sendMessage(message), message);
+    if (error) throw new Error(`${type}: ${error.message}`);
+    return value;
   }
 
   /** The newest tab at this address. */

@@ -1,8 +1,9 @@
+import { send, serve } from '../../platform/messaging';
 import { download } from '../download';
 import type { Completion, CompletionRequest } from '../engine';
 import type { Fitness } from '../model-files';
 import type { Setup } from '../setup';
-import { announceChange, send, serve } from '../wire';
+import { announceChange } from '../wire';
 import { Runner } from './runner';
 import { measure } from './self-check';
 

@@ -1,7 +1,7 @@
+import { messageOf } from '../../platform/rpc';
 import { EngineError } from '../engine';
 import { modelFiles, storedFile } from '../model-files';
 import { modelName, runtimeOf } from '../model-id';
-import { messageOf } from '../rpc';
 import { keyOf, type Setup } from '../setup';
 import { selfCheck } from './self-check';
 import type { Session } from './session';

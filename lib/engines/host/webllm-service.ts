@@ -1,9 +1,9 @@
 import { MLCEngine } from '@mlc-ai/web-llm';
+import { answer, type Call } from '../../platform/rpc';
 import { libraryOf } from '../catalogue';
 import type { Completion, CompletionRequest } from '../engine';
 import { locationOf } from '../model-id';
 import { completionOf, type Reply } from '../reply';
-import { answer, type Call } from '../rpc';
 import type { Continuation, Files } from './session';
 
 const CONTEXT_TOKENS = 4096;

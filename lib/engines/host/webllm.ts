@@ -1,4 +1,4 @@
-import { type Answer, remote } from '../rpc';
+import { type Answer, failure, remote } from '../../platform/rpc';
 import type { Setup } from '../setup';
 import type { Files, Session } from './session';
 import type { WebllmService } from './webllm-service';
@@ -9,7 +9,7 @@ export async function loadWebllm({ id }: Setup, files: Files, signal: AbortSigna
   let ended: Answer | undefined;
 
   function end(error: string) {
-    ended = { error };
+    ended = failure(error);
     worker.terminate();
     for (const settle of waiting) settle(ended);
   }

@@ -1,8 +1,9 @@
 import { type Browser, browser } from 'wxt/browser';
+import { serveAnyone } from '../../platform/messaging';
 import type { ToPage } from '../../protocol/page';
 import { pointerWords } from '../any-page/pointer-words';
 import { portName, type SiteId } from '../list';
-import { hostedSite, START, type Start, siteHere, WAKE } from '../recognise';
+import { askForScripts, hostedSite, type Start, siteHere } from '../recognise';
 import { liveBridge, type ToBridge, toBridge, toPage } from './channel';
 import { keep, kept } from './kept';
 
@@ -53,17 +54,17 @@ export async function runBridge(): Promise<void> {
 
   liveBridge.listen(alive);
   toBridge.listen(carry);
-  browser.runtime.onMessage.addListener((message: typeof WAKE | Start) => {
-    if (message !== WAKE && message.type !== START) return;
-    const start = message === WAKE ? undefined : message;
-    lent = start?.lent ?? lent;
-    void siteHere(lent).then(async (here) => {
-      // A lent tab has had no probe, and may turn out to be an app that needs another page script.
-      if (start?.lent && here !== start.lent) await browser.runtime.sendMessage(here);
-      open(here);
-      if (start?.command) toPage.post({ type: 'command', name: start.command, words: pointerWords() });
-    });
-  });
+  /** Looks again at which site this is, and connects. */
+  async function wake(start: Start = {}): Promise<void> {
+    lent = start.lent ?? lent;
+    const here = await siteHere(lent);
+    // A lent tab has had no probe, and may turn out to be an app that needs another page script.
+    if (start.lent && here && here !== start.lent) await askForScripts(here);
+    open(here);
+    if (start.command) toPage.post({ type: 'command', name: start.command, words: pointerWords() });
+  }
+
+  serveAnyone('bridge', () => ({ wake }));
   // The browser closes the port of a page that it freezes for the Back button, and tells no one.
   window.addEventListener('pageshow', ({ persisted }) => {
     if (!persisted) return;

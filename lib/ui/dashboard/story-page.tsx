@@ -13,7 +13,7 @@ import { CopyMemory } from '../story/rescue';
 import { StoryNotices } from '../story/story-notices';
 import { originName, titleOf } from '../story/story-picker';
 import { StoryStatus } from '../story/story-status';
-import { useView } from '../use-view';
+import { useView, useWatch } from '../use-view';
 import { Cast } from './cast';
 import styles from './dashboard.module.css';
 import { Links, SECTIONS } from './links';
@@ -31,6 +31,7 @@ interface Props {
 }
 
 export function StoryPage({ story, site, section, tabId }: Props) {
+  useWatch(story.id);
   const timeline = useView(() => ask('timeline', { story: story.id }), [], story.id);
   const current = SECTIONS.find((name) => name === section) ?? 'timeline';
   const facts = [

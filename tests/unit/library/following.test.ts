@@ -46,7 +46,7 @@ describe('a story with an id', () => {
     const page = tab();
     await page.show('a', long);
     expect((await page.send('')).memory).toEqual(memory);
-    expect(background.library.stories[0].memo.hasNew).toBe(false);
+    expect(background.library.stories[0].drafts.hasNew).toBe(false);
   });
 
   it('answers each of two tabs for its own text', async () => {

@@ -51,7 +51,7 @@ describe('rebuilding', () => {
     }
     const backups = await ask.backups({ story });
     expect(backups).toHaveLength(3);
-    await tidyUp(await background.library.get(story));
+    await tidyUp(background.library, await background.library.get(story));
     await ask.restore({ story, backup: backups[2].id });
     const { versions } = (await nodes())[0];
     expect(versions.map(({ current }) => current)).toEqual([true, ...Array(KEEP_VERSIONS).fill(false)]);
@@ -77,9 +77,9 @@ describe('clearing', () => {
     await edit(1, 'Odo kept his word.');
     const open = await background.library.get(story);
     const [calls, count] = [mock.calls.length, await store.summaries.count()];
-    await tidyUp(open);
+    await tidyUp(background.library, open);
     expect(await everything()).toContain('heron');
-    await tidyUp(open, Date.now() + KEEP_ABANDONED_MS + 1);
+    await tidyUp(background.library, open, Date.now() + KEEP_ABANDONED_MS + 1);
     expect(await everything()).not.toContain('heron');
     expect(await everything()).toContain('Odo kept his word.');
     expect(await store.summaries.count()).toBeLessThan(count);

@@ -15,14 +15,14 @@ describe('forgetting', () => {
     await fork.show('b', chat);
     await fork.settled();
     await wired.ask.forget({ story: await page.id() });
-    await wired.background.pageIn(page.tabId).binding.gathered;
+    await wired.background.pageIn(page.tabId).binding.adopted;
     return { ...wired, mock, page, fork };
   }
 
   it('leaves no summary behind when a story and then its fork go, both still open', async () => {
     const { ask, fork, store, background } = await twins();
     await ask.forget({ story: await fork.id() });
-    await background.pageIn(fork.tabId).binding.gathered;
+    await background.pageIn(fork.tabId).binding.adopted;
     await background.library.flush();
     expect(await store.summaries.count()).toBe(0);
   });

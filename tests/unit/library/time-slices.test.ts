@@ -7,7 +7,7 @@ import { wiredBackground } from '../../support/wired-background';
 
 const chat = longChat(300);
 
-// Each look at the clock takes 10 ms, so that spells are short on any machine.
+// Each look at the clock takes 10 ms, so that slices are short on any machine.
 beforeEach(() => {
   let now = performance.now();
   vi.spyOn(performance, 'now').mockImplementation(() => (now += 10));
@@ -21,7 +21,7 @@ async function openChat() {
   return { ...wired, page, story: await page.id() };
 }
 
-it.each(['auto', 'chapters', 'layers', 'rolling'])('plans %s in spells as it would at once', async (method) => {
+it.each(['auto', 'chapters', 'layers', 'rolling'])('plans %s in slices as it would at once', async (method) => {
   const { background, ask, importText } = await wiredBackground();
   await ask.changeSettings({ set: { method } });
   const { story } = await importText('chat.jsonl', asTavernFile(chat));
@@ -51,9 +51,9 @@ it('keeps a turn that is played while Continue From is prepared', async () => {
   const [page, sequel] = [tab(), longChat(6, { seed: 2 })];
   await page.show('b', sequel.slice(0, 5));
   const story = await page.id();
-  const { memo } = await background.library.get(story);
-  const inSlices = memo.inSlices.bind(memo);
-  vi.spyOn(memo, 'inSlices').mockImplementationOnce((plan) => page.show('b', sequel).then(() => inSlices(plan)));
+  const { drafts } = await background.library.get(story);
+  const inSlices = drafts.inSlices.bind(drafts);
+  vi.spyOn(drafts, 'inSlices').mockImplementationOnce((plan) => page.show('b', sequel).then(() => inSlices(plan)));
   await ask.continueFrom({ story, from });
   expect((await page.view()).coverage).toMatchObject({ trimmed: 300, passages: 306 });
 });

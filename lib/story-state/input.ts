@@ -1,0 +1,17 @@
+import { modelName } from '../engines/model-id';
+import { resolveSettings, type Settings } from '../memory/settings';
+import type { PlanInput } from '../memory/tree';
+import { styleOf } from '../summarize/prompts';
+import type { StoryState } from './state';
+
+export function settingsOf({ settings, defaults }: Pick<StoryState, 'settings' | 'defaults'>): Settings {
+  return resolveSettings(defaults.settings, settings, defaults.overrule);
+}
+
+/** What the pure core is told of a story. */
+export function inputOf(state: StoryState): PlanInput {
+  const { passages, trimmed, marks, capacity, summaries, defaults } = state;
+  const settings = settingsOf(state);
+  const style = styleOf(modelName(settings.model), settings);
+  return { passages, trimmed, marks, capacity, summaries, settings, style, span: defaults.spans[settings.model] };
+}
