@@ -750,9 +750,25 @@ error:
 
   story:
     gone: That story is no longer in the library.
+    backupGone: That backup is no longer kept.
+    nothingToContinue: That story has no text to continue from.
+    alreadyHolds: This story already holds most of that one.
+    unrelatedFile: That file has no text in common with the open story. Export the story again.
+    siteNamesStories: This site names its stories. Use Continue From instead.
+    otherSite: That story is from another site. Use Continue From instead.
+    noneInTab: There is no story in that tab.
+    noSiteSummary: The site has no summary of its own for this story.
+    modelNotOffered: The site does not offer that model now. Open the story there first.
+    notAFile: That is not a file.
+
+  extension:
+    restarting: The extension was restarting. Try again.
+    hostClosed: the browser closed it, perhaps for lack of memory
 
   disk:
     full: The disk is full. Free some space, then try again.
+    unsaved: The disk is full, so this is in use but not saved. Free some space and it will be.
+    fullForBackup: The disk is too full for this backup. Nothing was imported.
 
   store:
     newer: Your stories were saved by a newer Erstwhile. Update it to open them.
