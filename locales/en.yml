@@ -95,6 +95,7 @@ site:
   waiting: This site is allowed. Its story appears here after your next turn, or you can point at it.
   allow: Allow This Site
   allowAbout: For a chat page that calls its model from the browser, or a writing app that you host.
+  allowKnown: "This is another address of {site}. Allow it, then reload the page."
   point: Point at the Story
   pointAbout: For any other page. You click the story, then a memory field if there is one.
   disallow: Stop Running Here
@@ -112,6 +113,7 @@ pointer:
 status:
   "off": Memory is off for this story.
   cannotRead: The story on this page cannot be read. The site may have changed.
+  missedTurn: Your last turn went out without memory. If that happens again, the site may have changed.
   cannotDeliver: The memory did not reach the site. The site may have changed.
   noMemoryField: The site’s memory field is not on the page. Open the panel that holds it.
   fieldTooSmall: The site’s field is too small for the memory. Lower the budget.

@@ -23,6 +23,7 @@ function sentenceFor({ status, coverage }: StoryView): string {
     case 'cannot-read':
       return i18n.t('status.cannotRead');
     case 'cannot-deliver':
+      if (status.detail === 'missed-turn') return i18n.t('status.missedTurn');
       if (status.detail === 'no-memory-field') return i18n.t('status.noMemoryField');
       return status.detail === 'field-too-small' ? i18n.t('status.fieldTooSmall') : i18n.t('status.cannotDeliver');
     case 'needs-field-consent':
