@@ -1,5 +1,7 @@
 // From format 1 to format 2. The database and the backup file hold the same records, so each is upgraded in one place.
 import type { Transaction } from 'dexie';
+import { type Passage, withSpeaker } from '../story/passage';
+import { countTokens } from '../story/tokens';
 import { upgradeReceipt } from './upgrade-receipt';
 
 type Row = Record<string, unknown>;
@@ -15,6 +17,11 @@ function upgradeStory(story: Row): void {
   delete story.room;
 }
 
+/** Format 1 counted numbers, and most languages but English, too low. */
+function recountTokens(chunk: Row): void {
+  for (const passage of chunk.passages as (Passage & Row)[]) passage.tokens = countTokens(withSpeaker(passage));
+}
+
 export async function upgradeDatabase(transaction: Transaction): Promise<void> {
   const change = (table: string, upgrade: (row: Row) => void) =>
     transaction.table(table).toCollection().modify(upgrade);
@@ -23,6 +30,7 @@ export async function upgradeDatabase(transaction: Transaction): Promise<void> {
   await transaction
     .table('activity')
     .bulkAdd(activity.map((row) => ({ ...row, receipts: row.receipts?.map(upgradeReceipt) })));
+  await change('chunks', recountTokens);
 }
 
 /** Changes the parsed file in place. */

@@ -1,7 +1,7 @@
 import type { Passage } from '../story/passage';
 import { closerOf, markAfter } from '../story/speech';
 import { lastPause } from '../story/statements';
-import { countTokens, exactTokens } from '../story/tokens';
+import { countTokens, exactTokens, lengthWithin } from '../story/tokens';
 import { linesOf, SPACE, sourceOfLine, sourcesOf } from './draft-lines';
 import { type Candidate, Picker } from './draft-pick';
 import type { Taste } from './draft-worth';
@@ -88,12 +88,7 @@ function lastResort(sources: readonly (Candidate & { line: string })[], tokens: 
 }
 
 function cut(text: string, tokens: number): string {
-  let length = 0;
-  for (let room = Math.floor(tokens) - exactTokens('…」'); length < text.length; length++) {
-    room -= exactTokens(text.charAt(length));
-    if (room < 0) break;
-  }
-  const start = text.slice(0, length);
+  const start = text.slice(0, lengthWithin(text, Math.floor(tokens) - exactTokens('…」')));
   const kept = start.slice(0, lastPause(start)).replace(/[\s,、，]+$/, '');
   return `${kept}…${closerOf(markAfter(kept, ''))}`;
 }

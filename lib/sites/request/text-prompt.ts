@@ -1,7 +1,7 @@
 import type { Capacity } from '../../memory/capacity';
 import type { RenderedMemory } from '../../memory/render';
 import { type Passage, withSpeaker } from '../../story/passage';
-import { countTokens } from '../../story/tokens';
+import { countTokens, lengthWithin } from '../../story/tokens';
 import { lateBlocks, tokensOf } from './blocks';
 import { type Located, locate } from './locate';
 
@@ -79,8 +79,8 @@ export class TextPrompt {
   /** For a last passage so long that it fills the prompt alone. At least half of it stays. */
   private pastTokens(from: number, tokens: number): number {
     const limit = (from + (this.located.places.at(-1)?.end ?? from)) / 2;
-    let at = from;
-    for (let left = tokens; left > 0 && at + 40 < limit; at += 40) left -= countTokens(this.text.slice(at, at + 40));
+    if (tokens <= 0) return from;
+    const at = from + lengthWithin(this.text.slice(from, Math.max(from, limit - 40)), tokens + 2);
     return at === from ? from : at + Math.max(0, this.text.slice(at, at + 40).search(/[\s。]/) + 1);
   }
 }

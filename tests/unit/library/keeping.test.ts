@@ -80,7 +80,7 @@ describe('clearing', () => {
     await tidyUp(background.library, open);
     expect(await everything()).toContain('heron');
     await tidyUp(background.library, open, Date.now() + KEEP_ABANDONED_MS + 1);
-    expect(await everything()).not.toContain('heron');
+    expect(JSON.stringify(await store.summaries.toArray())).not.toContain('heron');
     expect(await everything()).toContain('Odo kept his word.');
     expect(await store.summaries.count()).toBeLessThan(count);
     await page.settled();

@@ -9,6 +9,7 @@ import { memoryOf } from '../../support/memories';
 import { newStory } from '../../support/test-story';
 
 const told = (texts: string[]) => texts.map((text) => ({ text }));
+const filler = (tokens) => '…'.repeat(tokens);
 const OWN = 'The ferryman is called Odo.\nYes.\n';
 
 describe('a prompt that is one text', () => {
@@ -18,10 +19,10 @@ describe('a prompt that is one text', () => {
     const property = fc.property(between, fc.integer({ min: 4000, max: 9000 }), fc.nat(400), (gap, size, budget) => {
       const sent = OWN + texts.join(gap).slice(-size);
       const prompt = TextPrompt.of(sent, told(texts), 8000);
-      const filled = prompt.withMemory(memoryOf('M'.repeat(budget * 4)));
+      const filled = prompt.withMemory(memoryOf(filler(budget)));
       expect(filled.startsWith(OWN)).toBe(true);
-      expect(filled.length).toBeLessThanOrEqual(sent.length);
-      expect(filled.length).toBeGreaterThan(sent.length - 300);
+      expect(countTokens(filled)).toBeLessThanOrEqual(countTokens(sent) + 1);
+      expect(countTokens(filled)).toBeGreaterThan(countTokens(sent) - 80);
 
       const { storyTokens, passageOverhead } = prompt.capacity();
       let left = storyTokens - budget;
@@ -47,9 +48,9 @@ describe('a prompt that is one text', () => {
     ['Japanese', Array.from({ length: 2000 }, (_, day) => `${day}日目に船が港を出た。`).join('')],
   ])('cuts within %s text that is all one paragraph', (_, text) => {
     const sent = text.slice(-6000).trim();
-    const filled = TextPrompt.of(sent, told([text]), 8000).withMemory(memoryOf('M'.repeat(800)));
+    const filled = TextPrompt.of(sent, told([text]), 8000).withMemory(memoryOf(filler(200)));
     expect(countTokens(filled)).toBeLessThanOrEqual(countTokens(sent));
-    expect(sent.endsWith(filled.slice(802))).toBe(true);
+    expect(sent.endsWith(filled.slice(202))).toBe(true);
   });
 
   it('opens its first turn once', () => {
@@ -96,12 +97,12 @@ describe('a prompt that is messages', () => {
   });
 
   it('gives up only as much as it gains when the size of the context is a guess', () => {
-    expect(fill(turns, {}, memoryOf('M'.repeat(400))).slice(1)).toEqual(turns.slice(4));
+    expect(fill(turns, {}, memoryOf(filler(100))).slice(1)).toEqual(turns.slice(2));
   });
 
   it('is cut to a context that the server has stated, but never past what the memory covers', () => {
-    expect(fill(turns, { known: true }, memoryOf('M'.repeat(400))).length).toBeLessThan(24);
-    expect(fill(turns, { known: true }, memoryOf('M'.repeat(400)), 7).slice(1)).toEqual(turns.slice(6));
+    expect(fill(turns, { known: true }, memoryOf(filler(100))).length).toBeLessThan(24);
+    expect(fill(turns, { known: true }, memoryOf(filler(100)), 7).slice(1)).toEqual(turns.slice(6));
   });
 });
 

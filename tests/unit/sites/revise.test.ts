@@ -116,7 +116,7 @@ it('follows a boundary between passages past deletions and insertions', () => {
 });
 
 it('never has a site hold words of the newest passage, which a retry takes away as it sends', async () => {
-  const passages = [...longChat(8), ...told('Then Ysolde killed Corvin and Marit fled with Bram.')];
+  const passages = [...longChat(8), ...told('Then Ysolde killed Corvin. Ysolde killed Bram too. Ysolde killed Odo.')];
   const capacity = { promptTokens: 2000, storyTokens: 1000 };
   const memoryFor = async (delivery) =>
     (await (await holding(passages, { heading: { capacity, delivery } })).held()).prepared;

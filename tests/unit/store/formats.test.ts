@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { writeBackupFile } from '../../../lib/store/backup-file';
 import { FORMAT_VERSION } from '../../../lib/store/records';
 import { Store } from '../../../lib/store/store';
+import { keyPassage } from '../../../lib/story/passage';
 import { freezeDatabase, layDatabase } from '../../support/frozen-database';
 import { longChat } from '../../support/long-chat';
 import { wiredBackground } from '../../support/wired-background';
@@ -58,6 +59,13 @@ describe.each(versions)('the frozen samples of format %s', (version) => {
     expect(after.summaries).toMatchObject(before.summaries);
     expect(after.stories[0].passages).toEqual(before.stories[0].passages);
   });
+});
+
+it('counts the tokens of format 1’s passages again', async () => {
+  const { store } = await opened(frozen('database-1.json').replace(/("tokens": ?)\d+/g, '$11'));
+  const passages = (await store.chunks.toArray()).flatMap((chunk) => chunk.passages);
+  expect(passages).toHaveLength(36);
+  expect(passages).toEqual(passages.map(keyPassage));
 });
 
 it('reads a sample of today’s format, which `npm run freeze` also keeps', async () => {

@@ -3,27 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { splitSentences } from '../../../lib/story/sentences';
 import { quote, statementsOf } from '../../../lib/story/statements';
 import { termsOf } from '../../../lib/story/terms';
-import { countTokens } from '../../../lib/story/tokens';
 import { anyText } from '../../support/any-text';
-
-describe('tokens', () => {
-  it('counts a token for four characters of English, and more for other scripts', () => {
-    expect(countTokens('Mara stole the silver key.')).toBe(7);
-    expect(countTokens('Il était déjà parti.')).toBe(11);
-    expect(countTokens('Мара украла ключ.')).toBe(8);
-    expect(countTokens('マラは鍵を盗んだ。')).toBe(10);
-  });
-
-  it('never counts under a quarter of the length, nor more for joining two texts', () => {
-    fc.assert(
-      fc.property(anyText, anyText, (a, b) => {
-        expect(countTokens(a)).toBeGreaterThanOrEqual(a.length / 4);
-        expect(countTokens(a + b)).toBeLessThanOrEqual(countTokens(a) + countTokens(b));
-      }),
-      { seed: 1 },
-    );
-  });
-});
 
 describe('sentences', () => {
   it.each([

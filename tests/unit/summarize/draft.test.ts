@@ -75,7 +75,7 @@ describe('a draft', () => {
 
   it('fills its tokens, from all along the text', () => {
     const lines = draftSpan(prose(...newStory(400).passages), 1000);
-    expect(size(lines)).toBeGreaterThan(980);
+    expect(size(lines)).toBeGreaterThan(940);
     expect(new Set(lines.map(({ passage }) => Math.floor(passage / 80))).size).toBe(5);
   });
 

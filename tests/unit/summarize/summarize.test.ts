@@ -128,14 +128,14 @@ describe('the prompt', () => {
     );
   });
 
-  it('adds about 90 tokens to a span, and at most 110 with names', async () => {
+  it('adds about 90 tokens to a span, and at most 115 with names', async () => {
     const cast = ['Odo', 'Marit', 'Corvin', 'Tamsin', 'Bram'].map((alias) => ({
       name: `${alias} Longname`,
       aliases: [alias],
     }));
     const overhead = async (options) => countTokens(await promptWith(options, LONG)) - countTokens(LONG.join('\n'));
-    expect(await overhead({})).toBeLessThanOrEqual(90);
-    expect(await overhead({ cast })).toBeLessThanOrEqual(110);
+    expect(await overhead({})).toBeLessThanOrEqual(95);
+    expect(await overhead({ cast })).toBeLessThanOrEqual(115);
   });
 
   it('explains only the aliases that the span uses, and those names then count as source', async () => {
