@@ -30,6 +30,8 @@ export interface Host {
   /** Only once it has been seen in the outgoing request, or read back from the field. */
   delivered(prepared: PreparedMemory): void;
   trouble(kind: Trouble['kind'], cause: string): void;
+  /** A turn has gone out without memory. Where the page asks, a reply with no delivery before it is noticed anyway. */
+  missedTurn(): void;
   generating(on: boolean): void;
   /** Replaces the facts told before. */
   tell(facts: SiteInfo): void;

@@ -1,5 +1,6 @@
 import { browser } from 'wxt/browser';
-import { LOCAL_HOSTS, namedHosts, type SiteId } from './list';
+
+import { LOCAL_HOSTS, namedHosts, SITE_IDS, SITES, type SiteId } from './list';
 import { type Choices, choices, covers, type Start } from './recognise';
 
 /** Permission is for a host on any port, since Firefox knows no other kind. The writer's choice is for one origin. */
@@ -10,6 +11,11 @@ export function patternOf(address: string): string {
 
 export function canAllow(url: string | undefined): boolean {
   return !!url && /^https?:/.test(url) && !namedHosts().some((pattern) => covers(pattern, new URL(url)));
+}
+
+/** The site that this is another address of. */
+export function optionalSite(url: string): SiteId | undefined {
+  return SITE_IDS.find((id) => SITES[id].optionalHosts?.some((pattern) => covers(pattern, new URL(url))));
 }
 
 interface Tab {

@@ -8,7 +8,7 @@ import { type Browser, browser } from 'wxt/browser';
 import { newLock } from '../platform/lock';
 import { send, serveAnyone } from '../platform/messaging';
 import { allowedSites, patternOf, type Starting } from './allow';
-import { LOCAL_HOSTS, namedHosts, SITE_IDS, type SiteId } from './list';
+import { LOCAL_HOSTS, namedHosts, SITE_IDS, SITES, type SiteId } from './list';
 import { BRIDGE, PROBE, pageScriptName } from './manifest';
 import type { Start } from './recognise';
 
@@ -73,18 +73,17 @@ async function applyChoices(): Promise<void> {
   const matches = [...new Set(allowed.map(([origin]) => patternOf(origin)))].filter(
     (one) => !LOCAL_HOSTS.includes(one),
   );
-  // A chat page's API client may take its own copy of `fetch` as it loads, so there we have to come first.
-  const chatPages = allowed.flatMap(([origin, site]) => (site === 'chat-page' ? exactPattern(origin) : []));
-  const scripts: Browser.scripting.RegisteredContentScript[] = [
-    { id: 'probe', matches, js: [PROBE], runAt: 'document_end' },
-    {
-      id: 'chat-page',
-      matches: chatPages,
-      js: [`/${pageScriptName('chat-page')}.js`],
+  // A page's API client may take its own copy of `fetch` as it loads, so where we watch its calls we have to come first.
+  const early = SITE_IDS.filter((id) => id === 'chat-page' || SITES[id].optionalHosts).map(
+    (id): Browser.scripting.RegisteredContentScript => ({
+      id,
+      matches: allowed.flatMap(([origin, site]) => (site === id ? exactPattern(origin) : [])),
+      js: [`/${pageScriptName(id)}.js`],
       runAt: 'document_start',
       world: 'MAIN',
-    },
-  ];
+    }),
+  );
+  const scripts: typeof early = [{ id: 'probe', matches, js: [PROBE], runAt: 'document_end' }, ...early];
   await browser.scripting.unregisterContentScripts();
   for (const script of scripts) {
     if (script.matches?.length) await browser.scripting.registerContentScripts([script]).catch(console.error);

@@ -4,6 +4,8 @@ export interface Site {
   confirmed: boolean;
   /** A hosted site's match patterns. Its adapter starts before the page's own scripts. */
   hosts?: readonly string[];
+  /** Its other addresses, on which it runs once the writer allows. A new one in `hosts` would disable an update. */
+  optionalHosts?: readonly string[];
   /** The story may be in a frame. */
   frames?: boolean;
   /** An app that can be on any address is known by a selector that its HTML matches, or by the first word of its title. */
@@ -31,7 +33,12 @@ const LIST = {
     confirmed: false,
     hosts: ['https://play.aidungeon.com/*', 'https://beta.aidungeon.com/*', 'https://alpha.aidungeon.com/*'],
   },
-  janitor: { name: 'JanitorAI', confirmed: false, hosts: ['https://janitorai.com/*'] },
+  janitor: {
+    name: 'JanitorAI',
+    confirmed: false,
+    hosts: ['https://janitorai.com/*'],
+    optionalHosts: ['https://jani.com/*'],
+  },
   perchance: { name: 'Perchance', confirmed: false, hosts: ['https://*.perchance.org/*'], frames: true },
   'any-page': { name: 'This page', confirmed: false },
 } satisfies Record<string, Site>;

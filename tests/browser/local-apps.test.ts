@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { readdirSync, statSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { launch } from '../support/chromium';
 import { probeOf } from '../support/extension-probe';
 import { llamaDriver, startLlamaUi } from '../support/llama-ui';
@@ -185,6 +187,20 @@ describe('a chat page that sends only its newest messages', () => {
     await send('Odo.');
     await expect.poll(() => page.evaluate(() => [said[0], said.at(-1)])).toEqual([true, false]);
   });
+
+  it.each(['XMLHttpRequest', 'WebSocket', 'fetch to an unknown path'])(
+    'says that a turn sent by %s had no memory',
+    async (route) => {
+      const detail = async () => (await probe.tab(page.url())).story.status.detail;
+      await send('Odo.');
+      await expect.poll(detail).toBeUndefined();
+      const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+      onTestFinished(() => sockets.close());
+      await once(sockets, 'listening');
+      await page.evaluate(([route, port]) => sayBy(route, port), [route, sockets.address().port]);
+      await expect.poll(detail).toBe('missed-turn');
+    },
+  );
 
   it('is left alone again once the writer takes that back', async () => {
     await ours.evaluate(async (origin) => {

@@ -90,7 +90,7 @@ export function behavesLikeASite(setUp: () => { site: Driver; probe: Probe }, { 
   });
 
   it('follows a turn and its undo', async () => {
-    const { site, known } = await begin();
+    const { site, known, view } = await begin();
     const inStep = async () => {
       // The reply to that send is the one thing that such an adapter has not seen yet.
       if (site.readsOnSend) await site.send(QUESTION);
@@ -99,6 +99,7 @@ export function behavesLikeASite(setUp: () => { site: Driver; probe: Probe }, { 
     };
     await site.send(QUESTION);
     await inStep();
+    expect((await view()).story.status.detail).not.toBe('missed-turn');
     const before = (await site.saved()).length;
     await site.undo();
     expect((await site.saved()).length).toBeLessThan(before);

@@ -46,8 +46,9 @@ const aiDungeon: Adapter = (host) => {
   }
 
   async function beginTurn(): Promise<void> {
-    await adventure?.beforeTurn();
+    const hasMemory = await adventure?.beforeTurn();
     host.generating(true);
+    if (hasMemory === false) host.missedTurn();
     clearTimeout(replyDue);
     replyDue = setTimeout(() => {
       endTurn();

@@ -123,16 +123,20 @@ export class Adventure {
     for (const { keeper } of this.fields) void keeper.resume();
   }
 
-  /** Resolves when the server holds the memory for the story as it reads now. As a rule it already does. */
-  async beforeTurn(): Promise<void> {
+  /**
+   * Resolves when the server holds the memory for the story as it reads now. As a rule it already does.
+   * False if the memory had to be taken out instead.
+   */
+  async beforeTurn(): Promise<boolean> {
     const { unheard } = this;
     if (!unheard.isEmpty) await within(HEARING_MS, unheard.settled);
     // After a change that we know nothing of, any of the memory may be untrue.
     const reading = unheard.isEmpty ? this.reading() : undefined;
     const asked = reading && (await within(ASKING_MS, this.host.ask(reading)));
-    if (!asked && !this.held) return;
+    if (!asked && !this.held) return true;
     const prepared = asked ?? (reading && this.held && revise(this.held, reading.passages));
     await within(SAVING_MS, this.put(prepared, true));
+    return prepared !== undefined;
   }
 
   /** The page's editor never hears of our writes, so what it saves holds an old block, or none. */

@@ -4,6 +4,7 @@ import { renderInert } from '../inert';
 import { type Interest, type Outgoing, watchFetch } from '../watch-fetch';
 import { Patience, watchPage } from '../watch-page';
 import { Chat, messagesIn } from './chat';
+import { watchModelSocket } from './socket';
 
 const CHAT_CALL = /^\/hampter\/chats\/(\d+)(\/messages)?(?:\/(\d+))?\/?$/;
 const LOADING_MS = 5000;
@@ -25,7 +26,9 @@ interface Generation {
 }
 
 const openChat = () => /^\/chats\/(\d+)/.exec(location.pathname)?.[1];
-const isTheSite = ({ protocol, hostname }: URL) => protocol === 'https:' && /(^|\.)janitorai\.com$/.test(hostname);
+const isTheSite = ({ protocol, hostname }: URL) =>
+  /^(https|wss):$/.test(protocol) && `.${hostname}`.endsWith(`.${location.hostname}`);
+const isModel = (url: URL) => isTheSite(url) && url.pathname.endsWith('/generateAlpha');
 
 function holds(json: string, memory: string): boolean {
   const prompt = JSON.stringify(JSON.parse(json));
@@ -60,7 +63,10 @@ const janitor: Adapter = (host) => {
     const loaded: Loaded | undefined = response.ok ? await response.json().catch(() => undefined) : undefined;
     const messages = messagesIn(loaded?.chatMessages);
     if (messages) {
-      chats.set(chatId, new Chat(loaded?.character?.chat_name || loaded?.character?.name || '', messages));
+      chats.set(
+        chatId,
+        new Chat(loaded?.character?.chat_name || loaded?.character?.name || '', messages, chats.get(chatId)),
+      );
       show(chatId);
     } else {
       chats.delete(chatId);
@@ -98,8 +104,9 @@ const janitor: Adapter = (host) => {
     };
   }
 
-  async function deliver(request: Outgoing): Promise<Interest | undefined> {
-    const body = (await request.json()) as Generation | undefined;
+  /** The same body goes over the socket to the site's own model, or by `fetch` for the writer's proxy. */
+  async function withMemory(json: unknown) {
+    const body = json as Generation | undefined;
     look();
     const chat = id && chats.get(id);
     // The site's own summary would be saved with ours inside it.
@@ -116,11 +123,20 @@ const janitor: Adapter = (host) => {
     const own = body.chat.summary ?? '';
     context = body.userConfig?.generation_settings?.context_length || CONTEXT_TOKENS;
     ownTokens = countTokens(own);
+    chat.noteSent(sent);
     const prepared = await host.ask(reading(chat, chat.passages(sent)));
     const memory = prepared && renderInert(prepared.memory).text;
     host.generating(true);
+    const summary = own ? `${own}\n\n${memory}` : memory;
+    return { prepared, memory, body: memory ? { ...body, chat: { ...body.chat, summary } } : undefined };
+  }
+
+  async function deliver(request: Outgoing): Promise<Interest | undefined> {
+    const turn = await withMemory(await request.json());
+    if (!turn) return undefined;
+    const { prepared, memory, body } = turn;
     return {
-      body: memory ? { ...body, chat: { ...body.chat, summary: own ? `${own}\n\n${memory}` : memory } } : undefined,
+      body,
       async answered(response) {
         // With the writer's own proxy, the answer is the prompt itself, which shows whether the server used our copy.
         const prompt = response?.headers.get('content-type')?.includes('json');
@@ -137,7 +153,7 @@ const janitor: Adapter = (host) => {
   const direct = watchFetch(host.signal, (request) => {
     const { url, method, headers } = request;
     if (!isTheSite(url)) return undefined;
-    if (url.pathname.endsWith('/generateAlpha') && method === 'POST') return deliver(request);
+    if (isModel(url) && method === 'POST') return deliver(request);
     if (url.pathname.startsWith('/hampter/') && headers.has('authorization')) session = { origin: url.origin, headers };
     const [, chatId, messages, messageId] = CHAT_CALL.exec(url.pathname) ?? [];
     if (!chatId) return undefined;
@@ -145,6 +161,17 @@ const janitor: Adapter = (host) => {
     if (method !== 'GET') return undefined;
     asked = true;
     return { answered: (response) => response && load(chatId, response) };
+  });
+
+  watchModelSocket(host.signal, isModel, async (frame) => {
+    const turn = await withMemory(frame);
+    return (
+      turn && {
+        body: turn.body,
+        began: () => turn.prepared && host.delivered(turn.prepared),
+        ended: () => host.generating(false),
+      }
+    );
   });
 
   function look(): void {

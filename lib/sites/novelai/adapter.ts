@@ -2,6 +2,7 @@ import { type Adapter, CallError } from '../adapter';
 import { type Interest, type Outgoing, watchFetch } from '../watch-fetch';
 import { watchPage } from '../watch-page';
 import { contextShown, isGeneration, LEAST_TOKENS } from './context';
+import { OlderModelStories } from './older-models';
 import { type Former, OpenStory } from './open-story';
 import { openStory } from './page';
 
@@ -9,6 +10,7 @@ import { openStory } from './page';
 const novelAi: Adapter = (host) => {
   let story: OpenStory | undefined;
   let former: Former | undefined;
+  const older = new OlderModelStories(host);
   let context = { model: '', tokens: LEAST_TOKENS };
   void host.kept().then((kept) => Object.assign(context, kept.context));
 
@@ -26,6 +28,7 @@ const novelAi: Adapter = (host) => {
     if (!isGeneration(request.url) || lent) return undefined;
     void measure(request);
     host.generating(true);
+    story?.sawTurn(request.url.pathname.startsWith('/ai/'));
     return {
       async answered(response) {
         await response?.text().catch(() => undefined);
@@ -38,7 +41,9 @@ const novelAi: Adapter = (host) => {
     const id = openStory();
     if (id !== story?.id) {
       former = story?.close() ?? former;
-      story = id ? new OpenStory(id, host, () => context.tokens, former?.id === id ? undefined : former) : undefined;
+      story = id
+        ? new OpenStory(id, host, () => context.tokens, older, former?.id === id ? undefined : former)
+        : undefined;
       host.show(undefined);
     }
     story?.look();

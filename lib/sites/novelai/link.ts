@@ -38,6 +38,13 @@ function exchange({ input, element }: Panel, request: Request): Promise<Reply | 
   });
 }
 
+/** The companion numbers the claims that it was given, which the page may already have revised. */
+function alsoDropping(prepared: PreparedMemory, numbers: readonly number[] = []): PreparedMemory {
+  const { dropped = [] } = prepared;
+  const original = (number: number) => dropped.reduce((at, gone) => (gone <= at ? at + 1 : at), number);
+  return { ...prepared, dropped: [...dropped, ...numbers.map(original)] };
+}
+
 /** The extension's end of the exchange with the companion, for one story. It works while the panel is open. */
 export class Link {
   /** `joining` while the story is on its way. A companion that does not answer counts as absent. */
@@ -95,7 +102,11 @@ export class Link {
     const said = prepared ? [this.version, prepared.serial, stable, recalled].join() : '';
     if (said === this.said) return;
     this.said = said;
-    this.ask({ memory: prepared ? { serial: prepared.serial, reach: prepared.reach, stable, recalled } : null });
+    this.ask({
+      memory: prepared
+        ? { serial: prepared.serial, reach: prepared.reach, stable, recalled, sections: prepared.memory.sections }
+        : null,
+    });
   }
 
   complete(request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
@@ -167,8 +178,8 @@ export class Link {
       if (this.due?.memory) this.due.memory = undefined;
     }
     const sent = this.prepared.find(({ serial }) => serial === turn?.serial);
-    if (sent && turn?.arrived) this.host.delivered(sent);
-    else if (sent) this.host.trouble('cannot-deliver', 'not-in-prompt');
+    if (sent && turn?.arrived) this.host.delivered(alsoDropping(sent, turn.dropped));
+    else if (sent) this.host.missedTurn();
     if (result && result.id === this.call?.id) {
       if ('fault' in result) this.call.reject(new CallError(result.fault, result.retryAfterMs));
       else this.call.resolve(result);

@@ -14,6 +14,7 @@ import { Patience } from '../watch-page';
 import { LENT_MODEL } from './companion/exchange';
 import { capacityIn } from './context';
 import { Link } from './link';
+import type { OlderModelStories } from './older-models';
 import { type EditorDocument, editorDocument, loadedIn, memoryBox, openStory, storyTitle } from './page';
 import { editsBetween, type Loaded, Paragraphs } from './paragraphs';
 import { Unscanned } from './unscanned';
@@ -67,6 +68,7 @@ export class OpenStory {
     readonly id: string,
     private readonly host: Host,
     private readonly contextTokens: () => number,
+    private readonly older: OlderModelStories,
     private former: Former | undefined,
   ) {
     this.link = new Link(id, host, () => this.hearCompanion());
@@ -102,6 +104,12 @@ export class OpenStory {
     this.keeper.check(memory);
   }
 
+  /** A turn is going out to a model that runs no hooks, or to one that does. */
+  sawTurn(isOlderModel: boolean): void {
+    if (isOlderModel && this.shown?.reading.delivery === 'push') this.host.missedTurn();
+    this.older.set(this.id, isOlderModel);
+  }
+
   receive(held: Held | undefined): Promise<void> {
     this.fresh.take(held);
     return this.keeper.resume();
@@ -130,7 +138,8 @@ export class OpenStory {
   }
 
   private hearCompanion(): void {
-    const { state, paragraphs, willScan } = this.link;
+    const { state, paragraphs, willScan, reply } = this.link;
+    if (state === 'joined' && reply?.generating) this.sawTurn(false);
     if (!willScan) this.unscanned.answered();
     if (state === 'joined' && paragraphs !== this.parsed?.texts) this.fresh.check();
     this.show();
@@ -186,16 +195,18 @@ export class OpenStory {
     const passages = this.parsed?.passages;
     if (!passages) return;
     this.title = storyTitle();
+    const isMistaken = joined?.delivers && this.older.has(this.id);
+    const promptTokens = (!isMistaken && joined?.promptTokens) || this.contextTokens();
     const heading: Omit<Reading, 'passages'> = {
       id: this.id,
       title: this.title,
       partial: !joined && !this.paragraphs.whole,
-      ...(joined?.delivers
+      ...(joined?.delivers && !isMistaken
         ? { delivery: 'push', capacity: capacityIn(joined.promptTokens, joined.otherTokens, ERROR_SHARE) }
         : {
             delivery: 'field',
             field: 'Memory',
-            capacity: capacityIn(joined?.promptTokens ?? this.contextTokens(), this.ownTokens, UNSEEN_SHARE),
+            capacity: capacityIn(promptTokens, this.ownTokens, UNSEEN_SHARE),
           }),
     };
     const said = JSON.stringify(heading);

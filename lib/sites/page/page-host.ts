@@ -3,6 +3,7 @@ import type { Adapter, Held, Hooks, Host, Reading } from '../adapter';
 import { Asks } from './asks';
 import { Calls } from './calls';
 import { type FromBridge, toBridge } from './channel';
+import { MissedTurns } from './missed-turns';
 import { Outbox } from './outbox';
 
 const WARM_EVERY_MS = 5000;
@@ -20,6 +21,7 @@ export class PageHost implements Host {
     },
     () => this.trouble('cannot-deliver', 'too-late'),
   );
+  private readonly turns = new MissedTurns(() => this.missedTurn());
   private readonly hooks: Promise<Hooks>;
   private wantKept: ((values: Record<string, unknown>) => void)[] = [];
   private awake = false;
@@ -32,6 +34,8 @@ export class PageHost implements Host {
   private info: SiteInfo | undefined;
   private fault: Trouble | undefined;
   private sending = false;
+  /** Memory that is put back in a field does not make up for a missed turn, so that stays shown until the next. */
+  private missed: { since?: PreparedMemory } | undefined;
 
   constructor(adapter: Adapter) {
     this.hooks = (async () => adapter(this))().catch(() => {
@@ -52,16 +56,20 @@ export class PageHost implements Host {
 
   show(reading: Reading | undefined): void {
     if (!reading || reading.id !== this.reading?.id) this.info = undefined;
-    if (this.fault?.kind === 'cannot-read') this.fault = undefined;
+    if (!reading) this.missed = undefined;
+    if (this.fault?.kind === 'cannot-read' || !reading) this.fault = undefined;
     this.shown = true;
     this.reading = reading && withinLimits(reading);
     if (this.awake) this.sendStory();
     else this.wake();
+    this.turns.see(this.reading);
   }
 
   ask(reading: Reading, query?: string): Promise<PreparedMemory | undefined> {
     this.calls.giveWay();
-    return this.asks.ask(withinLimits(reading), query, !this.answered);
+    const answer = this.asks.ask(withinLimits(reading), query, !this.answered);
+    void answer.then((prepared) => prepared || this.turns.accountFor());
+    return answer;
   }
 
   foresee(reading: Reading): void {
@@ -69,18 +77,37 @@ export class PageHost implements Host {
     this.asks.foresee(withinLimits(reading));
   }
 
-  delivered({ serial, dropped }: PreparedMemory): void {
+  delivered(prepared: PreparedMemory): void {
+    if (this.missed && this.reading?.delivery === 'field') {
+      this.missed.since = prepared;
+      return;
+    }
+    const { serial, dropped } = prepared;
+    this.missed = undefined;
+    this.turns.accountFor();
     if (this.fault?.kind === 'cannot-deliver') this.fault = undefined;
     this.send({ type: 'delivered', serial, dropped });
   }
 
   trouble(kind: Trouble['kind'], cause: string): void {
     this.fault = { kind, cause };
+    this.missed = undefined;
+    this.turns.accountFor();
     this.send({ type: 'trouble', kind, cause });
+  }
+
+  missedTurn(): void {
+    this.trouble('cannot-deliver', 'missed-turn');
+    this.missed = {};
   }
 
   generating(on: boolean): void {
     if (on === this.sending) return;
+    if (on) {
+      const restored = this.missed?.since;
+      this.missed = undefined;
+      if (restored) this.delivered(restored);
+    }
     this.sending = on;
     this.send({ type: 'generating', on });
     if (on) this.calls.giveWay();

@@ -2,6 +2,7 @@ import type { PreparedMemory } from '../../protocol/page';
 import type { Host } from '../adapter';
 import { type Outgoing, watchFetch } from '../watch-fetch';
 import type { ChatMessage } from './chat-messages';
+import { asksForText, watchOtherRoutes } from './other-routes';
 
 /** The body of a call for text, in any of the OpenAI, Kobold, llama.cpp and Ollama forms. */
 export interface Generation {
@@ -69,11 +70,16 @@ export function watchGenerations(
   rewrite: (body: Generation, request: Outgoing) => Promise<Rewritten | undefined>,
 ) {
   const generating = followReplies(host);
+  watchOtherRoutes(host);
+  function unknownForm(json: unknown): undefined {
+    if (asksForText(json)) host.missedTurn();
+  }
   return watchFetch(host.signal, (request) => {
-    if (request.method !== 'POST' || !PATHS.test(request.url.pathname)) return undefined;
+    if (request.method !== 'POST') return undefined;
+    if (!PATHS.test(request.url.pathname)) return void request.json().then(unknownForm);
     return request.json().then(async (json) => {
       const body = json as Generation | undefined;
-      if (typeof body?.prompt !== 'string' && !Array.isArray(body?.messages)) return undefined;
+      if (typeof body?.prompt !== 'string' && !Array.isArray(body?.messages)) return unknownForm(body);
       const rewritten = await rewrite(body, request).catch(() => host.trouble('cannot-deliver', 'odd-request'));
       generating(request.url.href);
       return {

@@ -3,7 +3,8 @@ import { useId } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { i18n } from '#i18n';
 import type { SiteView } from '../../protocol/views';
-import { allowedSites, allowSite, canAllow, disallowSite, pointAt } from '../../sites/allow';
+import { allowedSites, allowSite, canAllow, disallowSite, optionalSite, pointAt } from '../../sites/allow';
+import { SITES } from '../../sites/list';
 import { Button } from '../base/button';
 import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';
@@ -32,7 +33,9 @@ export function NoStory({ tab, site, unreadable }: Props & { unreadable?: string
   if (unreadable) {
     return (
       <>
-        <StatusLine trouble>{i18n.t('status.cannotRead')}</StatusLine>
+        <StatusLine trouble>
+          {i18n.t(unreadable === 'missed-turn' ? 'status.missedTurn' : 'status.cannotRead')}
+        </StatusLine>
         <SupportReport tabId={tab.id} />
         {allowed && <AllowedControls tab={tab} />}
       </>
@@ -48,14 +51,15 @@ export function NoStory({ tab, site, unreadable }: Props & { unreadable?: string
   }
   if (site) return <StatusLine>{i18n.t('site.noStory')}</StatusLine>;
   if (!canAllow(tab.url)) return <StatusLine>{i18n.t('site.closed')}</StatusLine>;
+  const known = optionalSite(tab.url);
   return (
     <>
       <StatusLine>{i18n.t('site.notAllowed')}</StatusLine>
       <div class={layout.tight}>
-        <Button look="primary" onClick={() => allowSite(tab, 'chat-page').then(refresh)}>
+        <Button look="primary" onClick={() => allowSite(tab, known ?? 'chat-page').then(refresh)}>
           {i18n.t('site.allow')}
         </Button>
-        <small>{i18n.t('site.allowAbout')}</small>
+        <small>{known ? i18n.t('site.allowKnown', { site: SITES[known].name }) : i18n.t('site.allowAbout')}</small>
       </div>
       <div class={layout.tight}>
         <Point tab={tab} />

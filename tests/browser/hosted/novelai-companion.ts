@@ -72,6 +72,37 @@ export function withCompanion(desk: Desk) {
     expect(await site.send(QUESTION)).toContain(story.hidingPlace);
   });
 
+  it('delivers through Memory on Kayra when the site will not name the model', async () => {
+    const site = driver({ model: 'kayra-v1', told: null });
+    const story = await desk.beginWithMemory(site);
+    expect(await desk.known()).toEqual(story.passages);
+  });
+
+  it('learns from one turn that the model is Kayra when the site names another, and says what that turn lacked', async () => {
+    const site = driver({ model: 'kayra-v1', told: 'glm-4-6' });
+    const story = await desk.begin(site);
+    await desk.allowField(true);
+    expect(await site.send(QUESTION)).not.toContain(story.hidingPlace);
+    await expect.poll(site.held).toContain(story.hidingPlace);
+    expect((await desk.view()).story.status).toEqual({ code: 'cannot-deliver', detail: 'missed-turn' });
+    expect(await site.send(QUESTION)).toContain(story.hidingPlace);
+    await expect.poll(desk.status).toBe('drafts');
+  });
+
+  it('tells a generation in the middle of the story only what came before it', async () => {
+    const site = driver();
+    const story = newStory(400);
+    story.passages[120] = 'Then Ysolde murdered Corvin on the Saltmarsh bridge, and Marit swore revenge.';
+    story.passages[398] = 'Who murdered Corvin on the Saltmarsh bridge? And where is the key hidden?';
+    await desk.beginWithMemory(site, story);
+    await expect.poll(site.held).toContain('Ysolde murdered');
+    const prompt = await call(desk.page, 'generateAfter', 60);
+    expect(prompt).toContain('[The story so far]');
+    expect(prompt).not.toContain('Ysolde murdered');
+    const receipt = async () => desk.probe.ask('receipt', { story: (await desk.view()).story.id });
+    await expect.poll(receipt).toMatchObject({ delivered: true, text: expect.not.stringContaining('Ysolde murdered') });
+  });
+
   it("borrows NovelAI's model once the writer agrees, within its allowance, and gives way to a send", async () => {
     const { lent, probe, page } = desk;
     onTestFinished(() => lent.release());

@@ -1,10 +1,13 @@
+import { claimsOf, withoutClaims } from '../../../memory/memory';
 import { countTokens } from '../../../story/tokens';
 import { withoutBlock } from '../../field/block';
+import { renderInert } from '../../inert';
 import type { Reply, Request } from './exchange';
 import type { ContextChanges, ContextParts, ScriptApi } from './script-api';
-import { scan } from './story';
+import { paragraphsBefore, paragraphsIn } from './story';
 
 type Memory = NonNullable<Request['memory']>;
+type Added = Pick<Memory, 'serial' | 'stable' | 'recalled'> & { dropped?: number[] };
 
 /** The block that the extension keeps in Memory when it has no companion, known by its checksum. */
 const blockIn = (memory: string) => /\[End of Erstwhile \w+\]/.exec(memory)?.[0];
@@ -14,7 +17,7 @@ export class Delivery {
   otherTokens = 0;
   turn: Reply['turn'];
   private held: { memory: Memory; story: string; source: string[]; block?: string } | undefined;
-  private added: Memory | undefined;
+  private added: Added | undefined;
 
   constructor(private readonly api: ScriptApi) {}
 
@@ -33,15 +36,22 @@ export class Delivery {
     this.added = undefined;
 
     const { held } = this;
+    const [story, sections] = await Promise.all([this.api.story.id(), this.api.document.scan()]);
+    const paragraphs = paragraphsIn(sections);
+    const before = paragraphsBefore(sections, parts);
+    const withNone = { memory: { active: parts.memory.active, content: own } };
     // A new block means that the panel was closed, and the extension has gone back to writing Memory.
-    if (!held || (blockIn(field) && blockIn(field) !== held.block)) return undefined;
-    const [story, paragraphs] = await Promise.all([this.api.story.id(), scan(this.api)]);
-    if (story !== held.story || held.source.some((text, index) => text !== paragraphs[index])) {
-      return { memory: { active: parts.memory.active, content: own } };
+    if (!held || (blockIn(field) && blockIn(field) !== held.block)) {
+      return before < paragraphs.length && blockIn(field) ? withNone : undefined;
+    }
+    if (story !== held.story) return withNone;
+    if (held.source.some((text, index) => text !== paragraphs[index])) {
+      if (!parts.dryRun) this.turn = { serial: held.memory.serial, arrived: false };
+      return withNone;
     }
 
-    const { stable, recalled } = held.memory;
-    this.added = held.memory;
+    this.added = before < held.memory.reach ? upTo(before, held.memory) : held.memory;
+    const { stable, recalled } = this.added;
     return {
       memory: { active: true, content: [own, stable].filter(Boolean).join('\n\n') },
       // Lore goes near the end of the prompt, which spares the site's cache of the rest.
@@ -52,8 +62,15 @@ export class Delivery {
   /** Another script may have taken it out again, or the site cut it. */
   check(prompt: string): void {
     if (!this.added) return;
-    const { serial, stable, recalled } = this.added;
+    const { serial, stable, recalled, dropped } = this.added;
     const lines = `${stable}\n${recalled}`.split('\n');
-    this.turn = { serial, arrived: lines.every((line) => prompt.includes(line.trim())) };
+    this.turn = { serial, dropped, arrived: lines.every((line) => prompt.includes(line.trim())) };
   }
+}
+
+/** What the story says after the place where the model is to write has not happened yet. */
+function upTo(paragraph: number, held: Memory): Added {
+  const memory = { sections: held.sections, omit: 0 };
+  const dropped = claimsOf(memory).flatMap(({ sources }, number) => ((sources.at(-1) ?? 0) > paragraph ? number : []));
+  return { ...renderInert(withoutClaims(memory, dropped)), serial: held.serial, dropped };
 }

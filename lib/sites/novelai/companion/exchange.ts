@@ -4,6 +4,7 @@
  * The companion cannot speak first, so it changes another line, its bell, when it has news.
  */
 import type { Completion, CompletionRequest } from '../../../engines/engine';
+import type { Section } from '../../../memory/memory';
 import type { CallFault } from '../../../protocol/page';
 
 /** The input's placeholder. It changes when the exchange does, so that an old companion is simply not found. */
@@ -18,8 +19,11 @@ export interface Request {
   version: number;
   /** The story may have changed. */
   scan: boolean;
-  /** For the story at `version`. It holds while the first `reach` paragraphs do. Null takes it away. */
-  memory?: { serial: number; reach: number; stable: string; recalled: string } | null;
+  /**
+   * For the story at `version`. It holds while the first `reach` paragraphs do. Null takes it away.
+   * `sections` is what its texts were made from, for a generation in the middle of the story, which gets only a part.
+   */
+  memory?: { serial: number; reach: number; stable: string; recalled: string; sections: Section[] } | null;
   /** Replaces the call under way. Null only stops that. */
   call?: (CompletionRequest & { id: number }) | null;
 }
@@ -31,14 +35,15 @@ export interface Reply {
   story: string;
   /** The story's model runs script hooks, so the companion can deliver. */
   delivers: boolean;
+  /** 0 if the site does not say. */
   promptTokens: number;
   /** What the last turn held beside the story and our memory. */
   otherTokens: number;
   /** The context of the model that scripts may borrow. */
   lentTokens: number;
   generating: boolean;
-  /** Of the last turn, once: whether the memory with this serial was in the finished prompt. */
-  turn?: { serial: number; arrived: boolean };
+  /** Of the last turn, once: whether the memory with this serial was in the finished prompt, less the claims `dropped`. */
+  turn?: { serial: number; arrived: boolean; dropped?: number[] };
   /** `remove` is absent when all that follows `at` goes. With `more`, ask again for the rest. */
   change?: { version: number; at: number; remove?: number; insert: string[]; more: boolean };
   result?: Result;

@@ -7,6 +7,8 @@ import { Told } from './story';
 
 declare const api: { v1: ScriptApi };
 
+const OLDER_MODELS = /erato|kayra|clio|krake|euterpe|sigurd/i;
+
 const site = api.v1;
 const told = new Told(site);
 const delivery = new Delivery(site);
@@ -22,6 +24,16 @@ function news(): void {
   site.ui.updateParts([{ id: 'bell', text: ring(++rings) }]).catch(() => undefined);
 }
 
+/** The site's types name only the models that run hooks, so it may well have no answer for an older one. */
+async function storyModel(): Promise<{ delivers: boolean; promptTokens: number }> {
+  try {
+    const { model } = await site.generationParameters.get();
+    return { delivers: !OLDER_MODELS.test(model), promptTokens: await site.maxTokens(model) };
+  } catch {
+    return { delivers: false, promptTokens: 0 };
+  }
+}
+
 async function answer({ id, version, scan, memory, call }: Request): Promise<void> {
   if (memory === null || (memory && told.holds(version))) await delivery.hold(memory, told.paragraphs);
   if (call === null) lender.stop();
@@ -32,14 +44,12 @@ async function answer({ id, version, scan, memory, call }: Request): Promise<voi
   moved = false;
   const change = await told.change(version, rescan);
   moved ||= rescan && Boolean(change?.more);
-  const [story, { model }] = await Promise.all([site.story.id(), site.generationParameters.get()]);
-  const [promptTokens, lentTokens] = await Promise.all([site.maxTokens(model), site.maxTokens(LENT_MODEL)]);
+  const [story, lentTokens, own] = await Promise.all([site.story.id(), site.maxTokens(LENT_MODEL), storyModel()]);
   const { turn, otherTokens } = delivery;
   const { result } = lender;
   delivery.turn = undefined;
   lender.result = undefined;
-  const delivers = !/erato|kayra|clio|krake|euterpe|sigurd/.test(model);
-  const reply = { id, story, delivers, promptTokens, otherTokens, lentTokens, generating, turn, change, result };
+  const reply = { id, story, ...own, otherTokens, lentTokens, generating, turn, change, result };
   await site.ui.updateParts([{ id: 'reply', text: wrap(reply) }]);
 }
 

@@ -7,6 +7,9 @@ interface Part {
 
 export interface ContextParts {
   dryRun: boolean;
+  inlineGeneration?: boolean;
+  /** Where the new text will go. */
+  generationPosition?: { sectionId: number; offset: number };
   memory: Part;
   authorsNote: Part;
   systemPrompt: Part;
@@ -34,7 +37,7 @@ export interface Cancellation {
 /** The part of NovelAI's scripting API, `api.v1`, that the companion uses. None of it needs a permission. */
 export interface ScriptApi {
   story: { id(): Promise<string> };
-  document: { scan(): Promise<{ section: { text: string; source?: string } }[]> };
+  document: { scan(): Promise<{ sectionId: number; section: { text: string; source?: string } }[]> };
   memory: { get(): Promise<string> };
   generationParameters: { get(): Promise<{ model: string }> };
   maxTokens(model: string): Promise<number>;

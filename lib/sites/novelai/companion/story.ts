@@ -1,13 +1,23 @@
 import type { Reply } from './exchange';
-import type { ScriptApi } from './script-api';
+import type { ContextParts, ScriptApi } from './script-api';
 
 /** Nothing is known of how much a panel will hold, so a long story goes in parts. */
 const PART_CHARACTERS = 100_000;
 
+type Sections = Awaited<ReturnType<ScriptApi['document']['scan']>>;
+
 /** The story's paragraphs. Instructions to the model are no part of it. */
-export async function scan(api: ScriptApi): Promise<string[]> {
-  const sections = (await api.document.scan()).map(({ section }) => section);
-  return sections.filter(({ text, source }) => source !== 'instruction' && text.trim()).map(({ text }) => text);
+export function paragraphsIn(sections: Sections): string[] {
+  return sections.flatMap(({ section: { text, source } }) => (source !== 'instruction' && text.trim() ? text : []));
+}
+
+/** How many whole paragraphs come before the place of a generation. None, for one in the middle at an unknown place. */
+export function paragraphsBefore(sections: Sections, { inlineGeneration, generationPosition }: ContextParts): number {
+  const at = sections.findIndex(({ sectionId }) => sectionId === generationPosition?.sectionId);
+  const text = sections[at]?.section.text;
+  if (!generationPosition || text === undefined) return inlineGeneration ? 0 : paragraphsIn(sections).length;
+  const isAtItsEnd = generationPosition.offset >= text.trimEnd().length;
+  return paragraphsIn(sections.slice(0, isAtItsEnd ? at + 1 : at)).length;
 }
 
 /** The story as the extension has been told it. */
@@ -26,7 +36,7 @@ export class Told {
   async change(version: number, rescan: boolean): Promise<Reply['change']> {
     const afresh = !this.holds(version);
     if (!afresh && !rescan && !this.telling) return undefined;
-    const now = (!afresh && this.telling) || (await scan(this.api));
+    const now = (!afresh && this.telling) || paragraphsIn(await this.api.document.scan());
     const told = afresh ? [] : this.paragraphs;
 
     let at = 0;

@@ -17,13 +17,32 @@ async function add(message) {
   chat().chatMessages.unshift(...(await (await api('POST', `/hampter/chats/${id()}/messages`, message)).json()));
 }
 
+let socket;
+
+/** The site's own model: one socket for every request, with the token in each frame. */
+async function overSocket(body) {
+  socket ??= new WebSocket(`wss://${location.host}/generateAlpha`);
+  if (socket.readyState === socket.CONNECTING) await new Promise((open) => socket.addEventListener('open', open));
+  const requestId = `req_${crypto.randomUUID()}`;
+  socket.send(JSON.stringify({ ...body, requestId, Authorization: 'Bearer the-writers-token' }));
+  await new Promise((resolve) =>
+    socket.addEventListener('message', ({ data }) => data === JSON.stringify({ type: 'done', requestId }) && resolve()),
+  );
+}
+
+const ROUTES = {
+  socket: overSocket,
+  fetch: async (body) => (await api('POST', '/generateAlpha', body)).text(),
+  unknown: async (body) => (await api('POST', '/generateBeta', body)).text(),
+};
+
 /** A send carries only the newest messages. */
-async function generate(generateMode) {
+async function generate(generateMode, route = 'socket') {
   const chatMessages = chat()
     .chatMessages.filter(({ is_main }) => is_main)
     .slice(0, 150)
     .reverse();
-  await (await api('POST', '/generateAlpha', { generateMode, chat: chat().chat, chatMessages, userConfig: {} })).text();
+  await ROUTES[route]({ generateMode, chat: chat().chat, chatMessages, userConfig: {} });
 }
 
 let routed = route();

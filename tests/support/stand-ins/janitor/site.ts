@@ -1,7 +1,7 @@
 import { call, pageOf } from '../hosted';
 import { newestWithin, REPLY } from '../prompting';
 
-/** JanitorAI. With `proxy`, a send is answered with its prompt; with `ignoresCopy`, the saved Chat Memory is used. */
+/** JanitorAI. A send goes by `route`. With `proxy`, it is answered with its prompt; with `ignoresCopy`, the saved Chat Memory is used. */
 export function janitor() {
   const html = pageOf(new URL('page.ts', import.meta.url));
   const chats = [];
@@ -18,7 +18,7 @@ export function janitor() {
   function answer({ url, method, headers, body }) {
     if (url.pathname.startsWith('/chats/')) return html;
     if (!headers.authorization) return { status: 401 };
-    if (url.pathname === '/generateAlpha') return generate(body);
+    if (url.pathname.startsWith('/generate')) return generate(body);
     const [id, , messageId] = url.pathname.split('/').slice(3).map(Number);
     const chat = chats[id];
     if (method === 'GET') {
@@ -35,7 +35,7 @@ export function janitor() {
     return {};
   }
 
-  function driver(page, traits = {}) {
+  function driver(page, { host = 'janitorai.com', ...traits } = {}) {
     const main = () => site.chat.messages.filter(({ is_main }) => is_main);
     const site = {
       /** The server's record of the open chat. */
@@ -48,14 +48,14 @@ export function janitor() {
         }
         const id = chats.findIndex((chat) => chat.name === name);
         site.chat = chats[id];
-        if (page.url().includes('janitorai.com')) await call(page, 'open', id);
-        else await page.goto(`https://janitorai.com/chats/${id}`);
+        if (page.url().includes(host)) await call(page, 'open', id);
+        else await page.goto(`https://${host}/chats/${id}`);
         await call(page, 'ready');
       },
-      async send(message) {
+      async send(message, reply = REPLY) {
         await call(page, 'add', { message, is_bot: false });
-        await call(page, 'generate', 'NEW');
-        await call(page, 'add', { message: REPLY, is_bot: true });
+        await call(page, 'generate', 'NEW', site.chat.route);
+        await call(page, 'add', { message: reply, is_bot: true });
         return site.chat.prompt;
       },
       edit: (index, message) => call(page, 'change', main()[index].id, { message }),
@@ -76,5 +76,14 @@ export function janitor() {
     return answered;
   }
 
-  return { hosts: /^janitorai\.com$/, answer: answerInTime, driver };
+  function connect(socket) {
+    socket.on('message', (data) => {
+      const { Authorization, requestId, ...body } = JSON.parse(data);
+      if (Authorization !== 'Bearer the-writers-token') return socket.close();
+      generate(body);
+      for (const type of ['meta', 'chunk', 'done']) socket.send(JSON.stringify({ type, requestId }));
+    });
+  }
+
+  return { hosts: /^jani(torai)?\.com$/, answer: answerInTime, connect, driver };
 }

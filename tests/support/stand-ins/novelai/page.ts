@@ -65,7 +65,12 @@ const scriptApi = {
   storyId: () => state.story.id,
   scan: () => state.story.sections.map(({ id, text }, index) => ({ sectionId: id, index, section: { text } })),
   memory: () => state.story.memory,
-  parameters: () => ({ model: state.story.model }),
+  /** What the site tells a script of an older model is not known: `told` is a model's name, or null for an error. */
+  parameters() {
+    const { model, told = model } = state.story;
+    if (!told) throw new Error('Unsupported model.');
+    return { model: told };
+  },
   maxTokens: (model) => CONTEXT[model],
   hook: (name, callback) => void Object.assign(hooks, { [name]: callback }),
   register: ([{ content }]) => draw({ parts: content }),
@@ -104,15 +109,22 @@ async function route() {
 
 const texts = () => state.story.sections.map(({ text }) => text);
 
-async function buildContext(dryRun) {
+async function buildContext(dryRun, after?) {
+  const place = state.story.sections[after];
+  const inline = place && {
+    inlineGeneration: true,
+    generationPosition: { sectionId: place.id, offset: place.text.length },
+  };
   const { model, memory, note } = state.story;
-  const run = (name, parameters) => model === 'glm-4-6' && hooks[name]?.({ model, dryRun, ...parameters });
+  const run = (name, parameters) => model === 'glm-4-6' && hooks[name]?.({ model, dryRun, ...inline, ...parameters });
   const part = (content) => ({ active: content !== '', content });
   const parts = { memory: part(memory), authorsNote: part(note), systemPrompt: part('Write.'), lorebookEntries: [] };
   const changed = { ...parts, temporaryLorebookEntries: [], ...(await run('onBeforeContextBuild', parts)) };
   const fixed = [changed.memory, ...changed.temporaryLorebookEntries].filter(({ active }) => active);
   const head = fixed.map(({ content }) => content).join('\n');
-  const prompt = [head, ...newestWithin(texts(), CONTEXT[model] - head.length / 4)].join('\n');
+  const prompt = [head, ...newestWithin(texts().slice(0, place && after + 1), CONTEXT[model] - head.length / 4)].join(
+    '\n',
+  );
   await run('onContextBuilt', { messages: [{ role: 'user', content: prompt }] });
   return prompt;
 }
@@ -133,6 +145,8 @@ window.standIn = {
   memory: () => state.story.memory,
   /** What the site's context viewer shows. */
   preview: () => buildContext(true),
+  /** The prompt of a generation at the end of one paragraph. */
+  generateAfter: (index) => buildContext(false, index),
   open(id) {
     history.pushState({}, '', `/stories?id=${id}`);
     return route();

@@ -21,7 +21,7 @@ export function novelAi(lent?) {
   }
 
   /** With `companion`, the script that the build packaged runs in the page's sandbox. */
-  function driver(page, { companion = false, model = 'kayra-v1', memory = '' } = {}) {
+  function driver(page, { companion = false, model = 'kayra-v1', memory = '', told = undefined } = {}) {
     const script = companion && readFileSync('.output/chrome-mv3/erstwhile.naiscript', 'utf8');
     const toEnd = async () => call(page, 'scrollTo', (await call(page, 'texts')).length - 1);
     return {
@@ -29,7 +29,7 @@ export function novelAi(lent?) {
       async open({ name, passages }) {
         const id = name.replaceAll(' ', '-');
         if (!stories.has(id)) {
-          stories.set(id, { name, passages, model, memory, companion: script, number: stories.size + 1 });
+          stories.set(id, { name, passages, model, told, memory, companion: script, number: stories.size + 1 });
         }
         if (page.url().includes('novelai.net')) await call(page, 'open', id);
         else await page.goto(`https://novelai.net/stories?id=${id}`);
