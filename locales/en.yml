@@ -325,13 +325,21 @@ library:
   noOther: There is no other story in the library.
   importConfirm: Import
   import: Import a File
-  importAbout: A story as .txt or .md, a file saved by a writing site, or an Erstwhile backup.
+  importAbout: A story as .txt, .md, .docx or .epub, a chat or story saved by another app, or an Erstwhile backup.
   importing: "Importing {name}…"
   search: Find a story by title or site
   imported: "Imported {stories} and {summaries}."
   empty: No stories yet. Each story that you open on a writing site, or import, will appear here.
   open: Open now
   exportAll: Back Up All
+  chooseTitle: Choose a story
+  chooseText: "{name} holds several. Import it again for another."
+  chooseSearch: Find a story by its title or opening
+  rename: Rename
+  renameNamed: "Rename {title}"
+  renameTitle: "Rename “{title}”"
+  name: Name
+  nameAbout: Only Erstwhile uses this name. Leave it empty to follow the site or file again.
   forget: Forget
   forgetNamed: "Forget {title}"
   forgetTitle: "Forget “{title}”?"
@@ -766,6 +774,61 @@ error:
   extension:
     restarting: The extension was restarting. Try again.
     hostClosed: the browser closed it, perhaps for lack of memory
+
+  file:
+    empty: The file is empty.
+    binary: "The file is binary, or in a format that Erstwhile does not read. It reads {extensions}."
+    formatted: This is a formatted document that Erstwhile does not read. Save it as .docx or .txt first.
+    notUtf8: "{name} is not UTF-8 text, as every backup is."
+    noStory: The file has no story in it.
+    unknownJson: This JSON is not a story saved by an app that Erstwhile knows.
+    notJson: The file is not valid JSON. It may be cut short or damaged.
+    lineNotJson: "Line {line} is not valid JSON. It may be cut short or damaged."
+    partNotJson: "The file’s “{part}” is not valid JSON. It may be cut short or damaged."
+    wrongField: "The file is damaged, or in a form that Erstwhile does not know: “{field}” is missing or of the wrong kind."
+    lineWrongField: "Line {line} is not a message that Erstwhile can read: “{field}” is missing or of the wrong kind."
+    partWrongField: "The file’s “{part}” is damaged, or in a form that Erstwhile does not know: “{field}” is missing or of the wrong kind."
+    brokenBranch: The chat is damaged, since a message follows itself or one that is missing.
+    notZip: "The file is named {extension} but is not a zip, as such files are. It may be cut short, or locked with a password."
+    badZip: The zip is damaged, cut short or locked with a password.
+    unknownZip: This zip holds no document or export that Erstwhile knows. Unpack it, and import the story’s own file.
+    missingPart: "The file’s “{part}” is missing."
+    cutPart: "The file’s “{part}” is cut short."
+    protectedBook: This book is copy-protected, so its text cannot be read.
+    novelAiPacking: The NovelAI document is damaged, since it cannot be unpacked.
+    novelAiPlace: The NovelAI document is damaged, since a new paragraph has no place in it.
+    novelAiEdit: The NovelAI document is damaged, since an edit does not match its paragraph.
+    isLorebook: This is a NovelAI lorebook, not a story.
+    isWorldInfo: This is a SillyTavern World Info book, not a story.
+    isCard: This is a character card, not a story.
+    isStoryCards: This is a set of AI Dungeon story cards, not a story.
+    isBackupPart: This is one part of an AI Dungeon backup. Import the whole .zip.
+    notLore: This is not a SillyTavern World Info book, a NovelAI lorebook or a set of AI Dungeon story cards.
+    several: "The file holds {count} stories. Choose one with --pick and its number or title: {list}"
+    noSuchStory: "No one story in the file is “{pick}”. It holds: {list}"
+
+  limit:
+    size: "The file is larger than the limit of {limit} MB for a story."
+    unpacked: "Unpacked, the zip is larger than the limit of {limit} MB for a story."
+    passages: "The story has more than the limit of {limit} passages."
+    lines: "The story has more than the limit of {limit} lines."
+    zipEntries: "The zip has more than the limit of {limit} files."
+    nesting: "The file is nested more than {limit} levels deep."
+    markupNesting: "The document’s markup is nested more than {limit} levels deep."
+
+  command:
+    unknownOption: "There is no option {option}. {usage}"
+    needsValue: "{option} needs a value."
+    takesNoValue: "{option} takes no value."
+    noFile: "No story file was given. {usage}"
+    twoFiles: "Give one story file, not both {file} and {another}."
+    modelNeedsServer: --model needs --server.
+    badPair: '--set takes KEY=VALUE, such as budget=1000, not "{pair}".'
+    badReadingTest: readingTest must be true or false.
+    cannotRead: "Cannot read {path}: {cause}."
+    cannotWrite: "Cannot write {path}: {cause}."
+    folder: "{path} is a folder, not a file."
+    device: "{path} is a device, not a file."
 
   disk:
     full: The disk is full. Free some space, then try again.
