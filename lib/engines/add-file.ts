@@ -1,6 +1,6 @@
 import { InputError } from '../errors';
 import { hash } from '../story/hash';
-import { isDiskFull, NO_ROOM } from './download';
+import { isDiskFull } from './download';
 import { addPiece, dropModel, modelFiles } from './model-files';
 
 const PIECE_BYTES = 64 * 2 ** 20;
@@ -8,13 +8,10 @@ const SAMPLE_BYTES = 2 ** 16;
 
 /** Copies a GGUF onto the shelf, so that it goes on working when the original is moved. */
 export async function addFile(file: File, onProgress: () => void): Promise<string> {
+  const { name } = file;
   const [head, tail] = await Promise.all([file.slice(0, SAMPLE_BYTES).text(), file.slice(-SAMPLE_BYTES).text()]);
-  if (!head.startsWith('GGUF')) throw new InputError(`${file.name} is not a GGUF model.`);
-  if (/-\d{5}-of-(?!00001)\d{5}\.gguf$/i.test(file.name)) {
-    throw new InputError(
-      `${file.name} is one part of a model. Add a model that is in one file, or name it on Hugging Face.`,
-    );
-  }
+  if (!head.startsWith('GGUF')) throw new InputError('modelFile.notGguf', { name });
+  if (/-\d{5}-of-(?!00001)\d{5}\.gguf$/i.test(file.name)) throw new InputError('modelFile.onePart', { name });
   // Another file of the same name must not inherit this one's reading test.
   const id = `file:${hash(String(file.size), head, tail)}/${file.name}`;
   if ((await modelFiles.models.get(id))?.state === 'ready') return id;
@@ -31,6 +28,6 @@ export async function addFile(file: File, onProgress: () => void): Promise<strin
     return id;
   } catch (error) {
     await dropModel(id);
-    throw new InputError(isDiskFull(error) ? NO_ROOM : `${file.name} could not be copied. Try adding it again.`);
+    throw new InputError(isDiskFull(error) ? 'download.noRoom' : 'modelFile.notCopied', { name });
   }
 }

@@ -14,6 +14,46 @@ function suitsWebllm({ limits }: GPUAdapter): boolean {
   );
 }
 
+const GB = 1e9;
+/** Browsers round system memory down to a power of two, and many say no more than this. */
+const USUAL_MEMORY = 8;
+const TRIAL_BUFFER_BYTES = 2 ** 28;
+
+/**
+ * A graphics card of a PC with the usual memory is taken to have 8 GB, as most do. Any other GPU may share the
+ * system's memory, and can have half of it.
+ */
+export function guessGpu(
+  { vendor, architecture }: Pick<GPUAdapterInfo, 'vendor' | 'architecture'>,
+  memory = USUAL_MEMORY,
+) {
+  const isCard = vendor === 'nvidia' || (vendor === 'intel' && /hp/.test(architecture));
+  const gigabytes = isCard ? Math.min(memory, USUAL_MEMORY) : memory / 2;
+  return {
+    integrated: !isCard && /^(intel|qualcomm|arm|samsung|img-tec)$/.test(vendor),
+    // AMD's name covers both kinds, and a card has only its own memory.
+    gpuBytes: GB * (vendor === 'amd' ? Math.min(gigabytes, USUAL_MEMORY) : gigabytes),
+  };
+}
+
+/** Asks the GPU for this much memory, and gives it back at once. That is the only way to find out. */
+export async function gpuHolds(bytes: number): Promise<boolean> {
+  const gpu = await (await findAdapter())?.requestDevice().catch(() => undefined);
+  if (!gpu) return false;
+  try {
+    // Kept, so that none is collected before the last is made.
+    const buffers: GPUBuffer[] = [];
+    while (buffers.length * TRIAL_BUFFER_BYTES < bytes) {
+      gpu.pushErrorScope('out-of-memory');
+      buffers.push(gpu.createBuffer({ size: TRIAL_BUFFER_BYTES, usage: GPUBufferUsage.STORAGE }));
+      if (await gpu.popErrorScope()) return false;
+    }
+    return true;
+  } finally {
+    gpu.destroy();
+  }
+}
+
 export async function probeDevice(): Promise<Device> {
   const adapter = await findAdapter();
   const machine = {
@@ -29,5 +69,11 @@ export async function probeDevice(): Promise<Device> {
   if (machine.f16) gpuRuntimes.push('wllama');
   if (gpuRuntimes.length === 0) return { ...machine, gpuRuntimes, noGpu: 'too-limited' };
   const { description, vendor, architecture } = adapter.info;
-  return { ...machine, gpuRuntimes, gpu: description || `${vendor} ${architecture}`.trim() || 'GPU' };
+  return {
+    ...machine,
+    ...guessGpu(adapter.info, machine.memory),
+    gpuRuntimes,
+    gpu: description || `${vendor} ${architecture}`.trim() || 'GPU',
+    bufferBytes: Math.min(adapter.limits.maxBufferSize, adapter.limits.maxStorageBufferBindingSize),
+  };
 }

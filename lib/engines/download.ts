@@ -1,14 +1,12 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { InputError } from '../errors';
-import { addPiece, dropFile, type ModelFile, modelFiles, sizeOf, storedFile } from './model-files';
+import { addPiece, dropFile, type ModelFile, modelFiles, type StoredModel, sizeOf, storedFile } from './model-files';
 
 const PIECE_BYTES = 16 * 2 ** 20;
 /** Progress shows what is safely stored, so a slow download stores smaller pieces. */
 const PIECE_MS = 1000;
 const STALL_MS = 60_000;
-
-export const NO_ROOM = 'There is not enough room on the disk. Free some space, then try again.';
 
 /** Chrome and Firefox name a full disk differently, and Dexie wraps both. */
 export const isDiskFull = (error: unknown): boolean => /quota|NoDeviceSpace|no.space|IOError/i.test(String(error));
@@ -36,10 +34,9 @@ async function* receive({ url }: ModelFile, offset: number, signal: AbortSignal)
       signal: AbortSignal.any([signal, ended.signal]),
     });
     if (!response.ok || !response.body) {
-      const step = [401, 403].includes(response.status)
-        ? 'If it needs a login, download it and add the file.'
-        : 'Try again later.';
-      throw new InputError(`${new URL(url).host} refused the download (${response.status}). ${step}`);
+      const { status } = response;
+      const code = [401, 403].includes(status) ? 'download.needsLogin' : 'download.refused';
+      throw new InputError(code, { host: new URL(url).host, status });
     }
     let unwanted = response.status === 206 ? 0 : offset;
     for await (const chunk of chunksOf(response.body)) {
@@ -87,11 +84,11 @@ async function downloadFile(file: ModelFile, { id, signal, onProgress }: Transfe
     }
     await store();
     signal.throwIfAborted();
-    if (received === before) throw new InputError('The download was cut off. Check your connection, then resume it.');
+    if (received === before) throw new InputError('download.cutOff');
   }
   if (received > file.bytes || (file.sha256 && bytesToHex(digest.digest()) !== file.sha256)) {
     await dropFile(id, file.url);
-    throw new InputError('The download arrived damaged, and was thrown away. Download it again.');
+    throw new InputError('download.damaged');
   }
 }
 
@@ -102,7 +99,7 @@ export async function download(transfer: Transfer): Promise<void> {
   if (model?.state !== 'downloading') return;
   try {
     const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
-    if (quota - usage < sizeOf(model.files) - model.received) throw new InputError(NO_ROOM);
+    if (quota - usage < sizeOf(model.files) - model.received) throw new InputError('download.noRoom');
     for (const file of model.files) await downloadFile(file, transfer);
     await modelFiles.models.update(id, { state: 'ready' });
   } catch (error) {
@@ -110,7 +107,7 @@ export async function download(transfer: Transfer): Promise<void> {
   }
 }
 
-function explain(error: unknown): string {
-  if (error instanceof InputError) return error.message;
-  return isDiskFull(error) ? NO_ROOM : `The model could not be saved (${error}). Check the disk, then resume.`;
+function explain(error: unknown): StoredModel['problem'] {
+  if (error instanceof InputError) return { code: error.code, params: error.params };
+  return { code: isDiskFull(error) ? 'download.noRoom' : 'download.notSaved', params: { reason: String(error) } };
 }

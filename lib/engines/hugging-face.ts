@@ -35,7 +35,7 @@ function placeOf(typed: string): RepoReference {
   const [, repo, revision = 'main', wanted = ''] =
     /^\/([\w.-]+\/[\w.-]+)(?:\/(?:blob|resolve|tree)\/([^/]+))?(?:[/:](.*))?$/.exec(url?.pathname ?? '') ?? [];
   if (!url || !repo || !(url.protocol === 'https:' || (url.protocol === 'http:' && isOnThisMachine(url.href)))) {
-    throw new InputError('Give a model as owner/name, such as Qwen/Qwen3-4B-GGUF, or paste its link.');
+    throw new InputError('hub.badName');
   }
   return { origin: url.origin, repo, revision, wanted };
 }
@@ -46,15 +46,13 @@ async function listFiles({ origin, repo, revision }: RepoReference): Promise<Mod
     credentials: 'omit',
     signal: AbortSignal.timeout(20_000),
   }).catch(() => {
-    throw new InputError(`${host} cannot be reached. Check your connection, and try again.`);
+    throw new InputError('hub.unreachable', { host });
   });
   if ([401, 403, 404].includes(response.status)) {
-    throw new InputError(
-      `${host} has no public model called ${repo}. If it needs a login, download it and add the file.`,
-    );
+    throw new InputError('hub.noModel', { host, repo });
   }
   const tree = v.safeParse(treeSchema, await response.json().catch(() => undefined));
-  if (!tree.success) throw new InputError(`${host} gave no list of files (${response.status}). Try again later.`);
+  if (!tree.success) throw new InputError('hub.noList', { host, status: response.status });
   return tree.output
     .filter((entry) => entry.type === 'file')
     .map(({ path, size, lfs }) => ({
@@ -81,12 +79,10 @@ export async function findOnHuggingFace(name: string): Promise<HuggingFaceFile[]
     .filter(
       (url) => /\.gguf$/i.test(url) && !/mmproj|imatrix\.gguf/i.test(url) && Number(PART.exec(url)?.[1] ?? 1) === 1,
     );
-  if (models.length === 0)
-    throw new InputError(`${reference.repo} has no GGUF file. Look for a copy whose name ends in -GGUF.`);
+  if (models.length === 0) throw new InputError('hub.noGguf', { repo: reference.repo });
   const wanted = reference.wanted.replace(PART, '').toLowerCase();
   const matches = models.filter((url) => url.toLowerCase().includes(wanted, url.indexOf('/resolve/')));
-  if (matches.length === 0)
-    throw new InputError(`${reference.repo} has no GGUF file that matches ${reference.wanted}.`);
+  if (matches.length === 0) throw new InputError('hub.noMatch', { repo: reference.repo, wanted: reference.wanted });
   return matches
     .sort((a, b) => rank(a) - rank(b))
     .map((url) => ({
@@ -102,7 +98,6 @@ export async function filesOf(id: string): Promise<ModelFile[]> {
   const all = await listFiles(placeOf(location));
   const files =
     runtimeOf(id) === 'webllm' ? all.filter((file) => /\.(bin|json|model)$/.test(file.url)) : partsOf(location, all);
-  if (files.length === 0)
-    throw new InputError(`${modelName(id)} is no longer at ${new URL(location).host}. Choose another model.`);
+  if (files.length === 0) throw new InputError('hub.gone', { model: modelName(id), host: new URL(location).host });
   return files;
 }

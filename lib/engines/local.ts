@@ -1,9 +1,10 @@
-import { siblingsOf } from './catalogue';
+import { CodedError } from '../errors';
+import { listingFor, siblingsOf } from './catalogue';
 import { type Completion, type CompletionRequest, type Engine, EngineError } from './engine';
 import type { Host } from './host/host';
-import { type Fitness, modelFiles, type Trial } from './model-files';
+import { type Fitness, modelFiles, problemOf, type StoredModel, sizeOf, type Trial } from './model-files';
 import { modelName, runtimeOf } from './model-id';
-import { keyOf, type Setup, setupsFor, TIMED_SHARE } from './setup';
+import { keyOf, memoryNeeded, type Setup, setupsFor, TIMED_SHARE } from './setup';
 import type { Device, ModelStatus, Running } from './view';
 
 /** Drivers recover and memory comes free, so a failure is not held against a setup for ever. */
@@ -30,25 +31,32 @@ export const runningOf = ({ id, on, threads }: Setup, speed: Fitness['speed']): 
   speed,
 });
 
-export const describe = ({ id, on }: Setup): string =>
-  `${runtimeOf(id) === 'webllm' ? 'WebLLM' : 'wllama'} on the ${on.toUpperCase()}`;
+const namesOf = ({ id, on }: Setup) => ({
+  runtime: runtimeOf(id) === 'webllm' ? 'WebLLM' : 'wllama',
+  device: on.toUpperCase(),
+});
+
+/** The least memory that a model runs in. */
+export const needsOf = ({ id, files }: Pick<StoredModel, 'id' | 'files'>, device: Device): number =>
+  listingFor(id, device)?.needs ?? memoryNeeded(sizeOf(files));
+
+export const waysToRun = (model: StoredModel, device: Device): Setup[] =>
+  setupsFor(model.id, needsOf(model, device), device);
 
 /** A trial on another GPU says nothing of this one. */
 export const trialKey = (setup: Setup, device: Device): string => `${keyOf(setup)} ${device.gpu ?? ''}`;
+
+function problemIn(setup: Setup, { fault, message }: EngineError) {
+  const cause = message.slice(0, 160).replace(/[.\s]+$/, '');
+  return { fault, message: new CodedError('engine.failed', { ...namesOf(setup), cause }).message };
+}
 
 async function record(setup: Setup, device: Device, outcome: Fitness | EngineError): Promise<Trial> {
   const trial: Trial = {
     key: trialKey(setup, device),
     id: setup.id,
     at: Date.now(),
-    ...(outcome instanceof EngineError
-      ? {
-          problem: {
-            fault: outcome.fault,
-            message: `${describe(setup)} failed: ${outcome.message.slice(0, 160).replace(/[.\s]+$/, '')}.`,
-          },
-        }
-      : outcome),
+    ...(outcome instanceof EngineError ? { problem: problemIn(setup, outcome) } : outcome),
   };
   await modelFiles.trials.put(trial);
   return trial;
@@ -71,14 +79,13 @@ export async function tryOut(setup: Setup, share: number, { device, host }: Pick
 /** Every way to run this model or a downloaded sibling: GPUs first, and among timed engines the faster. */
 async function candidates(id: string, device: Device): Promise<{ setup: Setup; trial?: Trial }[]> {
   const models = await modelFiles.models.bulkGet([id, ...siblingsOf(id, device)]);
-  if (models[0]?.state !== 'ready') {
-    const step =
-      models[0]?.state === 'downloading'
-        ? 'is still downloading.'
-        : 'is not downloaded. Download it, or choose another model.';
-    throw new EngineError('not-downloaded', models[0]?.problem ?? `${modelName(id)} ${step}`);
+  const [chosen] = models;
+  if (chosen?.state !== 'ready') {
+    const { code, params } = (chosen && problemOf(chosen)) ?? {};
+    const step = chosen?.state === 'downloading' ? 'engine.downloading' : 'engine.notDownloaded';
+    throw new EngineError('not-downloaded', code ?? step, params ?? { model: modelName(id) });
   }
-  const setups = models.flatMap((model) => (model?.state === 'ready' ? setupsFor(model.id, device) : []));
+  const setups = models.flatMap((model) => (model?.state === 'ready' ? waysToRun(model, device) : []));
   const trials = await modelFiles.trials.bulkGet(setups.map((setup) => trialKey(setup, device)));
   const seconds = (trial?: Trial) => (trial && 'speed' in trial ? trial.speed.secondsPerSpan : Number.NaN);
   return setups
@@ -101,12 +108,14 @@ async function firstThatWorks(id: string, around: Surroundings): Promise<Choice>
     const current = known && ('speed' in known || Date.now() - known.at < RETRY_AFTER_MS);
     if (!current) around.report({ id, state: 'loading' });
     const trial = current ? known : await tryOut(setup, TIMED_SHARE[setup.on], around);
-    if ('speed' in trial)
-      return { ...trial, setup, fellBack: first && `${first.message} ${describe(setup)} has taken over.` };
+    if ('speed' in trial) {
+      const tookOver = first && new CodedError('engine.tookOver', { failure: first.message, ...namesOf(setup) });
+      return { ...trial, setup, fellBack: tookOver?.message };
+    }
     first ??= trial.problem;
   }
-  const cause = first?.message ?? `${modelName(id)} needs WebLLM and a GPU, which this browser does not offer.`;
-  throw new EngineError(first?.fault ?? 'self-check', `${cause} Choose another model or a server.`);
+  if (!first) throw new EngineError('self-check', 'engine.noWay', { model: modelName(id) });
+  throw new EngineError(first.fault, 'engine.gaveUp', { failure: first.message });
 }
 
 /** A model in the browser. Once it has been timed on this device, opening it loads nothing. */
@@ -146,7 +155,7 @@ export async function openLocal(id: string, around: Surroundings): Promise<Engin
   async function complete(request: CompletionRequest, signal?: AbortSignal) {
     const { setup } = choice;
     // Another form of the model has not taken the reading test that this engine's name stands for.
-    if (setup.id !== opened) throw new EngineError('device-lost', choice.fellBack ?? 'Another engine has taken over.');
+    if (setup.id !== opened) throw new EngineError('device-lost', 'engine.replaced');
     report('ready');
     try {
       // A device that is lost once, as when a laptop sleeps, usually comes back.

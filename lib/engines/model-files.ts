@@ -1,4 +1,5 @@
 import Dexie, { type Table } from 'dexie';
+import { CodedError } from '../errors';
 import type { EngineFault } from './engine';
 import type { DownloadState, Speed } from './view';
 
@@ -14,7 +15,8 @@ export interface StoredModel {
   files: ModelFile[];
   received: number;
   state: Exclude<DownloadState, 'absent'>;
-  problem?: string;
+  /** Why the download stopped. The first release kept it as a sentence. */
+  problem?: Pick<CodedError, 'code' | 'params'> | string;
 }
 
 /** Files are kept in pieces, each saved with the count of bytes received, so a download can stop anywhere. */
@@ -50,6 +52,13 @@ export const modelFiles = new Dexie('erstwhile-models') as Dexie & {
   trials: Table<Trial, string>;
 };
 modelFiles.version(1).stores({ models: 'id', pieces: '[id+url+offset], id', servers: 'url', trials: 'key, id' });
+
+export function problemOf({ problem }: StoredModel): CodedError | undefined {
+  if (!problem) return undefined;
+  return typeof problem === 'string'
+    ? new CodedError('engine.cause.reported', { words: problem })
+    : new CodedError(problem.code, problem.params);
+}
 
 export const sizeOf = (files: readonly ModelFile[]): number => files.reduce((sum, file) => sum + file.bytes, 0);
 

@@ -1,12 +1,13 @@
 import { InputError } from '../errors';
-import { catalogue, recommend } from './catalogue';
+import { catalogue, listingFor, recommend } from './catalogue';
+import { gpuHolds } from './device';
 import { host, hostIfAny } from './host-link';
 import { filesOf, findOnHuggingFace } from './hugging-face';
-import { describe, runningOf, trialKey, tryOut } from './local';
-import { dropModel, modelFiles, type StoredModel, sizeOf } from './model-files';
+import { needsOf, runningOf, trialKey, tryOut, waysToRun } from './local';
+import { dropModel, modelFiles, problemOf, type StoredModel, sizeOf } from './model-files';
 import { modelName, runtimeOf } from './model-id';
 import { addServer, findServers, serverView, USUAL_SERVERS } from './saved-servers';
-import { setupsFor } from './setup';
+import { fitsCpu } from './setup';
 import type { Device, LocalModel, ModelActions, ModelStatus, ModelsView } from './view';
 import { announceChange } from './wire';
 
@@ -32,7 +33,7 @@ interface Background {
 function modelViews(stored: StoredModel[], device: Device): LocalModel[] {
   const listed = catalogue(device);
   return [...new Set([...listed, ...stored].map(({ id }) => id))].map((id) => {
-    const listing = listed.find((other) => other.id === id);
+    const listing = listingFor(id, device);
     const model = stored.find((other) => other.id === id);
     return {
       id,
@@ -41,16 +42,15 @@ function modelViews(stored: StoredModel[], device: Device): LocalModel[] {
       bytes: model ? sizeOf(model.files) : (listing?.bytes ?? 0),
       received: model?.received ?? 0,
       state: model?.state ?? 'absent',
-      problem: model?.problem,
+      problem: model && problemOf(model)?.message,
       licence: listing?.licence,
-      inCatalogue: listing !== undefined,
     };
   });
 }
 
 /** Each tried model's best seconds a span on this GPU. */
 async function gpuTimes(stored: StoredModel[], device: Device): Promise<Map<string, number>> {
-  const setups = stored.flatMap(({ id }) => setupsFor(id, device)).filter(({ on }) => on === 'gpu');
+  const setups = stored.flatMap((model) => waysToRun(model, device)).filter(({ on }) => on === 'gpu');
   const times = new Map<string, number>();
   for (const trial of await modelFiles.trials.bulkGet(setups.map((setup) => trialKey(setup, device)))) {
     if (!trial) continue;
@@ -66,9 +66,7 @@ async function runDownload(id: string): Promise<void> {
   await host
     .download(id)
     .catch(() => host.download(id))
-    .catch(() =>
-      modelFiles.models.update(id, { state: 'paused', problem: 'The browser stopped the download. Resume it.' }),
-    );
+    .catch(() => modelFiles.models.update(id, { state: 'paused', problem: { code: 'download.stopped', params: {} } }));
   announceChange();
 }
 
@@ -77,15 +75,28 @@ export async function resumeDownloads(): Promise<void> {
   for (const { id, state } of await modelFiles.models.toArray()) if (state === 'downloading') void runDownload(id);
 }
 
+/** Whether a GGUF of this size has any chance here. */
+const mayRun = (bytes: number, device: Device) => fitsCpu(bytes) || device.gpuRuntimes.includes('wllama');
+
+/** Before gigabytes are fetched. The catalogue is offered for the GPU, and any other model may settle for the CPU. */
+async function checkRoom(model: Pick<StoredModel, 'id' | 'files'>, device: Device): Promise<void> {
+  const name = listingFor(model.id, device)?.name ?? modelName(model.id);
+  const bytes = sizeOf(model.files);
+  if (fitsCpu(bytes) && !catalogue(device).some(({ id }) => id === model.id)) return;
+  if (!device.gpuRuntimes.includes(runtimeOf(model.id))) throw new InputError('download.tooLarge', { model: name });
+  const needs = needsOf(model, device);
+  if (await gpuHolds(needs)) return;
+  // The guess was too high, so the next offer is a smaller one.
+  device.gpuBytes = Math.min(device.gpuBytes ?? 0, needs - 1);
+  throw new InputError('download.gpuFull', { model: name, gigabytes: Math.ceil(needs / 1e9) });
+}
+
 async function shelve(id: string, device: Device): Promise<void> {
-  if (id.startsWith('file:')) throw new InputError(`${modelName(id)} was not copied whole. Add the file again.`);
+  if (id.startsWith('file:')) throw new InputError('modelFile.notWhole', { name: modelName(id) });
   const files = await filesOf(id);
-  const known = catalogue(device).find((listing) => listing.id === id)?.sha256;
-  if (known && files[0]?.sha256 !== known) {
-    throw new InputError(
-      `${modelName(id)} has changed since this version of Erstwhile was made. Update the extension.`,
-    );
-  }
+  const known = listingFor(id, device)?.sha256;
+  if (known && files[0]?.sha256 !== known) throw new InputError('download.changed', { model: modelName(id) });
+  await checkRoom({ id, files }, device);
   await modelFiles.transaction('rw', modelFiles.models, async () => {
     if (!(await modelFiles.models.get(id))?.received)
       await modelFiles.models.put({ id, files, received: 0, state: 'paused' });
@@ -127,15 +138,14 @@ export function createPicker(background: Background): Picker {
 
   async function timeAll(run: NonNullable<ModelsView['benchmark']>) {
     const device = await background.device();
-    for (const { id, name } of modelViews(await modelFiles.models.toArray(), device).filter(
-      ({ state }) => state === 'ready',
-    )) {
+    for (const model of await modelFiles.models.filter(({ state }) => state === 'ready').toArray()) {
+      const name = listingFor(model.id, device)?.name ?? modelName(model.id);
       const timed = new Set<string>();
-      for (const setup of setupsFor(id, device)) {
-        if (timed.has(describe(setup))) continue;
+      for (const setup of waysToRun(model, device)) {
+        if (timed.has(setup.on)) continue;
         const trial = await tryOut(setup, BENCHMARK_SHARE[setup.on], { device, host }).catch(() => undefined);
         if (!trial) break;
-        if ('speed' in trial) timed.add(describe(setup));
+        if ('speed' in trial) timed.add(setup.on);
         run.rows.push(
           'speed' in trial
             ? { name, running: runningOf(setup, trial.speed) }
@@ -162,7 +172,12 @@ export function createPicker(background: Background): Picker {
         benchmark,
       };
     },
-    findOnHuggingFace,
+    async findOnHuggingFace(name) {
+      const [files, device] = await Promise.all([findOnHuggingFace(name), background.device()]);
+      const runnable = files.filter(({ bytes }) => mayRun(bytes, device));
+      if (runnable.length === 0) throw new InputError('download.tooLarge', { model: files[0]?.name ?? name });
+      return runnable;
+    },
     download: (id) => changing(download(id)),
     cancel: (id) => changing(cancel(id)),
     remove: (id) => changing(remove(id)),

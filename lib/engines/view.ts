@@ -15,6 +15,12 @@ export interface Device {
   threads: number;
   /** System memory in GB, which browsers round down or do not tell. */
   memory?: number;
+  /** The GPU is a small one beside the processor. */
+  integrated?: boolean;
+  /** A guess at how much of the GPU's memory a model can have. No browser tells. */
+  gpuBytes?: number;
+  /** The most that one buffer on the GPU holds. */
+  bufferBytes?: number;
 }
 
 export type DownloadState = 'absent' | 'downloading' | 'paused' | 'ready';
@@ -31,7 +37,6 @@ export interface LocalModel {
   /** Why the download stopped, with the next step. Downloading again resumes it. */
   problem?: string;
   licence?: string;
-  inCatalogue: boolean;
 }
 
 /** A server that the writer set. Its key is never shown again. */

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { ResolvedPublicFile } from 'wxt';
 import { cpuKernels } from './cpu-kernels';
+import { checkGpuKernel } from './gpu-kernel';
 import { patch } from './patch';
 import { withFunctions } from './wasm-functions';
 
@@ -32,7 +33,9 @@ function withoutPromptCache(llama: Buffer): Buffer {
 
 async function tunedBinary(cache: string): Promise<string> {
   const path = join(cache, 'wllama.wasm');
-  const llama = withoutPromptCache(readFileSync(join(root, 'esm/wasm/wllama.wasm')));
+  const stock = readFileSync(join(root, 'esm/wasm/wllama.wasm'));
+  checkGpuKernel(stock);
+  const llama = withoutPromptCache(stock);
   mkdirSync(cache, { recursive: true });
   writeFileSync(path, withFunctions(llama, await cpuKernels(llama)));
   return path;

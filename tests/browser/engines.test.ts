@@ -30,7 +30,7 @@ beforeAll(async () => {
     'o/r/broken.gguf': Buffer.from('GGUF and then nothing of use'),
   });
   id = hub.idOf('o/r/sound.gguf');
-  cpu = { id, on: 'cpu', threads: 1, slots: 1 };
+  cpu = { id, on: 'cpu', threads: 1, slots: 1, context: 4096 };
   await start();
 });
 afterAll(() => Promise.all([browser?.close(), hub?.close()]));

@@ -35,7 +35,7 @@ it('writes the same tokens on WebGPU, four calls at once, as on the CPU one by o
     Promise.all(
       PROMPTS.map(async (content) => {
         const request = { messages: [{ role: 'user', content }], maxTokens: 6, temperature: 0 };
-        return (await engines.host.complete({ id, on, threads: 1, slots }, request, content)).text;
+        return (await engines.host.complete({ id, on, threads: 1, slots, context: 3584 }, request, content)).text;
       }),
     );
   const cpu = await write('cpu', 1);

@@ -62,7 +62,7 @@ it('runs the real WebLLM on downloaded files and a packaged library, as far as l
   const id = `webllm:${hub.url}/${REPO}`;
   expect(await download(id)).toMatchObject({ state: 'ready', runtime: 'webllm', bytes: 2 });
   await hub.close();
-  await expect(host.examine({ id, on: 'gpu', threads: 1, slots: 1 }, 0.1)).rejects.toMatchObject({
+  await expect(host.examine({ id, on: 'gpu', threads: 1, slots: 1, context: 4096 }, 0.1)).rejects.toMatchObject({
     fault: 'self-check',
     message: expect.stringContaining('stand_in'),
   });

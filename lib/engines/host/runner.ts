@@ -1,3 +1,4 @@
+import { CodedError } from '../../errors';
 import { messageOf } from '../../platform/rpc';
 import { EngineError } from '../engine';
 import { modelFiles, storedFile } from '../model-files';
@@ -7,6 +8,7 @@ import { selfCheck } from './self-check';
 import type { Session } from './session';
 import { loadWebllm } from './webllm';
 import { loadWllama } from './wllama';
+import { GPU_LOST } from './wllama-gpu';
 
 /** A GPU can hang without a word. A CPU can only be slow. */
 const GPU_PATIENCE_MS = 10 * 60_000;
@@ -14,7 +16,8 @@ const GPU_PATIENCE_MS = 10 * 60_000;
 async function load(setup: Setup, unloaded: AbortSignal): Promise<Session> {
   const { id } = setup;
   const model = await modelFiles.models.get(id);
-  if (model?.state !== 'ready') throw new EngineError('not-downloaded', `${modelName(id)} is not downloaded.`);
+  if (model?.state !== 'ready')
+    throw new EngineError('not-downloaded', 'engine.notDownloaded', { model: modelName(id) });
   const files = new Map(
     await Promise.all(model.files.map(async ({ url }) => [url, await storedFile(id, url)] as const)),
   );
@@ -22,6 +25,15 @@ async function load(setup: Setup, unloaded: AbortSignal): Promise<Session> {
   const session = await (runtimeOf(id) === 'webllm' ? loadWebllm : loadWllama)(setup, files, unloaded);
   await selfCheck(session);
   return session;
+}
+
+/** What an engine says for itself is passed on in its own words. */
+function coded(cause: unknown): CodedError {
+  if (cause instanceof CodedError) return cause;
+  const words = messageOf(cause);
+  return words.includes(GPU_LOST)
+    ? new CodedError('engine.cause.lost')
+    : new CodedError('engine.cause.reported', { words });
 }
 
 /** Holds one model at a time. Calls go in the order they came, and those for the loaded model run together. */
@@ -57,20 +69,25 @@ export class Runner {
     const unload = this.#loaded?.unload ?? new AbortController();
     this.#loaded ??= { setup, unload, session: load(setup, unload.signal) };
     const loaded = this.#loaded;
-    const watchdog = setup.on === 'gpu' ? setTimeout(() => unload.abort('it hung'), GPU_PATIENCE_MS) : undefined;
+    const watchdog =
+      setup.on === 'gpu'
+        ? setTimeout(() => unload.abort(new CodedError('engine.cause.hung')), GPU_PATIENCE_MS)
+        : undefined;
     let started = false;
     try {
       const session = await loaded.session;
       started = true;
       return await work(session);
     } catch (error) {
-      const message = messageOf(typeof unload.signal.reason === 'string' ? unload.signal.reason : error);
+      const cause = unload.signal.reason instanceof CodedError ? unload.signal.reason : error;
       if (started && error instanceof Error && error.name === 'AbortError') throw error;
-      if (started && /context (size|window)/i.test(message)) {
-        throw new EngineError('too-long', `${modelName(setup.id)} cannot read this much text at once.`);
+      if (started && /context (size|window)/i.test(messageOf(cause))) {
+        throw new EngineError('too-long', 'engine.tooLong', { model: modelName(setup.id) });
       }
       if (this.#loaded === loaded) this.unload();
-      throw error instanceof EngineError ? error : new EngineError(started ? 'device-lost' : 'self-check', message);
+      if (error instanceof EngineError) throw error;
+      const { code, params } = coded(cause);
+      throw new EngineError(started ? 'device-lost' : 'self-check', code, params);
     } finally {
       clearTimeout(watchdog);
     }

@@ -5,7 +5,7 @@ import type { Session } from './session';
 /** Any working model, however small, goes on with a pattern. A faulty driver or a damaged file writes noise. */
 export async function selfCheck(session: Session): Promise<void> {
   const { text } = await session.carryOn(`${'Key: brass lantern\n'.repeat(7)}Key:`, 3);
-  if (!/^\s*brass/.test(text)) throw new EngineError('self-check', 'it wrote nonsense in its self-check');
+  if (!/^\s*brass/.test(text)) throw new EngineError('self-check', 'engine.cause.nonsense');
 }
 
 const SPAN = { read: 1500, wrote: 100 };

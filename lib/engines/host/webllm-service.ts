@@ -6,8 +6,6 @@ import { locationOf } from '../model-id';
 import { completionOf, type Reply } from '../reply';
 import type { Continuation, Files } from './session';
 
-const CONTEXT_TOKENS = 4096;
-
 /** WebLLM reads weights through the Cache API. This hands it our checked files instead, and no way to the network. */
 function lendFiles(files: Files): void {
   const cache = {
@@ -22,13 +20,11 @@ function lendFiles(files: Files): void {
 export class WebllmService {
   readonly #engine = new MLCEngine({ appConfig: { model_list: [] }, logLevel: 'SILENT' });
 
-  /** Gives the size of the context. */
-  async load(id: string, files: Files): Promise<number> {
+  async load(id: string, files: Files, context: number): Promise<void> {
     lendFiles(files);
     const model = { model_id: id, model: locationOf(id), model_lib: `/webllm/${libraryOf(id)}` };
     this.#engine.setAppConfig({ model_list: [model] });
-    await this.#engine.reload(id, { context_window_size: CONTEXT_TOKENS });
-    return CONTEXT_TOKENS;
+    await this.#engine.reload(id, { context_window_size: context });
   }
 
   async complete({

@@ -1,20 +1,21 @@
+import { CodedError } from '../../errors';
 import { type Answer, failure, remote } from '../../platform/rpc';
 import type { Setup } from '../setup';
 import type { Files, Session } from './session';
 import type { WebllmService } from './webllm-service';
 
-export async function loadWebllm({ id }: Setup, files: Files, signal: AbortSignal): Promise<Session> {
+export async function loadWebllm({ id, context }: Setup, files: Files, signal: AbortSignal): Promise<Session> {
   const worker = new Worker('/webllm-worker.js');
   const waiting = new Set<(answer: Answer) => void>();
   let ended: Answer | undefined;
 
-  function end(error: string) {
+  function end(error: unknown) {
     ended = failure(error);
     worker.terminate();
     for (const settle of waiting) settle(ended);
   }
-  const close = () => end('it was unloaded');
-  worker.onerror = (event) => end(event.message ?? 'WebLLM is not in this build');
+  const close = () => end(new CodedError('engine.cause.unloaded'));
+  worker.onerror = (event) => end(event.message ?? new CodedError('engine.cause.notPackaged'));
   signal.addEventListener('abort', close);
 
   const service = remote<WebllmService>(async (call) => {
@@ -30,8 +31,9 @@ export async function loadWebllm({ id }: Setup, files: Files, signal: AbortSigna
     });
   });
 
+  await service.load(id, files, context);
   return {
-    contextTokens: await service.load(id, files),
+    contextTokens: context,
     // An interruption stops whichever call is running, so they take turns here.
     async complete(request, cancelled) {
       const interrupt = () => void service.interrupt().catch(close);

@@ -1,6 +1,7 @@
 import { Wllama } from '@wllama/wllama/esm/index.js';
+import { CodedError } from '../../errors';
 import { completionOf } from '../reply';
-import { contextFor, type Setup } from '../setup';
+import type { Setup } from '../setup';
 import type { Files, Session } from './session';
 import { ON_GPU } from './wllama-gpu';
 
@@ -8,7 +9,7 @@ import { ON_GPU } from './wllama-gpu';
 const SAMPLERS = ['top_k', 'penalties', 'top_p', 'min_p', 'temperature'];
 
 export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal): Promise<Session> {
-  if (!('Suspending' in WebAssembly)) throw new Error('this browser is too old: it needs Chrome 137 or Firefox 153');
+  if (!('Suspending' in WebAssembly)) throw new CodedError('engine.cause.oldBrowser');
   const gpu = setup.on === 'gpu';
   let onGpu = false;
   let complaint: string | undefined;
@@ -26,7 +27,7 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
       n_gpu_layers: gpu ? 999 : 0,
       n_threads: setup.threads,
       n_parallel: setup.slots,
-      n_ctx: contextFor(setup) * setup.slots,
+      n_ctx: setup.context * setup.slots,
       kv_unified: false,
       flash_attn: false,
       cache_idle_slots: false,
@@ -41,14 +42,11 @@ export async function loadWllama(setup: Setup, files: Files, signal: AbortSignal
       () => Reflect.get(wllama.getLoadedContextInfo(), 'success') === true,
       () => false,
     );
-  if (!loaded)
-    throw new Error(
-      `the file is damaged, of an unknown kind or too large for memory${complaint ? ` (${complaint})` : ''}`,
-    );
-  if (gpu && !onGpu) throw new Error('the browser gave it no GPU');
+  if (!loaded) throw new CodedError('engine.cause.badFile', { complaint: complaint ? `(${complaint})` : '' });
+  if (gpu && !onGpu) throw new CodedError('engine.cause.noGpu');
 
   return {
-    contextTokens: Math.min(contextFor(setup), wllama.getModelMetadata().hparams.nCtxTrain),
+    contextTokens: Math.min(setup.context, wllama.getModelMetadata().hparams.nCtxTrain),
     async complete({ messages, maxTokens, temperature, repetitionPenalty, stop }, abortSignal) {
       // llama.cpp's server reads these, although wllama's types do not list them.
       const sampling = { stop, repeat_penalty: repetitionPenalty, samplers: SAMPLERS };

@@ -21,8 +21,6 @@ export function ModelPicker({ view }: { view: ModelsView | undefined }) {
 
   const { device, recommended, servers, status } = view;
   const choice: Choice = { chosen: scope.resolved.model, choose: (model) => scope.set({ model }) };
-  // Without a GPU a catalogue model needs minutes for each span, so it is not offered.
-  const offered = view.models.filter(({ state, inCatalogue }) => device.gpu || !inCatalogue || state !== 'absent');
   const arriving = view.models.some(({ id, state }) => id === choice.chosen && state !== 'ready');
   const drafts = i18n.t('models.draftsOnly');
 
@@ -33,7 +31,7 @@ export function ModelPicker({ view }: { view: ModelsView | undefined }) {
         <ModelRow name={drafts} about={i18n.t('models.draftsAbout')}>
           <UseButton id="" name={drafts} choice={choice} />
         </ModelRow>
-        {offered.map((model) => (
+        {view.models.map((model) => (
           <LocalModelRow key={model.id} model={model} recommended={model.id === recommended} choice={choice} />
         ))}
         {servers.map((server) => (

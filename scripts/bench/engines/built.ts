@@ -1,5 +1,5 @@
 import type { Engine } from '../../../lib/engines/engine';
-import { type Setup, setupsFor, TIMED_SHARE } from '../../../lib/engines/setup';
+import { memoryNeeded, type Setup, setupsFor, TIMED_SHARE } from '../../../lib/engines/setup';
 import { launch } from '../../../tests/support/chromium';
 import { enginesOf } from '../../../tests/support/engines';
 import { startHuggingFace } from '../../../tests/support/hugging-face';
@@ -24,7 +24,7 @@ export async function launchBuilt(on: Setup['on']) {
     const hub = await startHuggingFace({ 'bench/model/model.gguf': path });
     const id = hub.idOf('bench/model/model.gguf');
     await download(id).finally(hub.close);
-    const setup = setupsFor(id, device).find((other) => other.on === on);
+    const setup = setupsFor(id, memoryNeeded(0), device).find((other) => other.on === on);
     if (!setup) throw new Error(`The extension cannot run ${path} on the ${on}.`);
     const { contextTokens, speed } = await host.examine(setup, TIMED_SHARE[on]);
     return {

@@ -4,7 +4,7 @@ import { afterAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { addFile } from '../../../lib/engines/add-file';
 import { download } from '../../../lib/engines/download';
 import { filesOf, findOnHuggingFace } from '../../../lib/engines/hugging-face';
-import { dropModel, modelFiles, storedFile } from '../../../lib/engines/model-files';
+import { dropModel, modelFiles, problemOf, storedFile } from '../../../lib/engines/model-files';
 import { startHuggingFace } from '../../support/hugging-face';
 
 const WEIGHTS = Buffer.from(Array.from({ length: 200_000 }, (_, n) => (n * n) % 251));
@@ -24,7 +24,8 @@ async function resume({ faults = {}, signal = new AbortController().signal, onPr
   Object.assign(hub, { faults, requests: [] });
   await modelFiles.models.update(id, { state: 'downloading', problem: undefined });
   await download({ id, signal, onProgress });
-  return modelFiles.models.get(id);
+  const model = await modelFiles.models.get(id);
+  return { ...model, problem: problemOf(model)?.message };
 }
 const isWhole = async () => WEIGHTS.equals(Buffer.from(await (await storedFile(id, files[0].url)).arrayBuffer()));
 

@@ -25,18 +25,19 @@ function build(folder, env = {}) {
 it('pins the models and libraries that this WebLLM release names', () => {
   expect(PINNED).toBe(modelLibURLPrefix + modelVersion);
   const ours = [true, false]
-    .flatMap((f16) => catalogue({ gpuRuntimes: ['webllm'], f16 }))
+    .flatMap((f16) => catalogue({ gpuRuntimes: ['webllm'], f16, gpuBytes: 8e9, bufferBytes: 2e9 }))
     .filter(({ runtime }) => runtime === 'webllm');
   expect(ours).toHaveLength(4);
-  for (const { id } of ours) {
-    const listed = { model: locationOf(id), model_lib: `${PINNED}/${libraryOf(id)}` };
+  for (const { id, needs } of ours) {
+    const vram_required_MB = expect.closeTo(needs / 1e6, -2.4);
+    const listed = { model: locationOf(id), model_lib: `${PINNED}/${libraryOf(id)}`, vram_required_MB };
     expect(prebuiltAppConfig.model_list).toContainEqual(expect.objectContaining(listed));
   }
 });
 
 it('packages each library', async () => {
   const files = await build('good').run();
-  expect(files.map(({ absoluteSrc }) => readFileSync(absoluteSrc, 'utf8'))).toEqual(Array(4).fill('\0asm'));
+  expect(files.map(({ absoluteSrc }) => readFileSync(absoluteSrc, 'utf8'))).toEqual(Array(6).fill('\0asm'));
 });
 
 it('leaves the engine out, and says so, when they cannot be had', async () => {
