@@ -44,18 +44,24 @@ export function findCast(passages: readonly Passage[], edits: readonly CastEdit[
   const tallies = totalOf(blocks);
   const people = findPeople(tallies).slice(0, MOST_FOUND);
   const latestEdits = [...new Map(edits.map((edit) => [edit.found, edit])).values()];
+  const isOf = ({ found, added }: CastEdit, { names }: Person) => (added ? names[0] === found : names.includes(found));
   const added = latestEdits
-    .filter(({ found }) => !people.some(({ names }) => names.includes(found)))
+    .filter((edit) => !people.some((person) => isOf(edit, person)))
     .map(({ found }): Person => ({ names: [found], mentions: tallies.get(found)?.mentions ?? 0 }));
   // Giving one character's name to another as an alias makes them one.
-  const claimed = new Set(latestEdits.flatMap(({ aliases = [], removed }) => (removed ? [] : aliases)));
+  const claimed = new Set(
+    latestEdits.flatMap(({ aliases = [], moreAliases = [], removed }) => (removed ? [] : [...aliases, ...moreAliases])),
+  );
 
-  return [...people, ...added].flatMap(({ names, mentions }) => {
-    const edit = latestEdits.findLast(({ found }) => names.includes(found));
+  return [...people, ...added].flatMap((person) => {
+    const { names, mentions } = person;
+    const edit = latestEdits.findLast((each) => isOf(each, person));
     if (edit ? edit.removed : claimed.has(names[0] ?? '')) return [];
     const found = edit?.found ?? names[0] ?? '';
     const name = edit?.name ?? found;
-    const aliases = (edit?.aliases ?? names).filter((alias) => alias !== name);
+    // After a rename, the name that the story uses is an alias.
+    const called = new Set([found, ...(edit?.aliases ?? names), ...(edit?.moreAliases ?? [])]);
+    const aliases = [...called].filter((alias) => alias !== name);
     const lastKnown = lastKnownOf([...names, ...aliases], blocks);
     return { found, name, aliases, lastKnown, note: edit?.note, mentions, edited: edit !== undefined };
   });

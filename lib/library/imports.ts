@@ -1,9 +1,9 @@
 import { InputError } from '../errors';
+import { mergeMarks } from '../memory/merge-marks';
 import type { Settings } from '../memory/settings';
 import { mapInSlices } from '../platform/time-slices';
 import type { BackupFile } from '../store/backup-file';
 import { importBackup } from '../store/import-backup';
-import { mergeMarks } from '../store/merge-marks';
 import { FILE_ORIGIN } from '../store/records';
 import { isDiskFull } from '../store/store';
 import { loadStory, samePassages } from '../store/stories';

@@ -1,9 +1,9 @@
 import { InputError } from '../errors';
 import { applyAction, type MarkAction } from '../memory/actions';
+import { restoreMarks } from '../memory/mark-changes';
 import { methodRule } from '../memory/methods';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { BackupView, RebuildPreview } from '../protocol/views';
-import { mergeMarks } from '../store/merge-marks';
 import type { BackupRecord } from '../store/records';
 import { samePassages } from '../store/stories';
 import type { KeyedPassage } from '../story/passage';
@@ -82,17 +82,12 @@ export async function listBackups({ store, id: story }: OpenStory): Promise<Back
   }));
 }
 
-/** Brings back the summaries of a backup, and whatever marks and past it had. Edits made since then stay. */
+/** Brings back the summaries of a backup, and the marks and past that it had. */
 export async function restore(story: OpenStory, id: number): Promise<void> {
   const backup = await story.store.backups.get(id);
   if (backup?.story !== story.id) throw new InputError('story.backupGone');
   await backUp(story, 'restore');
-  const marks = {
-    ...mergeMarks(backup.marks, story.state.marks),
-    redo: {},
-    chosen: backup.versions,
-    rebuild: undefined,
-  };
+  const marks = restoreMarks(story.state.marks, backup, Date.now());
   const past = stillMissing(backup.past, story.state.passages);
   await story.commit(
     past.length > 0

@@ -1,6 +1,6 @@
 import { InputError } from '../errors';
 import { type Followed, follow } from '../memory/follow';
-import { mergeMarks } from '../store/merge-marks';
+import { bringMarks } from '../memory/inherited-marks';
 import type { KeyedPassage } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
 import { likeness } from './likeness';
@@ -25,7 +25,7 @@ export async function continueFrom(story: OpenStory, old: OpenStory): Promise<vo
     type: 'text-replaced' as const,
     ...withPast(story.state, passages),
     settings: { ...old.state.settings, enabled: true, trimAnchor: 0, ...story.state.settings },
-    marks: mergeMarks(marks, story.state.marks),
+    marks: bringMarks(story.state.marks, marks, old.id, Date.now()).marks,
   });
   await story.planAfter(joined());
   // Its site may have taken the story further meanwhile.

@@ -1,10 +1,16 @@
 import { InputError } from '../errors';
 import { hash } from '../story/hash';
+import { splitSentences } from '../story/sentences';
 import { countTokens } from '../story/tokens';
 import { joinLines } from '../summarize/task';
-import { locator } from './locate';
-import { type CastEdit, joinCastEdits, type Marks } from './marks';
+import { applyFactAction, type FactAction } from './fact-actions';
+import { anchorAt, locator, nearOf } from './locate';
+import { chooseOnly, chooseVersions, idFor, putMark, recoverMark, removeMarks } from './mark-changes';
+import type { CastEdit, Mark, Marks } from './marks';
+import { methodRule } from './methods';
+import { noteTexts } from './notes';
 import { descendants, overlap, type Plan, type PlanInput, type Stretch, type TreeNode } from './tree';
+import { written } from './written';
 
 /** Names a node. A merged summary's key changes while its children are written, so its place counts too. */
 export type NodeRef = Pick<TreeNode, 'key' | 'from' | 'to'>;
@@ -26,135 +32,164 @@ export type MarkAction =
   /** A summary that another tool wrote of the passages before `to`. */
   | { type: 'import-summary'; text: string; to: number }
   | { type: 'set-note'; id?: string; text: string }
-  | { type: 'remove-note'; id: string }
   | { type: 'add-plot-point'; passage: number; text: string }
   | { type: 'remove-plot-point'; id?: string; text: string }
   | { type: 'edit-cast'; edit: CastEdit }
   /** Keeps whatever the writer has already said of that name. */
   | { type: 'add-to-cast'; edit: CastEdit }
+  | FactAction
+  /** Takes back a mark of any kind. */
+  | { type: 'remove-mark'; id: string }
+  /** Brings back an entry of the history. */
+  | { type: 'recover-mark'; former: string }
   | { type: 'rebuild'; all: boolean }
   /** Accepts every flagged change. The caller drops the trimmed text. */
   | { type: 'reset-tracking' };
 
-const MAX_TEXT = 20_000;
+const LEAST_TOKENS = 20;
 
 function findNode(plan: Plan, ref: NodeRef): TreeNode {
   const nodes = descendants([...plan.timeline, ...plan.corrections]);
   const inPlace = nodes.filter((node) => node.from === ref.from && node.to === ref.to);
   const node = inPlace.find(({ key }) => key === ref.key) ?? nodes.find(({ key }) => key === ref.key) ?? inPlace[0];
-  if (!node) throw new InputError('That summary is no longer in the timeline, because the story has changed.');
+  if (!node) throw new InputError('mark.summaryGone');
   return node;
 }
 
 /** The story's marks after the action. Throws an `InputError`, and changes nothing, if it cannot be done. */
 export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, now: number): Marks {
-  const { marks, passages } = input;
-  const newId = (...parts: string[]) => hash(String(now), ...parts);
+  const { marks, passages, settings } = input;
+  const newest = passages.length - 1;
+  const moment = { now, after: newest < 0 ? undefined : { ...anchorAt(passages, newest), index: newest } };
+  const newId = (...parts: string[]) => hash(String(now), action.type, ...parts);
 
   function stretchOf({ from, to }: Stretch, layer: number) {
     if (!(Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from < to && to <= passages.length)) {
-      throw new InputError(`The story has passages 1 to ${passages.length}, so that range is not in it.`);
+      throw new InputError('mark.outOfRange', { last: passages.length });
     }
     const hashes = passages.slice(from, to).map((passage) => passage.hash);
-    return { id: newId(String(marks.edits.length), ...hashes), passages: hashes, layer };
+    const id = newId(String(marks.edits.length), ...hashes);
+    return { id, passages: hashes, near: nearOf(passages, { from, to }), layer };
   }
 
-  function edited(before: Marks, node: Stretch & { layer: number }, text: string): Marks {
-    return { ...before, edits: [...before.edits, { ...stretchOf(node, node.layer), text: written(text), at: now }] };
+  function edited(before: Marks, node: Stretch & { layer: number }, text: string, own?: string[]): Marks {
+    // It must hide the edit that it was made over, whatever clock dated that.
+    const at = Math.max(now, (before.edits.at(-1)?.at ?? 0) + 1);
+    return putMark(before, 'edits', { ...stretchOf(node, node.layer), text: written(text), at, own }, moment);
+  }
+
+  /** Under a rolling summary, the sentences of `text` that are the writer's: those that are new, or were theirs before. */
+  function ownIn(text: string, node: TreeNode): string[] | undefined {
+    const isTheSummary = descendants(plan.timeline).includes(node) && node.from === 0;
+    if (!methodRule(settings).isChain || !isTheSummary) return undefined;
+    const shown = new Set(splitSentences(joinLines(plan.linesOf(node))));
+    for (const sentence of marks.edits.flatMap(({ own = [] }) => own)) shown.delete(sentence);
+    return splitSentences(text.trim()).filter((sentence) => !shown.has(sentence));
   }
 
   function kept(before: Marks, node: TreeNode): Marks {
-    if (node.kind !== 'edited') return node.previous ? edited(before, node, node.previous) : before;
-    const { passages: hashes } = stretchOf(node, node.layer);
-    return {
-      ...before,
-      edits: before.edits.map((edit) => (edit.id === node.mark ? { ...edit, passages: hashes } : edit)),
-    };
+    const edit = before.edits.find(({ id }) => id === node.mark);
+    if (!edit) return node.previous ? edited(before, node, node.previous) : before;
+    return putMark(before, 'edits', { ...edit, ...stretchOf(node, edit.layer), id: edit.id }, moment);
   }
 
-  function clearOf<T extends { passages: string[] }>(list: T[], stretch: Stretch): T[] {
+  function cleared(stretch: Stretch, list: Mark<'opened' | 'ranges'>[]): Marks {
     const locate = locator(passages);
-    return list.filter((mark) => {
-      const place = locate(mark.passages);
-      return !place || !overlap(place, stretch);
+    const ids = list.flatMap((mark) => {
+      const place = locate(mark.passages, mark.near);
+      return place && overlap(place, stretch) ? mark.id : [];
     });
+    return removeMarks(marks, ids, now);
+  }
+
+  function notEdited(ref: NodeRef): TreeNode {
+    const node = findNode(plan, ref);
+    if (node.kind === 'edited') throw new InputError('mark.ownEdit');
+    return node;
+  }
+
+  /** The budget may have shrunk since, and a step toward it is never refused. */
+  function withinBudget(after: Marks): Marks {
+    const tokens = Math.floor(plan.budget / 2);
+    const size = (all: Marks) => countTokens(noteTexts(all).join('\n'));
+    if (size(after) > Math.max(tokens, size(marks))) throw new InputError('mark.notesTooLong', { tokens });
+    return after;
   }
 
   switch (action.type) {
-    case 'edit':
-      return edited(marks, findNode(plan, action.node), action.text);
+    case 'edit': {
+      const node = findNode(plan, action.node);
+      return edited(marks, node, action.text, ownIn(action.text, node));
+    }
     case 'revert-edit': {
-      const { mark } = findNode(plan, action.node);
-      return { ...marks, edits: marks.edits.filter(({ id }) => id !== mark) };
+      const { kind, mark } = findNode(plan, action.node);
+      return kind === 'edited' && mark ? removeMarks(marks, [mark], now) : marks;
     }
     case 'keep':
       return kept(marks, findNode(plan, action.node));
     case 'regenerate': {
-      const { key, kind } = findNode(plan, action.node);
-      if (kind === 'edited') throw new InputError('This summary is your own edit. Revert it first.');
-      const { [key]: _, ...chosen } = marks.chosen;
-      return { ...marks, chosen, redo: { ...marks.redo, [key]: now } };
+      const { key } = notEdited(action.node);
+      return { ...chooseVersions(marks, { [key]: undefined }, now), redo: { ...marks.redo, [key]: now } };
     }
-    case 'choose-version': {
-      const { key } = findNode(plan, action.node);
-      return { ...marks, chosen: { ...marks.chosen, [key]: action.at } };
-    }
+    case 'choose-version':
+      return chooseVersions(marks, { [findNode(plan, action.node).key]: action.at }, now);
     case 'condense': {
       const { tokens, prompt } = action;
-      if (!(Number.isInteger(tokens) && tokens >= 20 && tokens <= plan.budget)) {
-        throw new InputError(`The token limit must be a whole number from 20 to ${plan.budget}.`);
+      if (!(Number.isInteger(tokens) && tokens >= LEAST_TOKENS && tokens <= plan.budget)) {
+        throw new InputError('mark.tokenLimit', { min: LEAST_TOKENS, max: plan.budget });
       }
       const range = { ...stretchOf(action, 2), tokens, prompt: prompt.trim() && written(prompt) };
-      return { ...marks, opened: clearOf(marks.opened, action), ranges: [...clearOf(marks.ranges, action), range] };
+      return putMark(cleared(action, [...marks.opened, ...marks.ranges]), 'ranges', range, moment);
     }
     case 'uncondense': {
-      const node = findNode(plan, action.node);
-      if (node.kind === 'edited') throw new InputError('This summary is your own edit. Revert it first.');
-      if (node.children.length === 0) throw new InputError('This summary was not condensed from others.');
-      return { ...marks, opened: [...marks.opened, stretchOf(node, node.layer)] };
+      const node = notEdited(action.node);
+      if (node.children.length === 0) throw new InputError('mark.notCondensed');
+      return putMark(marks, 'opened', stretchOf(node, node.layer), moment);
     }
     case 'recondense':
-      return { ...marks, opened: clearOf(marks.opened, action) };
+      return cleared(action, marks.opened);
     case 'restore-previous': {
       const [current] = plan.timeline;
       const previous = current && summaryBefore(current);
-      if (!current || !previous) throw new InputError('There is no earlier summary to restore.');
-      return edited(marks, current, previous);
+      if (!current || !previous) throw new InputError('mark.nothingEarlier');
+      const theirs = new Set(marks.edits.flatMap(({ own = [] }) => own));
+      const own = splitSentences(previous).filter((sentence) => theirs.has(sentence));
+      return edited(marks, current, previous, own);
     }
     case 'import-summary':
       return edited(marks, { from: 0, to: action.to, layer: 2 }, action.text);
     case 'set-note': {
-      const note = { id: action.id ?? newId(action.text), text: written(action.text) };
-      const isNew = !marks.notes.some(({ id }) => id === note.id);
-      const notes = isNew ? [...marks.notes, note] : marks.notes.map((old) => (old.id === note.id ? note : old));
-      const room = Math.floor(plan.budget / 2);
-      const size = (all: Marks['notes']) => countTokens(all.map(({ text }) => text).join('\n'));
-      // The budget may have shrunk since, and a step toward it is never refused.
-      if (size(notes) > Math.max(room, size(marks.notes))) {
-        throw new InputError(
-          `Pinned notes may take half the budget, which is ${room} tokens. Shorten one, or raise it.`,
-        );
-      }
-      return { ...marks, notes };
+      const id = action.id ?? newId(action.text);
+      const note = { ...marks.notes.find((old) => old.id === id), id, text: written(action.text) };
+      return withinBudget(putMark(marks, 'notes', note, moment));
     }
-    case 'remove-note':
-      return { ...marks, notes: marks.notes.filter(({ id }) => id !== action.id) };
     case 'add-plot-point': {
-      const passage = passages[action.passage]?.hash;
-      if (!passage) throw new InputError('That passage is no longer in the story.');
-      const point = { id: newId(action.text), text: written(action.text), passage };
-      return { ...marks, plotPoints: [...marks.plotPoints, point] };
+      const point = { id: newId(action.text), text: written(action.text), ...anchorAt(passages, action.passage) };
+      return putMark(marks, 'plotPoints', point, moment);
     }
-    case 'remove-plot-point':
-      return action.id
-        ? { ...marks, plotPoints: marks.plotPoints.filter(({ id }) => id !== action.id) }
-        : { ...marks, dismissedPoints: [...marks.dismissedPoints, action.text] };
+    case 'remove-plot-point': {
+      const { id, text } = action;
+      if (id) return removeMarks(marks, [id], now);
+      return putMark(marks, 'dismissedPoints', { id: idFor('dismissedPoints', text), text }, moment);
+    }
     case 'edit-cast':
-      return { ...marks, cast: [...marks.cast.filter(({ found }) => found !== action.edit.found), action.edit] };
-    case 'add-to-cast':
-      return { ...marks, cast: joinCastEdits(marks.cast, [action.edit]) };
+    case 'add-to-cast': {
+      const id = idFor('cast', action.edit.found);
+      const old = marks.cast.find((edit) => edit.id === id);
+      const edit = action.type === 'edit-cast' ? { added: old?.added, ...action.edit } : addedTo(old, action.edit);
+      return withinBudget(putMark(marks, 'cast', { ...edit, id }, moment));
+    }
+    case 'add-fact':
+    case 'correct-fact':
+    case 'pin-fact':
+    case 'strike-fact':
+      return applyFactAction(action, input, moment);
+    case 'remove-mark':
+      return removeMarks(marks, [action.id], now);
+    case 'recover-mark':
+      return recoverMark(marks, action.former, now);
     case 'rebuild':
-      return { ...marks, chosen: {}, rebuild: { since: now, all: action.all } };
+      return { ...chooseOnly(marks, {}, now), rebuild: { since: now, all: action.all } };
     case 'reset-tracking':
       return descendants(plan.timeline)
         .filter((node) => node.changed)
@@ -162,11 +197,12 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
   }
 }
 
-function written(text: string): string {
-  const trimmed = text.trim();
-  if (!trimmed) throw new InputError('The text is empty.');
-  if (trimmed.length > MAX_TEXT) throw new InputError(`The text is longer than ${MAX_TEXT} characters.`);
-  return trimmed;
+/** Adding a name that is there already drops no alias and no note. */
+function addedTo(old: CastEdit | undefined, { found, name, aliases = [], note = '' }: CastEdit): CastEdit {
+  const base: CastEdit = old && !old.removed ? old : { found, name, added: true };
+  const before = base.note ?? '';
+  const joined = note.includes(before) ? note : before.includes(note) ? before : `${before} ${note}`;
+  return { ...base, moreAliases: [...new Set([...(base.moreAliases ?? []), ...aliases])], note: joined || undefined };
 }
 
 /** Steps back along a rolling summary, past the earliest place where it already read as it does now. */

@@ -3,18 +3,18 @@
  * swipe, branch, rebuild and recovery. Here a summary is keyed by what it summarises, so all of those are the same
  * thing: plan again, find what is stored, and list what is missing.
  */
-import { joinLines } from '../summarize/task';
 import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
-import { editedNode } from './marked';
+import { unplacedEdits } from './marked';
 import { Memo } from './memo';
 import { methodRule } from './methods';
+import { noteTexts } from './notes';
 import { Planner } from './planner';
 import { isWorthSending, listPlotPoints } from './plot-points';
 import { notesSection } from './sections/notes';
 import { plotPointsSection } from './sections/plot-points';
 import { timelineSection } from './sections/timeline';
-import { contains, descendants, type Entry, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
+import { contains, descendants, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
 import { headingTokens, sectionTokens } from './wording';
 
 export { Memo };
@@ -25,7 +25,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const planner = new Planner(input, method, memo);
   const { budget, start } = planner.window;
 
-  const notes = marks.notes.map(({ text }) => text);
+  const notes = noteTexts(marks);
   const timelineTokens = (share: number, beside: number) =>
     Math.max(budget / 2, Math.min(budget * share, budget - beside)) - headingTokens(timelineSection);
   const share = settings.recall ? method.share(settings) : 1;
@@ -33,7 +33,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const nodes = uncondense(planner, arranged.timeline);
 
   const plotPoints = listPlotPoints(planner, nodes);
-  const corrections = unplacedEdits(planner, nodes);
+  const corrections = unplacedEdits(planner.marked, nodes, method.isChain);
   const points = plotPoints.filter((point) => isWorthSending(point, input, nodes)).map(({ text }) => text);
   const beside =
     sectionTokens(notesSection, [...notes, ...corrections.map(({ text }) => text)]) +
@@ -63,8 +63,8 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
 
 /** Opens merged summaries only after the method has arranged them, so that opening one never causes other merges. */
 function uncondense({ input, locate, method }: Planner, timeline: TreeNode[]): TreeNode[] {
-  const opened = input.marks.opened.flatMap(({ passages, layer }) => {
-    const place = locate(passages);
+  const opened = input.marks.opened.flatMap(({ passages, near, layer }) => {
+    const place = locate(passages, near);
     return place ? [{ ...place, layer }] : [];
   });
   if (opened.length === 0 || method.isChain) return timeline;
@@ -78,21 +78,4 @@ function uncondense({ input, locate, method }: Planner, timeline: TreeNode[]): T
   return descendants(timeline, isOpen)
     .filter((node) => !isOpen(node))
     .map((node) => (opened.some((mark) => overlap(node, mark)) ? { ...node, opened: true } : node));
-}
-
-/** An edit is sent one way or another, unless a later edit of the text around it has taken its place. */
-function unplacedEdits({ marked, method }: Planner, timeline: readonly TreeNode[]): Entry[] {
-  if (marked.length === 0) return [];
-  // A merge may lose the very correction, so an edit below one is sent too. Only a chain's next step takes its place.
-  const placed = descendants(timeline, ({ kind }) => kind !== 'edited' && Boolean(method.isChain));
-  const used = new Set(placed.map(({ mark }) => mark));
-  const covered = timeline.at(-1)?.to ?? 0;
-  const edits = marked.flatMap(({ mark, ...place }) => ('text' in mark ? [{ place, edit: mark }] : []));
-  return edits
-    .filter(({ place, edit }) => place.from < covered && !used.has(edit.id))
-    .filter((inner) => !edits.some((outer) => outer.edit.at > inner.edit.at && contains(outer.place, inner.place)))
-    .map(({ place, edit }) => {
-      const { lines = [], ...node } = editedNode(place, edit, []);
-      return { ...node, lines, text: joinLines(lines) };
-    });
 }

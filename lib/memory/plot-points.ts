@@ -4,24 +4,31 @@ import type { Planner } from './planner';
 import { descendants, type PlanInput, type PlotPoint, type TreeNode } from './tree';
 import { finishedTurns } from './turns';
 
-/** The newest turning points, one for each slot, newest first. One whose passage is gone goes with it. */
+/**
+ * The turning points, newest first: all of the writer's, and the newest that were found in the slots that are left. One
+ * whose passage is gone goes with it.
+ */
 export function listPlotPoints(
-  { input, settings, outline, method }: Planner,
+  { input, settings, locate, method }: Planner,
   timeline: readonly TreeNode[],
 ): PlotPoint[] {
   const { plotPoints, dismissedPoints } = input.marks;
+  const marked = plotPoints.flatMap(({ id, text, passage, near }) => {
+    const place = locate([passage], near);
+    return place ? [{ id, text, passage: place.from }] : [];
+  });
+  const unwanted = new Set([...dismissedPoints, ...marked].map(({ text }) => text));
   // What lies under an edit is what the writer corrected.
   const nodes = method.findsPlotPoints ? descendants(timeline, ({ kind }) => kind !== 'edited') : [];
   const found = nodes.flatMap(({ version, from, children }) => {
     const point = children.length === 0 ? version?.turningPoint : undefined;
-    return point && !dismissedPoints.includes(point.text) ? [{ text: point.text, passage: from + point.passage }] : [];
+    return point && !unwanted.has(point.text) ? [{ text: point.text, passage: from + point.passage }] : [];
   });
-  const marked = plotPoints.map(({ id, text, passage }) => ({ id, text, passage: outline.hashes.indexOf(passage) }));
-  return [...found, ...marked.filter(({ passage }) => passage >= 0)]
-    .reverse()
-    .sort((a, b) => b.passage - a.passage)
-    .slice(0, settings.plotPointSlots.length);
+  const free = Math.max(0, settings.plotPointSlots.length - marked.length);
+  return newestFirst([...newestFirst(found).slice(0, free), ...marked]);
 }
+
+const newestFirst = (points: PlotPoint[]) => points.toReversed().sort((a, b) => b.passage - a.passage);
 
 /** Unless the method repeats it on purpose, the tokens for a point that the timeline tells are better spent on recall. */
 export function isWorthSending(point: PlotPoint, { settings }: PlanInput, timeline: readonly TreeNode[]): boolean {

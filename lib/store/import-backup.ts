@@ -1,7 +1,7 @@
 import { type Followed, follow } from '../memory/follow';
+import { mergeMarks } from '../memory/merge-marks';
 import { resolveSettings, type Settings } from '../memory/settings';
 import type { BackupFile } from './backup-file';
-import { mergeMarks } from './merge-marks';
 import type { Store } from './store';
 import { readPassages, writeStory } from './stories';
 import { share } from './summaries';
@@ -39,7 +39,7 @@ async function importStory(store: Store, story: BackupFile['stories'][number]): 
     const theirs = { ...facts, passages };
     const [older, newer] = here.updatedAt >= facts.updatedAt && saved.length > 0 ? [theirs, ours] : [ours, theirs];
     const settings = { ...older.settings, ...newer.settings };
-    const marks = mergeMarks(older.marks, newer.marks);
+    const marks = mergeMarks(here.marks, facts.marks);
     const { trimmed, cut, passages: whole } = withOlderStart(older, newer, resolveSettings(settings));
     const { title, updatedAt } = newer;
     await writeStory(store, { ...here, title, updatedAt, trimmed, cut, settings, marks }, whole, saved);

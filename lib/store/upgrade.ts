@@ -1,5 +1,7 @@
 // From format 1 to format 2. The database and the backup file hold the same records, so each is upgraded in one place.
 import type { Transaction } from 'dexie';
+import { idFor } from '../memory/mark-changes';
+import { NO_MARKS } from '../memory/marks';
 import { type Passage, withSpeaker } from '../story/passage';
 import { countTokens } from '../story/tokens';
 import { upgradeReceipt } from './upgrade-receipt';
@@ -15,6 +17,18 @@ const rowsOf = (list: unknown): Row[] => (Array.isArray(list) ? list.filter(isRo
 function upgradeStory(story: Row): void {
   if (story.room) story.capacity = story.room;
   delete story.room;
+  upgradeMarks(story);
+}
+
+/** Those of a story or of one of its backups. They had no dates, so any dated change wins over them. */
+function upgradeMarks(holder: Row): void {
+  const { marks } = holder;
+  if (!isRow(marks)) return;
+  const { dismissedPoints: texts } = marks;
+  if (Array.isArray(texts)) marks.dismissedPoints = texts.map((text) => ({ id: idFor('dismissedPoints', text), text }));
+  for (const edit of rowsOf(marks.cast)) edit.id = idFor('cast', String(edit.found));
+  for (const mark of Object.values(marks).flatMap(rowsOf)) mark.changedAt = 0;
+  holder.marks = { ...NO_MARKS, ...marks };
 }
 
 /** Format 1 counted numbers, and most languages but English, too low. */
@@ -26,6 +40,7 @@ export async function upgradeDatabase(transaction: Transaction): Promise<void> {
   const change = (table: string, upgrade: (row: Row) => void) =>
     transaction.table(table).toCollection().modify(upgrade);
   await change('stories', upgradeStory);
+  await change('backups', upgradeMarks);
   const activity = await transaction.table('ledgers').toArray();
   await transaction
     .table('activity')
@@ -35,5 +50,8 @@ export async function upgradeDatabase(transaction: Transaction): Promise<void> {
 
 /** Changes the parsed file in place. */
 export function upgradeFile(file: Row): void {
-  for (const story of rowsOf(file.stories)) upgradeStory(story);
+  for (const story of rowsOf(file.stories)) {
+    upgradeStory(story);
+    rowsOf(story.backups).forEach(upgradeMarks);
+  }
 }

@@ -37,12 +37,10 @@ export function timelineView(story: OpenStory): TimelineView {
     nodes: timeline.map(view),
     corrections: corrections.map(view),
     plotPoints,
-    strandedPoints: story.state.marks.plotPoints.filter(
-      ({ passage }) => !story.state.passages.some(({ hash }) => hash === passage),
-    ),
+    strandedPoints: story.state.marks.plotPoints.filter(({ passage, near }) => !locate([passage], near)),
     notes: story.state.marks.notes,
     map: mapOf(story),
-    opened: story.state.marks.opened.flatMap(({ passages }) => locate(passages) ?? []),
+    opened: story.state.marks.opened.flatMap(({ passages, near }) => locate(passages, near) ?? []),
   };
 }
 

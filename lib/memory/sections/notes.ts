@@ -3,18 +3,19 @@ import { countTokens } from '../../story/tokens';
 import { pickAgain } from '../../summarize/draft';
 import { joinLines } from '../../summarize/task';
 import type { Item } from '../memory';
+import { noteTexts } from '../notes';
 import { sourcesOf } from '../sources';
 import { lineTokens } from '../wording';
 import type { SectionRule } from './rule';
 
-/** The writer's pinned notes, then the edits that the method has no place for in the timeline. */
+/** The writer's notes, then the edits that the method has no place for in the timeline. */
 export const notesSection: SectionRule<'note'> = {
   name: 'note',
   heading: '[Notes]',
   isStable: true,
   fill({ input, plan, room }) {
     const notes = [
-      ...input.marks.notes.map(({ text }) => ({ text, sources: sourcesOf([]) })),
+      ...noteTexts(input.marks).map((text) => ({ text, sources: sourcesOf([]) })),
       ...plan.corrections.map((entry) => ({ text: entry.text, sources: sourcesOf([entry]) })),
     ];
     const items: Item[] = [];

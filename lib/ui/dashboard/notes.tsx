@@ -44,7 +44,7 @@ function PinnedNotes({ story, notes }: { story: string; notes: TimelineView['not
               label={i18n.t('common.removeNamed', { name: text })}
               title={i18n.t('notes.removeTitle')}
               confirm={i18n.t('common.remove')}
-              onConfirm={() => act(story, { type: 'remove-note', id })}
+              onConfirm={() => act(story, { type: 'remove-mark', id })}
             >
               <p class={layout.prose}>{text}</p>
             </DialogButton>

@@ -87,7 +87,7 @@ describe('what a story costs', { timeout: 240_000 }, () => {
     const backup = JSON.parse(readFileSync(store, 'utf8'));
     const [story] = backup.stories;
     const passages = story.passages.slice(0, to).map((passage) => keyPassage(passage).hash);
-    story.marks.edits.push({ id: 'mine', passages, layer: 1, text: 'Odo never sailed.', at: 1 });
+    story.marks.edits.push({ id: 'mine', passages, layer: 1, text: 'Odo never sailed.', at: 1, changedAt: 1 });
     writeFileSync(store, JSON.stringify(backup));
 
     for (const length of [40, 500]) {

@@ -23,7 +23,7 @@ async function summarisedChat(passages = chat) {
 }
 
 describe('rebuilding', () => {
-  it('does what its preview says, spares edits, and can be taken back without losing later ones', async () => {
+  it('does what its preview says, spares edits, and can be taken back, as can that', async () => {
     const { ask, mock, page, story, nodes, edit } = await summarisedChat();
     await edit(0, 'Odo kept his word.');
     await page.settled();
@@ -40,7 +40,9 @@ describe('rebuilding', () => {
     const [backup] = await ask.backups({ story });
     await ask.restore({ story, backup: backup.id });
     const texts = (await nodes()).map(({ text }) => text);
-    expect(texts).toEqual(before.map(({ text }) => text).with(2, 'Marit broke hers.'));
+    expect(texts).toEqual(before.map(({ text }) => text));
+    await ask.restore({ story, backup: (await ask.backups({ story }))[0].id });
+    expect((await nodes())[2].text).toBe('Marit broke hers.');
   });
 
   it('keeps three backups, and few versions beyond what they need', async () => {

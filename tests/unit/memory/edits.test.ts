@@ -88,7 +88,7 @@ describe('the cast', () => {
   it('keeps a note when its character is added a second time', () => {
     const odo = { found: 'Odo', name: 'Odo', aliases: ['the ferryman'], note: 'He is left-handed.' };
     const story = new PlannedStory(chat(4)).act({ type: 'edit-cast', edit: odo });
-    expect(story.act({ type: 'add-to-cast', edit: { ...odo, aliases: [], note: '' } }).marks.cast).toEqual([odo]);
+    expect(story.act({ type: 'add-to-cast', edit: { ...odo, aliases: [], note: '' } }).marks.cast).toMatchObject([odo]);
   });
 });
 

@@ -110,7 +110,7 @@ describe('plot points', () => {
 
   it('follows the timeline where the site cannot place at depth', () => {
     expect(withPoints([1, 1, 2, 5]).compose().memory.stable).toMatch(
-      /\.\n\n\[Turning points\]\npoint 4\npoint 3\npoint 2\npoint 1$/,
+      /\.\n\n\[Turning points\]\npoint 5\npoint 4\npoint 3\npoint 2\npoint 1$/,
     );
   });
 

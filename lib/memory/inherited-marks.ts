@@ -1,0 +1,52 @@
+// What one story takes of another's marks: a fork of its parent's, and a sequel of the story that it continues.
+import type { KeyedPassage } from '../story/passage';
+import { locator, passageFinder } from './locate';
+import { putMarks, removeMarks } from './mark-changes';
+import { type KindedMark, listMarks, type Marks, withMarks } from './marks';
+
+export interface Inherited {
+  marks: Marks;
+  /** How many marks came from the other story. */
+  taken: number;
+}
+
+/**
+ * The marks of a story that belong to its first `branchPoint` passages. One that was reworded after that is taken as it
+ * read then.
+ */
+export function marksForFork(marks: Marks, passages: readonly KeyedPassage[], branchPoint: number): Inherited {
+  const [locate, find] = [locator(passages), passageFinder(passages)];
+  const isBefore = (index: number | undefined) => index !== undefined && index < branchPoint;
+
+  function belongs({ mark }: KindedMark): boolean {
+    if ('passages' in mark) {
+      const place = locate(mark.passages, mark.near);
+      return place !== undefined && place.to <= branchPoint;
+    }
+    const anchors = 'passage' in mark ? [mark] : 'sources' in mark ? mark.sources : [];
+    const places = anchors.map(find).filter((index) => index !== undefined);
+    if (places.length > 0 || 'passage' in mark) return places.length > 0 && places.every(isBefore);
+    return !mark.after || isBefore(find(mark.after) ?? mark.after.index);
+  }
+
+  const earlier = new Map(marks.history.filter(belongs).map((former) => [former.mark.id, former]));
+  const taken = listMarks(marks).flatMap((each) => (belongs(each) ? each : (earlier.get(each.mark.id) ?? [])));
+  return { marks: withMarks({ ...marks, history: [] }, taken), taken: taken.length };
+}
+
+/** Adds the marks of the story `source`. Where both speak of one thing, this story's own word stands. */
+export function bringMarks(here: Marks, theirs: Marks, source: string, now: number): Inherited {
+  const own = new Set(listMarks(here).map(({ mark }) => mark.id));
+  const brought = listMarks(theirs)
+    .filter(({ mark }) => !own.has(mark.id))
+    .map(({ kind, mark }) => ({ kind, mark: { ...mark, broughtFrom: source } }) as KindedMark);
+  const marks = { ...putMarks(here, brought, now), chosen: { ...theirs.chosen, ...here.chosen } };
+  return { marks, taken: brought.length };
+}
+
+/** Undoes `bringMarks`, but for what the writer has changed since. The other story still has it, so no history is kept. */
+export function takeBackMarks(marks: Marks, source: string, now: number): Marks {
+  const ids = listMarks(marks).flatMap(({ mark }) => (mark.broughtFrom === source ? mark.id : []));
+  const left = removeMarks(marks, ids, now);
+  return { ...left, history: left.history.filter(({ mark }) => mark.broughtFrom !== source) };
+}
