@@ -1,8 +1,8 @@
+import browser from 'webextension-polyfill';
 import { InputError } from '../errors';
 import { send } from '../platform/messaging';
 import { failure, remote } from '../platform/rpc';
 import { isOnThisMachine, serverAddress } from './address';
-import { askPermission } from './data-consent';
 import { EngineError } from './engine';
 import type { Picker } from './picker';
 import type { ModelActions, ModelsView } from './view';
@@ -13,13 +13,24 @@ const picker = remote<Picker>(
   { EngineError },
 );
 
+async function askPermission(url: string): Promise<void> {
+  const { protocol, hostname } = new URL(url);
+  const wanted = {
+    origins: [`${protocol}//${hostname}/*`],
+    ...(import.meta.env.FIREFOX && { data_collection: ['websiteContent' as const] }),
+  };
+  if (!(await browser.permissions.request(wanted))) {
+    throw new InputError(`Erstwhile was not allowed to reach ${hostname}. Add the server again, and allow it.`);
+  }
+}
+
 /** The model picker's actions, for the extension's own pages. */
 export const models: ModelActions = {
   findOnHuggingFace: picker.findOnHuggingFace,
   download: picker.download,
   cancel: picker.cancel,
   remove: picker.remove,
-  refreshServer: picker.refreshServer,
+  findServers: picker.findServers,
   removeServer: picker.removeServer,
   benchmark: picker.benchmark,
   // A file is too large for a message, so the page that holds it does the copying.
@@ -29,13 +40,8 @@ export const models: ModelActions = {
   },
   async addServer(server) {
     const url = serverAddress(server.url);
-    // Saving the settings of a server asks again, which shows nothing unless the permission was taken back.
-    if (server.consent !== false || isOnThisMachine(url)) await askPermission(url, { withKey: Boolean(server.key) });
+    if (server.consent && !isOnThisMachine(url)) await askPermission(url);
     return picker.addServer(server);
-  },
-  async findServers() {
-    await askPermission('http://localhost');
-    return picker.findServers();
   },
 };
 

@@ -3,7 +3,7 @@ import { withSpeaker } from '../story/passage';
 import { countTokens } from '../story/tokens';
 import { joinLines } from '../summarize/task';
 
-export function tokensToRead({ task }: Job): number {
+function tokensToRead({ task }: Job): number {
   const passages = task.kind === 'merge' ? [] : task.passages.map(withSpeaker);
   const summaries = task.kind === 'merge' ? task.summaries : task.kind === 'roll' ? [task.previous] : [];
   return [...passages, ...summaries.map(joinLines)].reduce((sum, text) => sum + countTokens(text), 0);

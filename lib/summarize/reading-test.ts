@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { type Completion, type CompletionRequest, type Engine, EngineError } from '../engines/engine';
+import type { CompletionRequest, Engine } from '../engines/engine';
 import { countTokens } from '../story/tokens';
-import { ask, askWithRoom } from './ask';
+import { ask } from './ask';
 import { quote } from './quote';
 import { isRight, type Question, splitAnswers } from './reading-answer';
 import { READING_QUESTIONS } from './reading-questions';
@@ -43,56 +43,34 @@ interface ReadingOptions {
   onProgress?: (asked: number, total: number) => void;
 }
 
-/**
- * Finds out whether a model can tell who did what. It rejects, and so leaves no result, if a request fails or if the
- * result would hang on answers that were empty or cut off.
- */
+/** Finds out whether a model can tell who did what. A failed request rejects, and so leaves no result. */
 export async function runReadingTest(engine: Engine, options: ReadingOptions = {}): Promise<ReadingResult> {
   const calls = callsFor(engine.metered);
   const total = calls.flat().length;
   const mayMiss = total - Math.ceil(total * PASS_MARK);
   const missed: (Question & { answer: string })[] = [];
-  const answerTo = patiently(engine, options.signal);
-  let [asked, unmarked] = [0, 0];
+  let asked = 0;
 
   for (const questions of calls) {
-    const { text, cutOff } = await answerTo(requestFor(questions));
+    const { text } = await ask(engine, requestFor(questions), options.signal);
     const answers = questions.length === 1 ? [text] : splitAnswers(text, questions.length);
     questions.forEach((question, index) => {
       const answer = answers[index] ?? '';
-      if (isRight(answer, question)) return;
-      if (cutOff || !text) unmarked++;
-      else missed.push({ ...question, answer });
+      if (!isRight(answer, question)) missed.push({ ...question, answer });
     });
     asked += questions.length;
     options.onProgress?.(asked, total);
-    if (missed.length > mayMiss || unmarked > mayMiss) break;
+    if (missed.length > mayMiss) break;
   }
 
   const { address, model } = engine;
-  const passed = missed.length + unmarked <= mayMiss;
-  if (!passed && missed.length <= mayMiss) throw new EngineError('unmarked', 'reading.unmarked', { model });
-  const result = { address, model, passed, right: asked - missed.length - unmarked, asked, total };
+  const result = { address, model, passed: missed.length <= mayMiss, right: asked - missed.length, asked, total };
   // Plainly giving the wrong person shows the writer more than rambling does.
   const shown =
     missed.find(({ answer, other, expected }) => answer.includes(other) && !answer.includes(expected)) ?? missed[0];
   if (!shown) return result;
   const { passage, question, expected, answer } = shown;
   return { ...result, mistake: { passage, question, expected, answer: answer.slice(0, 200) } };
-}
-
-/** Asks with more room once a reply has been empty or cut off, since thinking does not always show. */
-function patiently(engine: Engine, signal?: AbortSignal): (request: CompletionRequest) => Promise<Completion> {
-  let needsRoom = false;
-  return async (request) => {
-    if (needsRoom) return askWithRoom(engine, request, signal);
-    const first = await ask(engine, request, signal);
-    if (engine.thinks || (first.text && !first.cutOff)) return first;
-    needsRoom = true;
-    const second = await askWithRoom(engine, request, signal);
-    if (second.text && !first.text) engine.thinks = true;
-    return second;
-  };
 }
 
 /** About how many tokens the whole test uses, read and written. */

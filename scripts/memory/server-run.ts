@@ -5,8 +5,7 @@ import { serverEngine } from '../../lib/engines/server';
 import type { Library } from '../../lib/library/library';
 import type { Settings } from '../../lib/memory/settings';
 import { descendants } from '../../lib/memory/tree';
-import { detailOf } from '../../lib/scheduler/faults';
-import type { FaultRecord } from '../../lib/store/records';
+import type { Fault } from '../../lib/scheduler/model-session';
 import type { OpenStory } from '../../lib/story-state/open-story';
 import { PASS_MARK, type ReadingResult } from '../../lib/summarize/reading-test';
 import type { StoreFile } from './store-file';
@@ -17,8 +16,6 @@ const TRIES: Partial<Record<EngineFault, number>> = {
   'rate-limited': 5,
   'server-error': 3,
   unreachable: 3,
-  'broke-off': 3,
-  swapped: 3,
   'too-long': 3,
 };
 const LONGEST_WAIT_MS = 60_000;
@@ -42,7 +39,7 @@ export async function connect(
     return { id: serverModelId(server.url, engine.model), engine };
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
-    say(`${adviceOn(error.fault, error.message)} ${DRAFTS_STAND}`);
+    say(`${adviceOn({ fault: error.fault, detail: error.message })} ${DRAFTS_STAND}`);
     return undefined;
   }
 }
@@ -61,11 +58,9 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
 
   let saved = { summaries: story.input.summaries, reading: session.reading };
   let reportAt = 0;
-  let told: FaultRecord | undefined;
+  let told: Fault | undefined;
   let changed = () => {};
   library.onChange(() => changed());
-  // Running the command is the writer's agreement to all the work that it takes.
-  await scheduler.agree(story, Infinity);
   session.request({ again: false });
   scheduler.pause(false);
 
@@ -74,13 +69,13 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
     if (story.input.summaries !== saved.summaries || reading !== saved.reading) {
       saved = { summaries: story.input.summaries, reading };
       // No call starts meanwhile, so a crash loses only the jobs that were running.
-      scheduler.rest(true, { forSend: false });
+      scheduler.rest(true);
       await storeFile?.saveIfDue();
       scheduler.rest(false);
     }
     if (fault && fault !== told) {
       const isLast = fault.tries >= (TRIES[fault.fault] ?? 1) || fault.retryAt - Date.now() > LONGEST_WAIT_MS;
-      say(`${adviceOn(fault.fault, detailOf(fault))} ${isLast ? DRAFTS_STAND : 'Trying again.'}`);
+      say(`${adviceOn(fault)} ${isLast ? DRAFTS_STAND : 'Trying again.'}`);
       if (isLast) return;
       told = fault;
     }
@@ -119,7 +114,7 @@ function progressLine({ scheduler }: Library, story: OpenStory): string {
   return `Summarised ${done} of ${total}${seconds ? `, about ${seconds} s left` : ''}`;
 }
 
-function adviceOn(fault: EngineFault, detail: string): string {
+function adviceOn({ fault, detail }: Pick<Fault, 'fault' | 'detail'>): string {
   return fault === 'unauthorised' ? `${detail} The key is read from ERSTWHILE_API_KEY.` : detail;
 }
 
