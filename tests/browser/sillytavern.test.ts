@@ -230,7 +230,7 @@ describe('the summariser', () => {
     await expect.poll(async () => (await view()).status.code).toBe('up-to-date');
     await st.send(QUESTION);
     const { items } = await probe.ask('receipt', { story: story.id });
-    expect(items.find(({ part }) => part === 'timeline').kind).toBe('model');
+    expect(items.find(({ section }) => section === 'timeline').kind).toBe('model');
     expect(await settings()).toBe(before);
   });
 });

@@ -23,13 +23,13 @@ export async function requestMadeBy(model, action: () => Promise<unknown>, lande
 export async function expectNoGap(probe: Probe, url: string, passages: string[], prompt: string) {
   const { id } = (await probe.tab(url)).story;
   const { items } = await probe.ask('receipt', { story: id });
-  const timeline = items.filter(({ part }) => part === 'timeline');
+  const timeline = items.filter(({ section }) => section === 'timeline');
   const verbatim = items.reduce((text, item) => text.replace(item.text, ''), prompt);
   const oldestSent = passages.findLastIndex((text) => !verbatim.includes(text)) + 1;
-  expect(timeline[0].source.from).toBe(0);
+  expect(timeline[0].sources[0]).toBe(0);
   expect(oldestSent, 'the site has left out the start').toBeGreaterThan(0);
   expect(oldestSent, 'the site still sends the end').toBeLessThan(passages.length - 1);
-  expect(timeline.at(-1).source.to).toBeGreaterThanOrEqual(oldestSent);
+  expect(timeline.at(-1).sources[1]).toBeGreaterThanOrEqual(oldestSent);
   return oldestSent;
 }
 
