@@ -27,6 +27,21 @@ function cutPassage(passage: NumberedPassage, most: number): NumberedPassage[] {
   return group(sentences, most / 2, (sentence) => sentence).map((run) => ({ ...passage, text: run.join(' ') }));
 }
 
+/** Consecutive groups of about equal size, as few as keeps each within about `most`. */
+export function evenGroups<T>(items: readonly T[], most: number, sizeOfItem: (item: T) => number): T[][] {
+  const sizes = items.map(sizeOfItem);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const even = total / Math.ceil(total / most);
+  const groups: T[][] = [];
+  let before = 0;
+  items.forEach((item, at) => {
+    if (groups.length === 0 || before >= groups.length * even) groups.push([]);
+    groups.at(-1)?.push(item);
+    before += sizes[at] ?? 0;
+  });
+  return groups;
+}
+
 function group<T>(items: readonly T[], most: number, text: (item: T) => string): T[][] {
   const groups: T[][] = [];
   let left = 0;

@@ -1,7 +1,7 @@
 /** The model puts this before the sentence that tells a turning point. */
 export const STAR = '★';
 
-export type Tag = 'story' | 'summary';
+export type Tag = 'story' | 'summary' | 'facts';
 
 /** One line of story text, with lookalikes in place of all that a chat template, a site or we could take for markup. */
 export function defuse(text: string): string {

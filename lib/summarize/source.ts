@@ -1,3 +1,4 @@
+import { toldText } from '../story/markup';
 import { type Passage, withSpeaker } from '../story/passage';
 import { countTokens } from '../story/tokens';
 import { joinLines, type Line } from './task';
@@ -10,6 +11,14 @@ export interface NumberedPassage extends Passage {
 export interface Source {
   summaries: readonly (readonly Line[])[];
   passages: readonly NumberedPassage[];
+}
+
+/** Story text alone. `offset` is the number of its first passage. */
+export function storySource(passages: readonly Passage[], offset = 0): Source {
+  return {
+    summaries: [],
+    passages: passages.map((passage, index) => ({ ...passage, text: toldText(passage), passage: offset + index })),
+  };
 }
 
 /** Each sentence of the summaries and each passage, with the passage number that it would lend to a new sentence. */

@@ -1,4 +1,4 @@
-import type { Passage } from '../story/passage';
+import type { Fact, SpanFact } from './fact';
 
 /** One sentence of a summary, with the passage that best supports it, counted from the start of what it covers. */
 export interface Line {
@@ -6,16 +6,35 @@ export interface Line {
   passage: number;
 }
 
-/** One summary to write, in about `tokens` tokens. */
-export type Task =
-  | { kind: 'span'; passages: readonly Passage[]; tokens: number }
-  /** `prompt` is the writer's own, for a range condensed by hand. */
-  | { kind: 'merge'; summaries: readonly (readonly Line[])[]; tokens: number; prompt?: string }
-  /** `passages[0]` is passage number `offset` of what the new summary covers; `previous` covers all before it. */
-  | { kind: 'roll'; previous: readonly Line[]; passages: readonly Passage[]; offset: number; tokens: number };
+/** One change that a fold makes to the ledger. It names span facts by id, and stands or falls with them alone. */
+export interface Change {
+  /** Those in the lines that it takes away. The last is the latest. */
+  facts: string[];
+  /** Those in the line that replaced them; for a join, in any other line that it took words from. */
+  by: string[];
+  /** What replaced them is the earlier line, which says the same. */
+  isRepeat?: boolean;
+  /** The line that a join puts in their place. */
+  line?: Fact;
+}
 
-/** What the model wrote and the checks let through, or why nothing was kept. */
-export type Outcome = { lines: Line[]; turningPoint?: Line } | { rejected: string };
+/** One clipped phrase of a digest, with the ids of the ledger lines that best support it. */
+export interface Phrase extends Pick<Fact, 'subject' | 'statement'> {
+  lines: string[];
+}
+
+/** What the model wrote and the checks let through. Each kind of job fills its own part. */
+export interface Written {
+  lines: Line[];
+  /** One of `lines`. */
+  turningPoint?: Line;
+  /** Absent if they were not asked for. */
+  facts?: SpanFact[];
+  changes?: Change[];
+  phrases?: Phrase[];
+}
+
+export type Outcome = Written | { rejected: string };
 
 export function joinLines(lines: readonly Line[]): string {
   return lines.map((line) => line.text).join(' ');

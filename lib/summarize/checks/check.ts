@@ -1,7 +1,7 @@
 import type { Completion } from '../../engines/engine';
 import { differ, languageOf } from '../language';
 import type { Rejection } from '../rejection';
-import type { Line } from '../task';
+import type { Written } from '../task';
 import { plainWords, UNSPACED, wording } from '../words';
 import type { Evidence } from './evidence';
 import { goesOn, isLoop, isRefusal, isSpoken } from './form';
@@ -9,13 +9,7 @@ import { hasNewName } from './names';
 import { newNumberTest } from './numbers';
 import { type Sentence, tidy } from './tidy';
 
-export interface Checked {
-  lines: Line[];
-  /** One of `lines`. */
-  turningPoint?: Line;
-}
-
-export type Verdict = Checked | { rejected: Rejection };
+export type Verdict = Written | { rejected: Rejection };
 
 interface Asked {
   /** Our own words to the model, which it may say back. */

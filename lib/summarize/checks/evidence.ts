@@ -4,6 +4,7 @@ import type { Line } from '../task';
 import { plainWords, wording } from '../words';
 
 const LABELLED = /^([^:\n]{1,40}): (.*)/su;
+const MOST_SUPPORTING = 3;
 
 /** What a summary may draw on, ready for looking things up. */
 export class Evidence {
@@ -79,13 +80,28 @@ export class Evidence {
 
   /** The passage that shares the most with a sentence, rare terms counting most. It supports; it does not prove. */
   bestPassage(sentence: string): number {
+    return (this.bestPiece(new Set(termsOf(sentence))) ?? this.pieces[0])?.passage ?? 0;
+  }
+
+  /** The best passage for a fact, then any that supplies two or more of the terms that those before it lack. */
+  supporting(fact: string): number[] {
+    const lacking = new Set(termsOf(fact));
+    const found = new Set([this.bestPassage(fact)]);
+    for (let piece = this.bestPiece(lacking); piece && found.size < MOST_SUPPORTING; piece = this.bestPiece(lacking)) {
+      if (termsOf(piece.text).filter((term) => lacking.delete(term)).length < 2) break;
+      found.add(piece.passage);
+    }
+    return [...found];
+  }
+
+  private bestPiece(terms: ReadonlySet<string>): Line | undefined {
     const scores = new Map<Line, number>();
-    for (const term of new Set(termsOf(sentence))) {
+    for (const term of terms) {
       const holders = this.holders.get(term) ?? [];
       const worth = Math.log(1 + this.pieces.length / holders.length);
       for (const piece of holders) scores.set(piece, (scores.get(piece) ?? 0) + worth);
     }
     const [best] = [...scores].sort(([a, x], [b, y]) => y - x || a.text.length - b.text.length);
-    return (best?.[0] ?? this.pieces[0])?.passage ?? 0;
+    return best?.[0];
   }
 }
