@@ -1,13 +1,24 @@
 import * as v from 'valibot';
+import { FACT_KINDS } from '../summarize/fact';
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const line = v.object({ text: v.string(), passage: count });
+const ids = v.array(v.string());
+const stated = { subject: v.string(), statement: v.string() };
+const fact = { ...stated, kind: v.optional(v.picklist(FACT_KINDS)) };
+const change = v.object({ facts: ids, by: ids, isRepeat: v.optional(v.boolean()), line: v.optional(v.object(fact)) });
 
 const versionSchema = v.object({
   /** When it was written, in milliseconds. It also tells the versions of one summary apart. */
   at: v.number(),
   lines: v.array(line),
   turningPoint: v.optional(line),
+  /** A span's facts. Absent if they were not asked for. */
+  facts: v.optional(v.array(v.object({ ...fact, passages: v.array(count) }))),
+  /** A fold's changes to the ledger. */
+  changes: v.optional(v.array(change)),
+  /** A digest's phrases. */
+  phrases: v.optional(v.array(v.object({ ...stated, lines: ids }))),
   model: v.string(),
   /** A fingerprint of the model, prompts and narration that it was written with. */
   style: v.string(),
@@ -16,10 +27,11 @@ const versionSchema = v.object({
 /** What a model wrote for one key. It is shared by the stories of one origin. */
 export const summarySchema = v.object({
   key: v.string(),
+  /** For a fold, its round. */
   layer: count,
   /** The rule that cut or grouped it. Only the same rule goes looking for it again. */
   rule: v.string(),
-  /** The hashes of its passages at layer 1, and the keys of its children above that. */
+  /** The hashes of its passages for a span, the keys of its children for a merge, and fact ids for a fold or a digest. */
   parts: v.array(v.string()),
   /** Oldest first. Empty while every try has failed. */
   versions: v.array(versionSchema),

@@ -1,6 +1,7 @@
 import type { KeyedPassage } from '../story/passage';
 import type { SpanSize } from '../summarize/portion';
-import type { Line, Task } from '../summarize/task';
+import type { Task } from '../summarize/summarize';
+import type { Line } from '../summarize/task';
 import type { Capacity } from './capacity';
 import type { Marks } from './marks';
 import type { Settings } from './settings';

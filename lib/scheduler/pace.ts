@@ -1,13 +1,5 @@
 import type { Job } from '../memory/tree';
-import { withSpeaker } from '../story/passage';
-import { countTokens } from '../story/tokens';
-import { joinLines } from '../summarize/task';
-
-function tokensToRead({ task }: Job): number {
-  const passages = task.kind === 'merge' ? [] : task.passages.map(withSpeaker);
-  const summaries = task.kind === 'merge' ? task.summaries : task.kind === 'roll' ? [task.previous] : [];
-  return [...passages, ...summaries.map(joinLines)].reduce((sum, text) => sum + countTokens(text), 0);
-}
+import { tokensToRead } from '../summarize/summarize';
 
 /** How one story's run of work is going. */
 export class Pace {
@@ -17,7 +9,7 @@ export class Pace {
 
   /** `abreast` is how many jobs shared the engine with it, itself included. */
   finished(job: Job, ms: number, abreast: number): void {
-    this.tokensRead += tokensToRead(job);
+    this.tokensRead += tokensToRead(job.task);
     const seconds = ms / 1000 / abreast;
     // Recent jobs count for more: the first one also waited for the model to load.
     this.#secondsPerJob = 0.75 * (this.#secondsPerJob ?? seconds) + 0.25 * seconds;

@@ -12,7 +12,7 @@ import { plainWords, wording } from './words';
 /** What the model is asked to do. The writer may replace these; length, language and narration are added to either. */
 export const DEFAULT_PROMPTS = {
   spanPrompt:
-    'Summarise the story text above in plain sentences, keeping what will matter later: who the people are, what changed and why, any promise or plan. Reuse its words; add nothing.',
+    'Summarise the story text above in plain sentences, keeping what lasts: who the people are, what changed and why, any promise or plan. Reuse its words; add nothing.',
   mergePrompt:
     'Condense the summaries above into one, in order and in plain sentences: who the people are, the main events, and plans still open. Keep who did what; add nothing.',
   rollingPrompt:

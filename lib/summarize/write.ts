@@ -4,19 +4,13 @@ import { ask } from './ask';
 import { check, type Verdict } from './checks/check';
 import { Evidence } from './checks/evidence';
 import { pickAgain, thin } from './draft';
+import type { SummarizeOptions } from './jobs/kind';
 import { cutIntoParts } from './parts';
 import { portionFor, replyRoom, textRoom } from './portion';
-import {
-  type Brief,
-  castFor,
-  instructionFor,
-  promptFor,
-  promptText,
-} from './prompts';
+import { type Brief, castFor, instructionFor, promptFor, promptText } from './prompts';
 import { isBlank, piecesOf, type Source, sizeOf } from './source';
 import { checkFacts, factsRequest, factsTokens, splitReply } from './span-facts';
 import { joinLines, type Written } from './task';
-import type { SummarizeOptions } from './jobs/kind';
 
 interface Order {
   tokens: number;

@@ -44,7 +44,8 @@ export const digest: JobKind<DigestTask> = {
     for (const part of parts) {
       const shown = lines.filter((line) => part.has(line));
       const task = { lines: shown, tokens: (tokens * sizeOf(shown)) / size, isWhole: isWhole && parts.length === 1 };
-      const written = (await attempt(task, options)) ?? (await attempt(task, options, ' Use the exact form asked for.'));
+      const written =
+        (await attempt(task, options)) ?? (await attempt(task, options, ' Use the exact form asked for.'));
       if (!written) return { rejected: 'unrelated' };
       phrases.push(...written);
     }
@@ -65,7 +66,8 @@ function promptFor({ lines, tokens, isWhole }: Omit<DigestTask, 'kind'>): string
   const rules = [
     'The facts above are from one story, oldest first; where two disagree, the later holds.',
     `Pack them into a digest of how things stand now, of about ${length} ${script === 'Han' ? 'characters' : 'words'} in ${name ?? 'their own language'}, for a writer who will continue the story knowing nothing else.`,
-    isWhole && `Open with one line, "${STORY_SUBJECT}:", of two or three short sentences on the main turns of the plot.`,
+    isWhole &&
+      `Open with one line, "${STORY_SUBJECT}:", of two or three short sentences on the main turns of the plot.`,
     'Give one line for each person, place or thing, as "Name: phrase; phrase; phrase", in clipped phrases that are each clear alone, packing in as many facts as fit and saying each once.',
     "In each line put first what has changed and what is so now, deaths, the writer's rules, open promises and plans, secrets and who knows them; then small lasting details, with their exact names and numbers.",
     'Add nothing. Give only the digest.',
