@@ -1,7 +1,7 @@
 import type { CastEdit } from '../memory/marks';
 import { referenceOf } from '../story/actors';
 import type { Passage } from '../story/passage';
-import { quote, type Statement, speakerOf, statementsOf } from '../story/statements';
+import { quote, type Statement, statementsOf } from '../story/statements';
 import { termsIn } from '../story/terms';
 import { SLIGHT, WEIGHTY } from '../story/word-kinds';
 import type { Line } from '../summarize/task';
@@ -115,8 +115,7 @@ function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line |
       for (const statement of statementsOf(passage).toReversed()) {
         const isAbout = names.some((name) => statement.text.includes(name));
         const isOwn =
-          names.includes(speakerOf(passage)) &&
-          !statement.cue &&
+          names.includes(statement.speaker) &&
           ((statement.start === 0 && referenceOf(statement) === 'leans') || /\b(?:I|my)\b/i.test(statement.text));
         if (statement.marker || !(isAbout || isOwn)) continue;
         const rank = rankOf(statement, isAbout);

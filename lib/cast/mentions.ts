@@ -1,7 +1,6 @@
 /** The names in a stretch of story, with the signs that each is a person's. */
 
 import { isSubject } from '../story/actors';
-import { toldText } from '../story/markup';
 import type { Passage } from '../story/passage';
 import { SAYS } from '../story/speech';
 import { speakerOf } from '../story/statements';
@@ -41,7 +40,7 @@ const NOT_A_NAME = /^(?:\w+day|January|February|July|September|October|November|
 
 export function tallyPassage(passage: Passage): Tallies {
   const tallies = new Map<string, Tally>();
-  const text = toldText(passage);
+  const { text } = passage;
   const speaker = speakerOf(passage);
   if (speaker) addTally(tallies, speaker, { mentions: 1, certain: 0, asPerson: 0, asPlace: 0, speaks: 1 });
   for (const { 0: match, index } of text.matchAll(NAME)) {

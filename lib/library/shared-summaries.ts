@@ -3,6 +3,7 @@ import { descendants, type Plan } from '../memory/tree';
 import { findByContent } from '../store/summaries';
 import { tidy } from '../store/tidy';
 import { hash } from '../story/hash';
+import { keyOf } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
 
@@ -33,7 +34,7 @@ export async function tidyUp(library: Library, story: OpenStory, now = Date.now(
   if (!settings.enabled || summaries.size === 0) return;
   const inUse = keysIn(story.plan);
   const rules = new Set([...inUse].map((key) => summaries.get(key)?.rule));
-  const present = new Set(passages.map((passage) => passage.hash));
+  const present = new Set(passages.map(keyOf));
   for (const summary of [...summaries.values()].sort((a, b) => a.layer - b.layer)) {
     const isWhole = summary.parts.every((part) => present.has(part) || inUse.has(part));
     if (isWhole && (!rules.has(summary.rule) || isSpan(summary))) inUse.add(summary.key);

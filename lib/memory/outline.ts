@@ -1,5 +1,5 @@
 import { findChapters } from '../story/chapters';
-import { type KeyedPassage, turnStarts } from '../story/passage';
+import { type KeyedPassage, keyOf, turnStarts } from '../story/passage';
 import { countBelow } from '../story/sorted';
 import type { Settings } from './settings';
 import type { Stretch } from './tree';
@@ -20,7 +20,7 @@ function measure(passages: readonly KeyedPassage[]): Measures {
   passages.forEach(({ tokens }, index) => {
     sums[index + 1] = (sums[index] ?? 0) + tokens;
   });
-  return { hashes: passages.map(({ hash }) => hash), turns: turnStarts(passages), sums, chapters: new Map() };
+  return { hashes: passages.map(keyOf), turns: turnStarts(passages), sums, chapters: new Map() };
 }
 
 /** Where a story's turns and chapters begin, and how long any stretch of it is. */

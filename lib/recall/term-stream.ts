@@ -2,7 +2,7 @@
  * A story as one run of numbered terms. There is no inverted index to keep in step with edits: reading the whole run
  * takes a millisecond or two for a million words, and counts terms in exactly the part that may be recalled.
  */
-import type { KeyedPassage } from '../story/passage';
+import { type KeyedPassage, keyOf } from '../story/passage';
 import { type Statement, statementsOf } from '../story/statements';
 import { termsIn, termsOf } from '../story/terms';
 import type { Line } from '../summarize/task';
@@ -55,9 +55,9 @@ export class TermStream {
     let tail = 0;
     while (head + tail < most && passages[passages.length - 1 - tail] === old[old.length - 1 - tail]) tail++;
 
-    const known = new Map(this.#entries.slice(head, old.length - tail).map((entry) => [entry.passage.hash, entry]));
+    const known = new Map(this.#entries.slice(head, old.length - tail).map((entry) => [keyOf(entry.passage), entry]));
     const changed = passages.slice(head, passages.length - tail);
-    const entries = changed.map((passage) => known.get(passage.hash) ?? this.#read(passage));
+    const entries = changed.map((passage) => known.get(keyOf(passage)) ?? this.#read(passage));
     this.#replace(head, old.length - tail, entries);
     this.#passages = [...passages];
   }

@@ -1,5 +1,5 @@
 import type { Summary } from '../memory/summary';
-import type { KeyedPassage } from '../story/passage';
+import { type KeyedPassage, keyOf } from '../story/passage';
 import { FILE_ORIGIN, type SummaryRecord } from './records';
 import type { Store } from './store';
 
@@ -77,7 +77,7 @@ export async function findByContent(
   passages: readonly KeyedPassage[],
   own: Iterable<string>,
 ): Promise<SummaryRecord[]> {
-  const present = new Set([...passages.map(({ hash }) => hash), ...own]);
+  const present = new Set([...passages.map(keyOf), ...own]);
   const found: SummaryRecord[] = [];
   for (const where of await originsOpenTo(store, origin)) {
     const entries = await indexOf(store, where);

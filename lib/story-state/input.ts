@@ -1,6 +1,7 @@
 import { modelName } from '../engines/model-id';
 import { resolveSettings, type Settings } from '../memory/settings';
 import type { PlanInput } from '../memory/tree';
+import { cleanPassages } from '../story/cleaning';
 import { styleOf } from '../summarize/prompts';
 import type { StoryState } from './state';
 
@@ -10,7 +11,8 @@ export function settingsOf({ settings, defaults }: Pick<StoryState, 'settings' |
 
 /** What the pure core is told of a story. */
 export function inputOf(state: StoryState): PlanInput {
-  const { passages, trimmed, marks, capacity, summaries, defaults } = state;
+  const passages = cleanPassages(state.passages);
+  const { trimmed, marks, capacity, summaries, defaults } = state;
   const settings = settingsOf(state);
   const style = styleOf(modelName(settings.model), settings);
   return { passages, trimmed, marks, capacity, summaries, settings, style, span: defaults.spans[settings.model] };

@@ -7,6 +7,17 @@ export interface Passage {
   readonly speaker?: string;
   /** Who wrote it, in a chat or a game. Prose leaves it out, and each paragraph is then a turn. */
   readonly by?: 'writer' | 'model';
+  /** What the site takes out of the text before it sends it. Each is made in the text that the one before left. */
+  readonly cuts?: readonly Cut[];
+  /** Only after cleaning: what is no event, but may hold a fact. The summariser alone reads these. */
+  readonly asides?: readonly Aside[];
+}
+
+export type Cut = readonly [start: number, end: number, replacement: string];
+
+export interface Aside {
+  readonly kind: 'out-of-character' | 'time';
+  readonly text: string;
 }
 
 export interface Story {
@@ -18,7 +29,12 @@ export interface Story {
 export interface KeyedPassage extends Passage {
   readonly hash: string;
   readonly tokens: number;
+  /** Only where cleaning has changed what memory reads. `hash` and `tokens` stay those of the site's own text. */
+  readonly key?: string;
 }
+
+/** For whatever is made from a passage's words. Marks and a story's identity hold on to its `hash`. */
+export const keyOf = ({ key, hash }: KeyedPassage): string => key ?? hash;
 
 export function keyPassage(passage: Passage): KeyedPassage {
   return { ...passage, hash: hash(passage.speaker ?? '', passage.text), tokens: countTokens(withSpeaker(passage)) };

@@ -2,21 +2,21 @@
  * Drafts and recall quote a story in pieces. A statement is the smallest piece that can stand alone: a sentence, or
  * one side of a semicolon. Lifted out, it would lose its speaker and half of its quotation marks, so it records them.
  */
-import { referenceOf, type Worded } from './actors';
+import type { Worded } from './actors';
 import { endsSentence, looksLikeTitle, readHeading } from './markers';
-import { toldText } from './markup';
 import type { Passage } from './passage';
 import { sentenceRanges } from './sentences';
-import { closerOf, findTag, markAfter, markBefore, NAME, soleVoice } from './speech';
+import { closerOf, markAfter, markBefore, NAME, soleVoice } from './speech';
 import { wordsOf } from './terms';
+import { findVoices, type Part, type Voices } from './voices';
 
 export interface Statement extends Worded {
-  /** Where it stands in its passage's told text. */
+  /** Where it stands in its passage's text. */
   readonly start: number;
   /** The quotation mark, asterisk or bracket that is open where it starts, and where it ends. */
   readonly opened: string;
   readonly unclosed: string;
-  /** Who says it, if the passage tells. */
+  /** Who says it, if the passage tells. In a chat that is the author, unless they are voicing someone else. */
   readonly speaker: string;
   /** In a chat, one writer may voice many. This counts back to the narration that hands a speech to someone else. */
   readonly cue: number;
@@ -35,38 +35,50 @@ const LONG = 140;
 const LIMIT = 600;
 const SHORTEST_PART = 40;
 
-const read = new WeakMap<Passage, readonly Statement[]>();
+/** A name in front of a line within a message, as in a script. */
+const SCRIPT_LABEL = new RegExp(`^[*_[]{0,2}(${NAME})(?: \\([^()]{1,40}\\))?[*_\\]]{0,2}:(?:\\*\\*|__)? (?=\\S)`, 'u');
+const NO_NAME =
+  /^(?:Note|Update|Edit|Question|Answer|Warning|Reminder|Plan|Rule|Tip|Also|First|Second|Step|To|From|Subject|Date|P\.?S)\b/;
+
+type Reading = Omit<Voices, 'voices'> & { statements: readonly Statement[] };
+
+const read = new WeakMap<Passage, Reading>();
+
+function readingOf(passage: Passage): Reading {
+  const reading = read.get(passage) ?? findStatements(passage);
+  read.set(passage, reading);
+  return reading;
+}
 
 /** The statements of a passage, in order. Asking again for the same object is free. */
 export function statementsOf(passage: Passage): readonly Statement[] {
-  let statements = read.get(passage);
-  if (!statements) {
-    statements = findStatements(passage);
-    read.set(passage, statements);
-  }
-  return statements;
+  return readingOf(passage).statements;
+}
+
+/** How a message's author tells it: speaking alone, or voicing others too, in the first person or the third. */
+export function tellingOf(passage: Passage): 'alone' | 'first-person' | 'narrator' {
+  const { hasOthers, isFirstPerson } = readingOf(passage);
+  if (!hasOthers) return 'alone';
+  return isFirstPerson ? 'first-person' : 'narrator';
 }
 
 /** Who a passage is from: its speaker, or the name in front of a line of pasted chat. */
 export function speakerOf(passage: Passage): string {
-  return passage.speaker || (LABEL.exec(toldText(passage))?.[1] ?? '');
+  return passage.speaker || (LABEL.exec(passage.text)?.[1] ?? '');
 }
 
 /** Neighbouring statements of one passage as text that stands alone: marks paired, and the speaker in front. */
 export function quote(passage: Passage, first: Statement, last: Statement = first): string {
-  let body = toldText(passage)
-    .slice(first.start, last.start + last.text.length)
-    .replace(/\s{2,}|\n/g, ' ');
-  if (toldText(passage).startsWith('; ', first.start - 2))
-    body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
+  let body = passage.text.slice(first.start, last.start + last.text.length).replace(/\s{2,}|\n/g, ' ');
+  if (passage.text.startsWith('; ', first.start - 2)) body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
   if (/[,;]/.test(body.slice(-2))) body = body.replace(/,$/, '…').replace(/\s?[,;](["'”’]?)$/, '.$1');
-  const isNamed = !first.speaker || (!speakerOf(passage) && namesSpeaker(body, first.speaker));
+  const isNamed = !first.speaker || (first.speaker !== speakerOf(passage) && namesSpeaker(body, first.speaker));
   return (isNamed ? '' : `${label(passage, first)}: `) + first.opened + body + closerOf(last.unclosed);
 }
 
 /** Whether two statements can be quoted as one: nothing but a space lies between them, and the voice is the same. */
 export function areNeighbours(passage: Passage, first: Statement, second: Statement): boolean {
-  const gap = toldText(passage).slice(first.start + first.text.length, second.start);
+  const gap = passage.text.slice(first.start + first.text.length, second.start);
   return first.speaker === second.speaker && first.unclosed === second.opened && gap.trim() === '';
 }
 
@@ -86,41 +98,39 @@ function namesSpeaker(text: string, speaker: string): boolean {
 }
 
 function label(passage: Passage, { speaker }: Statement): string {
-  return passage.speaker || speaker.replace(/^the /, 'The ');
+  return speaker === passage.speaker ? speaker : speaker.replace(/^the /, 'The ');
 }
 
-function findStatements(passage: Passage): Statement[] {
+function findStatements(passage: Passage): Reading {
   const from = speakerOf(passage);
-  const statements: Statement[] = [];
+  const found: (Statement & Part)[] = [];
   let open = '';
-  let cued = -1;
-  let lineStart = from && toldText(passage).startsWith(`${from}: `) ? from.length + 2 : 0;
-  for (const line of toldText(passage).slice(lineStart).split(LINE_BREAK)) {
+  let lineStart = from && passage.text.startsWith(`${from}: `) ? from.length + 2 : 0;
+  for (const [number, whole] of passage.text.slice(lineStart).split(LINE_BREAK).entries()) {
+    const [prefix = '', label = ''] = (from && scriptLabel(whole)) || [];
+    const line = whole.slice(prefix.length);
     const marker = isMarkerLine(line.trim(), Boolean(from || passage.by));
     const voice = from || line.length > 4 * LIMIT ? '' : soleVoice(line);
-    for (const [start, end] of sentenceRanges(line).flatMap((range) => parts(line, ...range))) {
-      const text = line.slice(start, end);
+    for (const [at, end] of sentenceRanges(line).flatMap((range) => parts(line, ...range))) {
+      const text = line.slice(at, end);
       const opened = open || markBefore(text);
       const spoken = opened ? !'*('.includes(opened) : /^["'“‘«「]/.test(text);
       open = markAfter(text, opened);
-      const speaker = from || (spoken ? voice : '');
-      const words = wordsOf(text);
-      if (from && !spoken) cued = isAboutAnother({ text, words, spoken }, from, cued >= 0) ? statements.length : -1;
-      const cue = spoken && cued >= 0 && !findTag(text)?.name ? statements.length - cued : 0;
-      statements.push({ text, words, spoken, start: lineStart + start, opened, unclosed: open, speaker, cue, marker });
+      const [start, words, speaker] = [lineStart + prefix.length + at, wordsOf(text), spoken ? voice : ''];
+      found.push({ text, words, spoken, start, opened, unclosed: open, speaker, cue: 0, marker, line: number, label });
     }
     // A speech that goes on opens its quotation mark again, but an action does not.
     if (open !== '*') open = '';
-    lineStart += line.length + 1;
+    lineStart += whole.length + 1;
   }
-  return statements;
+  if (!from) return { statements: found, hasOthers: false, isFirstPerson: false };
+  const { voices, ...telling } = findVoices(found, from, passage.by === 'writer');
+  return { ...telling, statements: found.map((statement, at) => Object.assign(statement, voices[at])) };
 }
 
-/** A "he" or an "it" leaves the scene with whoever had it. */
-function isAboutAnother(narration: Worded, speaker: string, wasAnother: boolean): boolean {
-  const opening = narration.text.slice(0, speaker.length + 20);
-  if (/^\W*(?:I|my)\b/i.test(opening) || opening.includes(speaker.split(' ')[0] ?? '')) return false;
-  return referenceOf(narration) === 'names' || wasAnother;
+function scriptLabel(line: string): RegExpExecArray | undefined {
+  const match = SCRIPT_LABEL.exec(line);
+  return match && !NO_NAME.test(match[1] ?? '') ? match : undefined;
 }
 
 function isMarkerLine(line: string, inChat: boolean): boolean {

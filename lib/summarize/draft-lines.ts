@@ -86,10 +86,10 @@ export function linesOf(picked: readonly Source[]): Line[] {
     const last = previous?.passage === passage ? lines.at(-1) : undefined;
     const follows = previous && last && areNeighbours(from, previous.statement, statement);
     const joined = first && follows ? quote(from, first.statement, statement) : undefined;
-    // A speech stays on the line of its cue. Behind the writer's name alone, it would read as theirs.
+    // A speech stays on the line of its cue, unless the author's name is in front of that.
     if (last && joined && (cue || countTokens(joined) <= LINE_TOKENS)) last.text = joined;
-    else if (last && cue) {
-      last.text += line.slice(statement.speaker.length + 1);
+    else if (previous && last && cue && !previous.statement.speaker) {
+      last.text += ` ${line}`;
       first = undefined;
     } else {
       lines.push({ text: line, passage });

@@ -64,9 +64,9 @@ export function pickAgain(lines: readonly Line[], tokens: number): Line[] {
 export function thin(passages: readonly Passage[], share: number): Passage[] {
   const tokens = passages.reduce((sum, { text }) => sum + countTokens(text), 0);
   const texts = passages.map((): string[] => []);
-  const unlabelled = passages.map(({ speaker }) => (speaker ? `${speaker}: `.length : 0));
   for (const { text, passage } of draftSpan(passages, Math.ceil(tokens * share))) {
-    texts[passage]?.push(text.slice(unlabelled[passage]));
+    const label = `${passages[passage]?.speaker}: `;
+    texts[passage]?.push(text.startsWith(label) ? text.slice(label.length) : text);
   }
   return passages.map((passage, index) => ({ ...passage, text: texts[index]?.join(' ') ?? '' }));
 }

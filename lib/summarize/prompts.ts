@@ -1,10 +1,9 @@
 import { hash } from '../story/hash';
-import { withSpeaker } from '../story/passage';
 import { countTokens } from '../story/tokens';
 import { type Language, languageOf } from './language';
 import { defuse, quote, STAR } from './quote';
 import type { Rejection } from './rejection';
-import { type Source, textOf } from './source';
+import { readingNotes, type Source, storyLines, textOf } from './source';
 import { factsRequest } from './span-facts';
 import { joinLines, type Line } from './task';
 import { plainWords, wording } from './words';
@@ -135,8 +134,9 @@ function framed(
 ): string {
   return [
     source.summaries.length > 0 && quote('summary', source.summaries.map(joinLines)),
-    source.passages.length > 0 && quote('story', source.passages.map(withSpeaker)),
+    source.passages.length > 0 && quote('story', storyLines(source)),
     editing && quote('summary', [joinLines(editing)]),
+    readingNotes(source),
     names.length > 0 && castLine(names),
     rules.filter(Boolean).join(' '),
   ]

@@ -114,5 +114,5 @@ function thinned(source: Source, tokens: number, wanted: number): Source {
   if (share >= 1) return source;
   const kept = thin(source.passages, share);
   const passages = source.passages.map((passage, index) => ({ ...passage, text: kept[index]?.text ?? '' }));
-  return { ...source, passages: passages.filter(({ text }) => text) };
+  return { ...source, passages: passages.filter(({ text, asides }) => text || asides) };
 }

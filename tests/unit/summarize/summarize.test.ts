@@ -96,8 +96,8 @@ describe('when things go wrong', () => {
 
 describe('the prompt', () => {
   it('names the speakers, and ends with the instruction', async () => {
-    const prompt = await promptWith({}, [{ speaker: 'Mara', text: 'Row.\nOdo: I confess.' }, HARBOUR[3]]);
-    expect(prompt).toContain(`<story>\nMara: Row. Odo: I confess.\n${HARBOUR[3]}\n</story>\nSummarise`);
+    const prompt = await promptWith({}, [{ speaker: 'Mara', text: 'Row.\nI confess.' }, HARBOUR[3]]);
+    expect(prompt).toContain(`<story>\nMara: Row. I confess.\n${HARBOUR[3]}\n</story>\nSummarise`);
     expect(prompt).toMatch(/Give only the summary\.$/);
   });
 
@@ -172,7 +172,7 @@ describe('settings', () => {
     [{ narration: 'first', protagonist: 'Mara' }, 'first person, with Mara as "I"'],
     [{ narration: 'second' }, 'second person, with Wren as "you"'],
     [{ protagonist: 'Mara' }, 'third person; the protagonist is Mara'],
-    [{ spanPrompt: 'List the debts in {{words}} words.' }, /<\/story>\nList the debts in \d+ words\. Write about/],
+    [{ spanPrompt: 'List the debts in {{words}} words.' }, /\nList the debts in \d+ words\. Write about/],
   ])('%j reach the prompt', async (settings, expected) => {
     expect(await promptWith({ settings }, [{ speaker: 'Wren', by: 'writer', text: 'Go.' }, ...HARBOUR])).toMatch(
       expected,

@@ -1,0 +1,138 @@
+/** HTML and XML, as a chat page would show them. */
+import { Parser } from 'htmlparser2';
+import { namesPanel } from './fields';
+import { cutAt, type Piece, type Reason, rangesOf } from './pieces';
+
+const names = (list: string) => new Set(list.split(' '));
+const UNSEEN = names(
+  'style script head title template svg canvas button select textarea progress meter audio video iframe',
+);
+const INLINE = names(
+  'a abbr b big cite code del em font i img input ins kbd label mark q ruby rt s small span strike strong sub sup time tt u',
+);
+const BLOCK = names(
+  'html body meta link main header footer nav section article aside div p br hr pre center blockquote figure figcaption fieldset legend form marquee details summary table caption thead tbody tfoot tr td th ul ol li dl dt dd h1 h2 h3 h4 h5 h6',
+);
+
+const ATTRIBUTE = String.raw`[\w:@.-]{1,40} ?= ?(?:"[^"\u2029]{0,4000}"|'[^'\u2029]{0,4000}'|[^\s<>"']{1,400})|open|hidden|controls|autoplay|loop|muted|disabled|checked`;
+const TOKEN = new RegExp(
+  String.raw`<(/?)(\p{L}[\p{L}\d_:-]{0,40})((?:[ \t\n]+(?:${ATTRIBUTE})){0,40}[ \t\n]*/?)>|<!--|<!doctype html>|&#?\w{1,30};|[<&]`,
+  'giu',
+);
+const IMAGE = /!\[[^[\]\n]{0,200}\]\([^()\n]{1,2000}\)|^\[(?:\/\/|comment)?\]: ?(?:#|<>) ?[("'].*$/gm;
+
+const ROLES: [RegExp, Reason][] = [
+  [
+    /(?:^|[\s_-])(?:choices?|options|suggestions|branches|cyoa|next[\s_-]?(?:steps|actions|moves))(?:$|[\s_:-])|选项/i,
+    'choices',
+  ],
+  [/^(?:ooc|out[\s_-]of[\s_-]character|disclaimer)$/i, 'out-of-character'],
+  [/^(?:plan(?:ning)?|analysis|scratchpad|reflection|cot|thinking|reasoning|thought[\s_-]process)$/i, 'thinking'],
+];
+
+/** What an element is for, by its name, its class, or the summary of a `details`. */
+export function roleOf(name: string): Reason | undefined {
+  return ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? (namesPanel(name) ? 'status' : undefined);
+}
+
+export function splitImages(text: string): Piece[] {
+  return /!\[|\]:/.test(text) ? cutAt(text, rangesOf(text, IMAGE), 'markup') : [{ text }];
+}
+
+/**
+ * A parser would take <I am here> for a tag, and stories put speech in angle brackets. So only a well-formed tag is
+ * left for it, and only if HTML has that name or the message (`whole`) closes it.
+ */
+function withSpeechEscaped(text: string, whole: string): string | undefined {
+  let closed: Set<string> | undefined;
+  let hasMarkup = false;
+  const escaped = text.replace(TOKEN, (token, slash: string, name: string | undefined, rest: string) => {
+    if (token.length === 1) return token === '<' ? '&lt;' : '&amp;';
+    closed ??= new Set(whole.match(/<\/[^\s<>]{1,41}>/g));
+    const isTag = !name || slash || rest.trim() || isHtml(name) || closed.has(`</${name}>`) || isCutOff(name);
+    if (!isTag) return `&lt;${token.slice(1)}`;
+    hasMarkup = true;
+    // HTML's names start with a Latin letter.
+    return name && !/^[a-z]/i.test(name) ? `<${slash}x-${name}${rest}>` : token;
+  });
+  return hasMarkup ? escaped : undefined;
+}
+
+const isHtml = (name: string) => INLINE.has(name) || BLOCK.has(name) || UNSEEN.has(name);
+const isCutOff = (name: string) => name === 'content' || (/^[a-z_]+$/.test(name) && roleOf(name) !== undefined);
+
+export function splitHtml(text: string, whole: string): Piece[] {
+  const html = /[<&]/.test(text) ? withSpeechEscaped(text, whole) : undefined;
+  if (html === undefined) return [{ text }];
+
+  const pieces: Piece[] = [];
+  let written = '';
+  let depth = 0;
+  /** The outermost element that is being left out, or may be. */
+  let apart: (Omit<Piece, 'text'> & { depth: number }) | undefined;
+  let cells = 0;
+  const flush = (as: Omit<Piece, 'text'> = {}) => {
+    if (written) pieces.push({ ...as, text: written });
+    written = '';
+  };
+  const breakLine = () => {
+    if (cells === 0 && !/(?:^|[\n\u2029]) *$/.test(written.slice(-20))) written += '\n';
+  };
+
+  const parser = new Parser(
+    {
+      onopentag(name, attributes) {
+        depth++;
+        const reason = apart?.reason ? undefined : reasonFor(name, attributes);
+        if (reason || (name === 'details' && !apart)) {
+          flush();
+          apart = { reason, depth };
+        }
+        if (name === 'td' || name === 'th') written += cells++ > 0 ? '' : '| ';
+        else if (!INLINE.has(name) && (BLOCK.has(name) || apart)) breakLine();
+        if (name === 'li') written += '- ';
+        // In a panel, <mood>wary</mood> is a field.
+        if (apart?.reason === 'status' && !reason && !isHtml(name)) written += `${name}: `;
+      },
+      ontext(words) {
+        written += (cells > 0 ? words.replaceAll('\n', ' ') : words).replaceAll('\u00a0', ' ');
+      },
+      oncomment(comment) {
+        if (apart?.reason) written += comment;
+        else {
+          flush();
+          pieces.push({ text: comment, reason: 'markup' });
+        }
+      },
+      onclosetag(name) {
+        if (name === 'td' || name === 'th') written += --cells > 0 ? '' : ' ';
+        else if (name === 'summary' && apart && !apart.reason)
+          apart = { ...folded(written.trim()), depth: apart.depth };
+        if (BLOCK.has(name) && name !== 'td' && name !== 'th') breakLine();
+        if (apart?.depth === depth--) {
+          flush({ reason: apart.reason, doubt: apart.doubt });
+          apart = undefined;
+        }
+      },
+    },
+    { recognizeSelfClosing: true },
+  );
+  parser.end(html);
+  flush();
+  return pieces;
+}
+
+function reasonFor(name: string, attributes: Record<string, string>): Reason | undefined {
+  if (UNSEEN.has(name) || 'hidden' in attributes || /display: ?none/.test(attributes.style ?? '')) return 'markup';
+  if (!isHtml(name)) return roleOf(name.replace(/^x-/, ''));
+  const role = roleOf(`${attributes.class ?? ''} ${attributes.id ?? ''}`.trim());
+  // A drawn phone has a "status-bar" of its own, so a class never takes more than its element.
+  return INLINE.has(name) ? undefined : role;
+}
+
+/** Text folded away under one caption in reply after reply is a panel. Once, it may be a letter. */
+function folded(caption: string): Omit<Piece, 'text'> {
+  const role = roleOf(caption.replace(/^\P{L}+|\P{L}+$/gu, '').slice(0, 80));
+  const doubt = { signs: [`details ${caption}`], repeats: { start: 2, middle: 2, end: 2 } };
+  return role ? { reason: role } : { reason: 'status', doubt };
+}

@@ -1,0 +1,56 @@
+/** What the players say to each other. It is no event, though it may hold a rule or a correction. */
+import { cutAt, type Piece, type Range } from './pieces';
+
+const LABEL = String.raw`(?:OOC|O\.O\.C\.?|out[ -]of[ -]character|A/N|author['’]?s note|system note|note to (?:the )?(?:AI|bot|GM|narrator)|retcon|HRP|ООС|вне роли)(?!\p{L})`;
+const BRACKETED = `[*_]{0,2}(?<bracket>[([{（【]|<(?=OOC:))[([{]?[*_ ]{0,3}${LABEL}`;
+const LINE = String.raw`(?<![\p{L}"“'])[*_]{0,2}(?:/ooc |${LABEL}[*_]{0,2} ?[:：])|^[*_]{0,2}OOC[*_]{0,2} ?[,–—-]`;
+/** Only in a chat. In prose, double brackets and slashes may be anything. */
+const UNLABELLED = String.raw`(?<double>\(\()|^// ?(?=\p{L})`;
+/** A paragraph of the writer's, in brackets, that tells the model what to write. */
+const DIRECTION = String.raw`^(?<order>[[(])(?:please|from now on|never|always|do not|don['’]t|stop (?:writing|speaking|using)|(?:new )?rule\b|reminder|remember(?: that|[:,])|note:|system:|write|rewrite|describe|continue|let['’]s (?:say|skip|retcon|pretend))`;
+
+const opener = (...forms: string[]) => new RegExp(forms.join('|'), 'gimu');
+const OPENERS = {
+  prose: opener(BRACKETED, LINE),
+  model: opener(BRACKETED, LINE, UNLABELLED),
+  writer: opener(BRACKETED, LINE, UNLABELLED, DIRECTION),
+};
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '（': '）', '【': '】', '<': '>' };
+const LONGEST = 3000;
+const CORRECTS = /retcon|correct|mistake|my (?:bad|error)|should have (?:been|said)|I meant|time ?skip|skipping ahead/i;
+
+export function splitOutOfCharacter(text: string, from: keyof typeof OPENERS): Piece[] {
+  const ranges: Range[] = [];
+  for (const { 0: found, index, groups = {} } of text.matchAll(OPENERS[from])) {
+    if (index < (ranges.at(-1)?.[1] ?? 0)) continue;
+    const bracket = groups.bracket ?? groups.order ?? groups.double?.[0];
+    const ahead = text.slice(index, index + LONGEST);
+    const lineEnd = ahead.search(/[\n\u2029]|$/);
+    const closed = bracket ? closedAt(ahead, bracket, lineEnd) : undefined;
+    if ((groups.double || groups.order) && !closed) continue;
+    // "(OOC) Back in ten" only labels what follows.
+    const isLabelOnly = closed !== undefined && !/[\p{L}\p{N}]/u.test(ahead.slice(found.length, closed));
+    ranges.push([index, index + (closed === undefined || (isLabelOnly && !groups.order) ? lineEnd : closed)]);
+  }
+  return cutAt(text, ranges, 'out-of-character');
+}
+
+function closedAt(text: string, open: string, lineEnd: number): number | undefined {
+  const close = CLOSERS[open];
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === open) depth++;
+    // A smile closes nothing, unless nothing else does.
+    const isSmile = /[:;]/.test(text[at - 1] ?? '') && text.slice(at + 1, lineEnd).includes(')');
+    if (text[at] === close && !isSmile && --depth === 0) return at + 1 + text.slice(at + 1).search(/[^*_]|$/);
+  }
+  return undefined;
+}
+
+const DRESS = new RegExp(String.raw`^[\s*_([{（【</]*(?:(?!retcon)${LABEL})?[\s*_:：)\]>,–—-]*`, 'iu');
+
+/** What the summariser is shown of it. Only the writer sets rules; of a model's chatter, only a correction counts. */
+export function worthTelling(text: string, by: 'writer' | 'model' | undefined): string {
+  const said = text.replace(DRESS, '').replace(/(?<![\s*_)\]}）】>])[\s*_)\]}）】>]+$/, '');
+  return by === 'model' && !CORRECTS.test(said) ? '' : said;
+}

@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import { latestTurn } from '../../../lib/memory/turns';
+import { cleanPassages } from '../../../lib/story/cleaning';
+import { quote, statementsOf } from '../../../lib/story/statements';
+import { draftSpan } from '../../../lib/summarize/draft';
+import { fromBot, fromWriter } from '../../support/cleaned';
+import { summarised } from '../../support/scripted-engine';
+
+const quoted = (passage, words) =>
+  quote(
+    passage,
+    statementsOf(passage).find(({ text }) => text.includes(words)),
+  );
+const THREAT = 'I will burn your barge tonight.';
+const promptOf = async (passages) => (await summarised(cleanPassages(passages), ['Bram rowed on.'])).prompts[0];
+
+describe("another character's line", () => {
+  it.each([
+    `"${THREAT}" Voss draws a knife.`,
+    `"Listen," Voss hisses. "${THREAT}"`,
+    `"Listen," said the miller. "Do not test me. ${THREAT}"`,
+    `Voss steps out of the dark. "${THREAT}"`,
+    `Ilse backs away as the door opens.\n\nVoss steps in.\n\n"${THREAT}"`,
+    `Ilse lowers her lamp. He laughs. "${THREAT}"`,
+    `Ilse turns to Voss. He laughs. "${THREAT}"`,
+    `Voss grabs Ilse by the arm. "${THREAT}"`,
+    `Ilse's brother spits. "${THREAT}"`,
+    `The innkeeper leans close and whispers, "Pay up. ${THREAT}"`,
+    `Voss growls, "${THREAT}"`,
+    `"Stop," Voss says.\n\n"Why?" Ilse asks.\n\n"${THREAT}"`,
+    `*Voss draws a knife.* ${THREAT}`,
+    `Ilse: Go away.\n**Voss:** Never. ${THREAT}`,
+    `I raise my lamp. Voss turns on me. "${THREAT}"`,
+    `I raise my lamp. "Listen," he says. "${THREAT}"`,
+  ])("is never behind the author's name: %j", async (text) => {
+    const message = fromBot(text);
+    const credited = /^Ilse: .*burn your barge/m;
+    expect(quoted(message, 'burn')).not.toMatch(credited);
+    expect(
+      draftSpan([message], 500)
+        .map((line) => line.text)
+        .join('\n'),
+    ).not.toMatch(credited);
+    const prompt = await promptOf([message]);
+    expect(prompt).toContain('burn your barge');
+    expect(prompt).not.toMatch(credited);
+  });
+
+  it('has its own name where the message tags it', () => {
+    expect(quoted(fromBot(`"Listen," Voss hisses. "${THREAT}"`), 'burn')).toBe(`Voss: "${THREAT}"`);
+    expect(quoted(fromBot(`Voss: Never. ${THREAT}`), 'burn')).toBe(`Voss: ${THREAT}`);
+  });
+});
+
+describe("the author's own line", () => {
+  it.each([
+    THREAT,
+    `"${THREAT}"`,
+    `*I open the door.*\n\n*The rain blows in.*\n\n"${THREAT}"`,
+    `*sets down the lamp* ${THREAT}`,
+    `She sets down the lamp. "${THREAT}"`,
+    `Ilse glares at Voss. "${THREAT}"`,
+    `Ilse lowers her lamp and looks at Voss. She smiles. "${THREAT}"`,
+    `"Stop," Voss says.\n\n"No," says Ilse. "${THREAT}"`,
+    `"Stop," Voss says.\n\nI laugh. "${THREAT}"`,
+    `"${THREAT}" Rain drums on the roof.`,
+  ])('keeps their name: %j', (text) => expect(quoted(fromBot(text, 'Ilse Maro'), 'burn')).toMatch(/^Ilse Maro: /));
+
+  it("keeps the writer's name after a look at someone else", () => {
+    expect(quoted(fromWriter(`*I sit. He looks tired.* "${THREAT}"`), 'burn')).toMatch(/^Bram: /);
+  });
+});
+
+describe('the summariser', () => {
+  it('is told who is who, and nothing of the kind for prose', async () => {
+    const prompt = await promptOf([fromWriter('I row.'), fromBot('I steer. "Halt," Voss shouts at you.')]);
+    expect(prompt).toContain('Ilse (narrating): I steer.');
+    expect(prompt).toMatch(/writer plays Bram; the AI plays Ilse.*"I" is the name before.*"you" is Bram/);
+    expect((await summarised([{ text: 'Bram rowed on.' }], ['Bram rowed on.'])).prompts[0]).not.toContain('plays');
+  });
+
+  it('sees a rule, a retcon and a skip in time, marked, and no draft has them', async () => {
+    const chat = [
+      fromBot('[ 9 May 1871, 9:40 PM | The lock ]\nIlse ties up the barge.'),
+      fromWriter('I row on. (OOC: never kill Ilse.)'),
+      fromBot('[ 9 May 1871, 11:00 PM | The weir ]\nIlse sleeps. ((Sure! Voss could drown, though.))'),
+      fromWriter('[Retcon: the barge was never stolen.]'),
+      fromBot('[ 2 June 1874, 8:00 AM | The mill ]\nIlse opens the mill.'),
+    ];
+    const prompt = await promptOf(chat);
+    expect(prompt).toContain("[Out of character, Bram's player: never kill Ilse.]");
+    expect(prompt).toContain("[Out of character, Bram's player: Retcon: the barge was never stolen.]");
+    expect(prompt.match(/\[Time: .*/g)).toEqual(['[Time: 9 May 1871]', '[Time: 2 June 1874 (before: 9 May 1871)]']);
+    expect(prompt).toMatch(/standing rule or a correction .* is a fact/);
+    expect(prompt).not.toContain('drown');
+    expect(JSON.stringify(draftSpan(cleanPassages(chat), 500))).not.toMatch(/kill|stolen|1874|drown/);
+  });
+});
+
+it("in a group, every speaker's recall answers the writer's turn", () => {
+  const long = (speaker) => fromBot('The river runs on and on. '.repeat(80), speaker);
+  const chat = [long('Ilse'), fromWriter('Who has the brass key?'), long('Ilse'), long('Odo'), long('Voss')];
+  for (const length of [2, 3, 4, 5]) expect(JSON.stringify(latestTurn(chat.slice(0, length)))).toContain('brass key');
+});
