@@ -33,7 +33,9 @@ export function pageStatus(background: Background, page: PageConnection): Status
 }
 
 function obstacleOf({ trouble, needsConsent, binding }: PageConnection): Status | undefined {
-  if (trouble) return { code: trouble.kind, detail: trouble.cause };
+  // A turn that was missed for want of consent must not hide the question.
+  const isExplained = needsConsent && trouble?.cause === 'missed-turn';
+  if (trouble && !isExplained) return { code: trouble.kind, detail: trouble.cause };
   return needsConsent && binding.story
     ? { code: 'needs-field-consent', field: binding.heading?.field ?? '' }
     : undefined;

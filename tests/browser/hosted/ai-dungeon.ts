@@ -47,6 +47,7 @@ export function onAiDungeon(desk: Desk) {
     await site.edit(2, FACT('the cracked sundial'));
     expect(await site.send(QUESTION)).not.toContain(story.hidingPlace);
     await expect.poll(site.held).toContain('the cracked sundial');
+    if (lag > 500) expect((await desk.view()).story.status.detail).toBe('missed-turn');
   });
 
   it("loses neither the writer's text nor the block to the page's stale autosave", async () => {

@@ -36,6 +36,19 @@ export function onJanitor(desk: Desk) {
     expect(await desk.status()).toBe('drafts');
   });
 
+  it("keeps the token in its own model's frames inside the page", async () => {
+    const site = driver();
+    const story = await desk.begin(site);
+    await desk.page.evaluate(() => {
+      window.passedOn = '';
+      addEventListener('erstwhile:to-bridge', ({ detail }) => Object.assign(window, { passedOn: passedOn + detail }));
+    });
+    expect(await site.send(QUESTION)).toContain(story.hidingPlace);
+    const heard = await desk.page.evaluate(() => passedOn);
+    expect(heard).toContain('"delivered"');
+    expect(heard).not.toContain('the-writers-token');
+  });
+
   it('runs on jani.com only once the writer allows it', async () => {
     const site = driver({ host: 'jani.com' });
     const story = newStory(400);

@@ -81,8 +81,10 @@ export function withCompanion(desk: Desk) {
   it('learns from one turn that the model is Kayra when the site names another, and says what that turn lacked', async () => {
     const site = driver({ model: 'kayra-v1', told: 'glm-4-6' });
     const story = await desk.begin(site);
-    await desk.allowField(true);
+    await desk.allowField(false);
     expect(await site.send(QUESTION)).not.toContain(story.hidingPlace);
+    await expect.poll(desk.status).toBe('needs-field-consent');
+    await desk.allowField(true);
     await expect.poll(site.held).toContain(story.hidingPlace);
     expect((await desk.view()).story.status).toEqual({ code: 'cannot-deliver', detail: 'missed-turn' });
     expect(await site.send(QUESTION)).toContain(story.hidingPlace);
