@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, statSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { countTokens } from '../../lib/story/tokens';
 import { launch } from '../support/chromium';
 import { probeOf } from '../support/extension-probe';
 import { llamaDriver, startLlamaUi } from '../support/llama-ui';
@@ -80,7 +81,7 @@ describe('KoboldAI Lite', () => {
     expect(prompt).toMatch(/^The ferryman is called Odo\.\n\[The story so far]/);
     expect(prompt).toContain(story.hidingPlace);
     expect(prompt).toContain("[Author's note: Keep it salty.]");
-    expect(prompt.length).toBeLessThanOrEqual(await page.evaluate(() => builtLength));
+    expect(countTokens(prompt)).toBeLessThanOrEqual(countTokens(await page.evaluate(() => built)));
     await expectNoGap(probe, page.url(), story.passages, prompt.replace(/\[Author.*?]/, ''));
   });
 
