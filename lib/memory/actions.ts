@@ -3,6 +3,7 @@ import { hash } from '../story/hash';
 import { splitSentences } from '../story/sentences';
 import { countTokens } from '../story/tokens';
 import { joinLines } from '../summarize/task';
+import { applyCleaningAction, type CleaningAction } from './cleaning-actions';
 import { applyFactAction, type FactAction } from './fact-actions';
 import { anchorAt, locator, nearOf } from './locate';
 import { chooseOnly, chooseVersions, idFor, putMark, recoverMark, removeMarks } from './mark-changes';
@@ -38,6 +39,7 @@ export type MarkAction =
   /** Keeps whatever the writer has already said of that name. */
   | { type: 'add-to-cast'; edit: CastEdit }
   | FactAction
+  | CleaningAction
   /** Takes back a mark of any kind. */
   | { type: 'remove-mark'; id: string }
   /** Brings back an entry of the history. */
@@ -184,6 +186,9 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
     case 'pin-fact':
     case 'strike-fact':
       return applyFactAction(action, input, moment);
+    case 'add-pattern':
+    case 'bring-back':
+      return applyCleaningAction(action, marks, now);
     case 'remove-mark':
       return removeMarks(marks, [action.id], now);
     case 'recover-mark':

@@ -66,6 +66,10 @@ const KINDS = {
   }),
   /** Lines that are never to be sent, however they are worded. */
   blocked: v.object({ ...stamp, text: v.string(), sources: v.array(anchorSchema) }),
+  /** Text that is not story, beyond what cleaning finds by itself. */
+  patterns: v.object({ ...stamp, text: v.string() }),
+  /** Text that cleaning took out, and is story after all. */
+  broughtBack: v.object({ ...stamp, text: v.string() }),
 };
 
 export type MarkKind = keyof typeof KINDS;
@@ -123,6 +127,8 @@ export const NO_MARKS: Marks = {
   cast: [],
   facts: [],
   blocked: [],
+  patterns: [],
+  broughtBack: [],
   removed: {},
   history: [],
   redo: {},

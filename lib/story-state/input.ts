@@ -11,7 +11,7 @@ export function settingsOf({ settings, defaults }: Pick<StoryState, 'settings' |
 
 /** What the pure core is told of a story. */
 export function inputOf(state: StoryState): PlanInput {
-  const passages = cleanPassages(state.passages);
+  const passages = cleanPassages(state.passages, state.marks);
   const { trimmed, marks, capacity, summaries, defaults } = state;
   const settings = settingsOf(state);
   const style = styleOf(modelName(settings.model), settings);

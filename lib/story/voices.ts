@@ -32,7 +32,7 @@ export interface Voices {
 
 /** Whom the scene is with. `at` is the narration that says so. */
 type Actor = { is: 'author' } | { is: 'other'; name?: string; at?: number };
-type Subject = 'I' | 'author' | 'other' | 'he' | 'she' | undefined;
+type Subject = 'I' | 'author' | 'other' | 'he' | 'she' | 'you' | undefined;
 
 const AUTHOR: Actor = { is: 'author' };
 const SOMEONE: Actor = { is: 'other' };
@@ -45,6 +45,9 @@ const AFTER_SPEECH = /[,?!…—–-]["'”’»]\*? \*?([^"“«]+)/u;
 const NAMED_AFTER = new RegExp(`,["”»] \\*?(${NAME}) \\p{Ll}`, 'u');
 const LEADS_INTO_SPEECH = /(?:[,:]\*?|\*) ["“«'‘]|「/;
 const SPEAKS = new RegExp(`\\b(?:${SAYS}|voice|(?:snarl|hiss|bark|sneer|roar|spit)(?:ed|e?s))\\b`);
+const SOMEONE_ACTS = /^\W*\p{Lu}\p{L}+(?: \p{L}+)? \p{Ll}{2,}(?:s|ed)\b(?!.*\bI\b)/u;
+const TOUCHES_ANOTHER =
+  /\bhim\b|\bher\b(?! \p{Ll})|\b(?:grab|seiz|slap|catch|caught|meet|met|kiss|punch|grip|twist|stud|search|ignor|dodg)\p{Ll}* h(?:is|er)\b/u;
 const TITLES = /^(?:the|mr|mrs|ms|miss|dr|sir|lord|lady|captain|master|professor)$/;
 const SCENERY =
   /^(?:rain|fog|mist|snow|wind|smoke|steam|dust|water|fire|light|sunlight|moonlight|lightning|thunder|silence|darkness|night|dawn|dusk|morning|heat|colou?r|blood|tears|relief|something|nothing)$/;
@@ -82,10 +85,12 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
   const told = parts.map((part) => (part.label ? '' : narrationIn(part, isSpeech(part))));
   const isFirstPerson = told.some((text) => FIRST_PERSON.test(text));
 
+  const subjectsTold = told.map((text) => subjectOf(text, own));
+
   let actor = own.length > 0 ? AUTHOR : SOMEONE;
   /** The pronoun that the author has gone by, and whether a new one could mean anyone else. */
   let pronoun: Subject;
-  let isCrowded = false;
+  let isCrowded = subjectsTold.includes('other');
   let othersSpoke = false;
   let isSetHere = false;
   /** Speeches that open their paragraph, and wait for it to say whose they are. */
@@ -95,10 +100,15 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
 
   function follow(subject: Subject, text: string, at: number | undefined): Actor | undefined {
     if (subject === 'I' || subject === 'author') return AUTHOR;
+    const isTag = at === undefined || SPEAKS.test(text);
+    if (subject === 'you') return isTag ? SOMEONE : undefined;
+    // A writer seldom voices anyone else, and after "he looks tired" goes on speaking themselves.
+    if (isWriter && isFirstPerson && !isTag && !(subject === 'other' && SOMEONE_ACTS.test(text))) {
+      return FIRST_PERSON.test(text) ? AUTHOR : undefined;
+    }
     if (subject !== 'he' && subject !== 'she') return subject && { is: 'other', at };
     if (actor.is === 'other') return actor;
-    // A writer who says "he looks tired" goes on speaking themselves.
-    if (isFirstPerson) return isWriter && at !== undefined && !SPEAKS.test(text) ? undefined : { is: 'other', at };
+    if (isFirstPerson) return { is: 'other', at };
     if (pronoun ? pronoun !== subject : isCrowded) return { is: 'other', at };
     pronoun = subject;
     return AUTHOR;
@@ -118,12 +128,12 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
     const narration = told[at] ?? '';
     const speaks = isSpeech(part);
     const name = part.label || (speaks ? findTag(part.text)?.name || NAMED_AFTER.exec(part.text)?.[1] : '');
-    const isNamed = name && (part.label || subjectOf(name, own));
+    const isNamed = name && (part.label || /^(?:author|other)$/.test(subjectOf(name, own) ?? ''));
     const next: Actor | undefined = isNamed
       ? isAuthor(name)
         ? AUTHOR
         : { is: 'other', name }
-      : follow(subjectOf(narration, own), narration, speaks ? undefined : at);
+      : follow(subjectsTold[at], narration, speaks ? undefined : at);
     if (next) {
       // What a listener does after a speech, in the first person, does not make it theirs.
       settle(speaks || !(isFirstPerson || isWriter) || next === AUTHOR ? next : othersSpoke ? SOMEONE : actor);
@@ -131,8 +141,10 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
     }
     const words = narration ? wordsOf(narration) : [];
     const strangers = words.filter((word) => !own.includes(word.lower.replace(/['’]s$/, '')));
-    if (!pronoun && actor === AUTHOR && !isFirstPerson) pronoun = isCrowded ? undefined : possessiveIn(narration);
-    isCrowded ||= mentionsSomeone(strangers) || actor !== AUTHOR;
+    const isAlone = !mentionsSomeone(strangers) && !TOUCHES_ANOTHER.test(narration);
+    if (subjectsTold[at] === 'author' && !TOUCHES_ANOTHER.test(narration))
+      pronoun ??= possessiveIn(narration, isCrowded);
+    isCrowded ||= !isAlone || actor !== AUTHOR;
     subjects.push(actor);
     if (!speaks && !part.label && !LEADS_INTO_SPEECH.test(part.text)) continue;
     if (isSetHere || !speaks) speakers[at] = actor;
@@ -165,9 +177,10 @@ function narrationIn({ text, spoken }: Part, isSpeech: boolean): string {
   return spoken ? (AFTER_SPEECH.exec(text)?.[1] ?? '') : '';
 }
 
-/** As in "Sefa sets down her lamp". */
-function possessiveIn(narration: string): Subject {
-  return PRONOUNS[/\b(his|her) \p{Ll}/u.exec(narration)?.[1] ?? ''];
+/** As in "Sefa sets down her lamp". With others about, only "herself" is sure to be her own. */
+function possessiveIn(narration: string, isCrowded: boolean): Subject {
+  const [, word] = (isCrowded ? /\b(him|her)self\b/ : /\b(his|her) \p{Ll}/u).exec(narration) ?? [];
+  return word === undefined ? undefined : word === 'her' ? 'she' : 'he';
 }
 
 function subjectOf(narration: string, own: readonly string[]): Subject {
@@ -175,7 +188,7 @@ function subjectOf(narration: string, own: readonly string[]): Subject {
   for (const [at, { lower, capital, terms }] of words.slice(0, OPENING_WORDS).entries()) {
     const word = lower.replace(/['’](?:s|d|m|ll|ve|re)$/, '');
     if (/^(?:i|my|я|je|ich)$/.test(word)) return 'I';
-    if (/^your?$/.test(word)) return undefined;
+    if (/^your?$/.test(word)) return word === 'you' ? 'you' : undefined;
     if (Object.hasOwn(PRONOUNS, word)) return PRONOUNS[word];
     // "Sefa's brother" is not Sefa.
     if (own.includes(word)) return word !== lower && PEOPLE.has(words[at + 1]?.terms[0] ?? '') ? 'other' : 'author';

@@ -25,6 +25,11 @@ export function storySource(passages: readonly Passage[], offset = 0): Source {
   };
 }
 
+/** About what a model would read of them, without the work of finding who speaks. */
+export function tokensIn(passages: readonly Passage[]): number {
+  return sizeOf({ summaries: [], passages: passages.map((passage) => ({ ...passage, passage: 0 })) });
+}
+
 function labelOf(passage: Passage): string | undefined {
   const { speaker } = passage;
   const telling = speaker && !isNarrator(speaker) ? tellingOf(passage) : 'alone';

@@ -1,4 +1,5 @@
 import { chapterNumbers } from '../../story/chapter-numbers';
+import { keyOf } from '../../story/passage';
 import { countBelow } from '../../story/sorted';
 import { joinLines } from '../../summarize/task';
 import { TELLING_TOKENS } from '../locate';
@@ -77,7 +78,7 @@ function holdChanged({ input, outline }: Planner, due: readonly TreeNode[]): voi
   );
   for (const node of waiting) {
     const telling = outline.passages.slice(node.from, node.to).filter(({ tokens }) => tokens >= TELLING_TOKENS);
-    const versions = telling.flatMap(({ hash }) => earlier.get(hash)?.versions.at(-1) ?? []);
+    const versions = telling.flatMap((passage) => earlier.get(keyOf(passage))?.versions.at(-1) ?? []);
     const [version] = versions.sort((a, b) => b.at - a.at);
     if (version) Object.assign(node, { changed: true, previous: joinLines(version.lines), job: undefined });
   }

@@ -16,18 +16,18 @@ import { dateIn } from './time';
 export interface CleaningRules {
   readonly patterns: readonly { readonly text: string }[];
   /** Texts that were left out and brought back, wherever they occur. */
-  readonly restored: readonly { readonly text: string }[];
+  readonly broughtBack: readonly { readonly text: string }[];
 }
 
-type Restored = CleaningRules['restored'];
+type BroughtBack = CleaningRules['broughtBack'];
 
 export interface LeftOut {
   readonly text: string;
   readonly reason: Reason;
-  readonly isRestored: boolean;
+  readonly isBroughtBack: boolean;
 }
 
-const NO_RULES: CleaningRules = { patterns: [], restored: [] };
+const NO_RULES: CleaningRules = { patterns: [], broughtBack: [] };
 
 /** How many passages on either side are looked at for a shape that repeats. */
 const NEAR = 10;
@@ -61,23 +61,23 @@ function cleanerFor({ patterns }: CleaningRules): Cleaner {
 
 /** A passage that needs no cleaning is returned as the same object, and so is a story. */
 export function cleanPassages(raw: readonly KeyedPassage[], rules = NO_RULES): readonly KeyedPassage[] {
-  return cleanerFor(rules).clean(raw, rules.restored).cleaned;
+  return cleanerFor(rules).clean(raw, rules.broughtBack).cleaned;
 }
 
 /** What was taken out of one passage, and what the writer has brought back. */
 export function leftOutOf(raw: readonly KeyedPassage[], at: number, rules = NO_RULES): LeftOut[] {
-  const { readings } = cleanerFor(rules).clean(raw, rules.restored);
+  const { readings } = cleanerFor(rules).clean(raw, rules.broughtBack);
   return (readings[at]?.pieces ?? []).flatMap((piece) => {
     const { reason } = piece;
     if (!reason || !hasWords(piece.text) || !isProved(piece, readings, at)) return [];
-    return { text: piece.text.trim(), reason, isRestored: isAmong(rules.restored, piece) };
+    return { text: piece.text.trim(), reason, isBroughtBack: isAmong(rules.broughtBack, piece) };
   });
 }
 
-const isAmong = (restored: Restored, piece: Placed) => restored.some(({ text }) => text === piece.text.trim());
+const isAmong = (broughtBack: BroughtBack, piece: Placed) => broughtBack.some(({ text }) => text === piece.text.trim());
 
 interface Cleaned {
-  readonly restored: Restored;
+  readonly broughtBack: BroughtBack;
   readonly readings: readonly Reading[];
   readonly cleaned: readonly KeyedPassage[];
 }
@@ -88,10 +88,10 @@ class Cleaner {
 
   constructor(private readonly patterns: readonly RE2JS[]) {}
 
-  clean(raw: readonly KeyedPassage[], brought: Restored): Cleaned {
-    const restored = brought.length > 0 ? brought : NO_RULES.restored;
+  clean(raw: readonly KeyedPassage[], texts: BroughtBack): Cleaned {
+    const broughtBack = texts.length > 0 ? texts : NO_RULES.broughtBack;
     const known = this.#stories.get(raw);
-    if (known?.restored === restored) return known;
+    if (known?.broughtBack === broughtBack) return known;
     const readings = this.#read(raw);
     const firstName = (by: string) => raw.find((passage) => passage.by === by && passage.speaker)?.speaker;
     const names = { writer: firstName('writer'), model: firstName('model') };
@@ -100,7 +100,7 @@ class Cleaner {
       if (passage.by && passage.speaker) names[passage.by] = passage.speaker;
       const reading = readings[at];
       if (!reading || (!reading.pieces && !reading.hasNames)) return passage;
-      const { gone, date } = verdictOn(readings, at, restored);
+      const { gone, date } = verdictOn(readings, at, broughtBack);
       const isNewDate = date !== '' && date !== lastDate;
       const time = isNewDate ? date + (lastDate && ` (before: ${lastDate})`) : '';
       if (isNewDate) lastDate = date;
@@ -110,7 +110,7 @@ class Cleaner {
       }
       return reading.made.passage;
     });
-    const story = { restored, readings, cleaned: all.every((passage, at) => passage === raw[at]) ? raw : all };
+    const story = { broughtBack, readings, cleaned: all.every((passage, at) => passage === raw[at]) ? raw : all };
     this.#stories.set(raw, story);
     return story;
   }
@@ -144,12 +144,12 @@ class Cleaner {
   }
 }
 
-function verdictOn(readings: readonly Reading[], at: number, restored: Restored): Verdict {
+function verdictOn(readings: readonly Reading[], at: number, broughtBack: BroughtBack): Verdict {
   const reading = readings[at] as Reading;
   const { pieces = [], verdict } = reading;
   let gone = '';
   for (const piece of pieces)
-    gone += piece.reason && isProved(piece, readings, at) && !isAmong(restored, piece) ? 1 : 0;
+    gone += piece.reason && isProved(piece, readings, at) && !isAmong(broughtBack, piece) ? 1 : 0;
   if (verdict?.gone === gone) return verdict;
   const panels = pieces.filter(({ reason }, index) => reason === 'status' && gone[index] === '1');
   reading.verdict = { gone, date: dateIn(panels.map(({ text }) => text).join('\n')) };

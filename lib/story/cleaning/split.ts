@@ -22,7 +22,8 @@ const MAY_HOLD =
 /** Nothing, for a text that is story from end to end. */
 export function split(passage: Passage, patterns: readonly RE2JS[]): Placed[] | undefined {
   const { by, speaker, cuts = [] } = passage;
-  if (cuts.length + patterns.length === 0 && !MAY_HOLD.test(passage.text)) return undefined;
+  const mayHold = MAY_HOLD.test(passage.text) || patterns.some((pattern) => pattern.test(passage.text));
+  if (cuts.length === 0 && !mayHold) return undefined;
   let { text } = passage;
   const unsent = cuts.map(([start, end, replacement]): Piece => {
     const cut = text.slice(start, end);

@@ -5,7 +5,7 @@ import type { SpanFact } from '../fact';
 import { cutIntoParts } from '../parts';
 import { textRoom } from '../portion';
 import { castFor, factsPromptFor } from '../prompts';
-import { isBlank, sizeOf, storySource } from '../source';
+import { isBlank, sizeOf, storySource, tokensIn } from '../source';
 import { checkFacts, factsRequest, factsTokens } from '../span-facts';
 import type { JobKind } from './kind';
 
@@ -31,5 +31,5 @@ export const facts: JobKind<FactsTask> = {
     }
     return found.length > 0 ? { lines: [], facts: found } : { rejected: 'empty' };
   },
-  tokensToRead: ({ passages }) => sizeOf(storySource(passages)),
+  tokensToRead: ({ passages }) => tokensIn(passages),
 };

@@ -1,5 +1,5 @@
 import type { Passage } from '../../story/passage';
-import { sizeOf, storySource } from '../source';
+import { storySource, tokensIn } from '../source';
 import { writeSummary } from '../write';
 import type { JobKind } from './kind';
 
@@ -14,5 +14,5 @@ interface SpanTask {
 /** A summary of story text. */
 export const span: JobKind<SpanTask> = {
   run: ({ passages, tokens, facts }, options) => writeSummary(storySource(passages), { tokens, facts }, options),
-  tokensToRead: ({ passages }) => sizeOf(storySource(passages)),
+  tokensToRead: ({ passages }) => tokensIn(passages),
 };
