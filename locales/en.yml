@@ -204,6 +204,36 @@ story:
   copyMemory: Copy Memory
   supportReport: Copy Support Report
 
+leftOut:
+  title: Left Out of Memory
+  about: Status panels, lists of choices, thinking, markup and out-of-character text are not remembered. Open any passage to see what was left out of it, and to bring it back.
+  summary:
+    1: 1 part left out of memory
+    n: $1 parts left out of memory
+  allBack: Brought back into memory
+  bringBack: Bring Back
+  leaveOut: Leave Out Again
+  isBack: Brought back
+  newPattern: Also leave out
+  patternHelp: "Words with ... for whatever lies between, such as [SECRET: ...], or a /regular expression/. It applies to this story only."
+  addPattern: Add Pattern
+  matches:
+    0: Found in no passage
+    1: Found in 1 passage
+    n: Found in $1 passages
+  passages:
+    1: Show the 1 passage that has something left out
+    n: Show the $1 passages that have something left out
+  none: Nothing has been left out of this story.
+  reason:
+    thinking: Thinking
+    markup: Markup
+    status: Status panel or header
+    choices: Choices
+    outOfCharacter: Out of character
+    site: Left out by your settings on the site
+    pattern: Your pattern
+
 paint:
   verbatim: Word for word
   draft: Draft
@@ -662,6 +692,13 @@ setting:
 
 # What went wrong, by the code of a `CodedError`. Each names the cause, and the next step if there is one.
 error:
+  pattern:
+    tooLong: "A pattern has at most {most} characters."
+    tooMany: "A story has at most {most} patterns. Remove one first."
+    tooComplex: That pattern repeats too much to run quickly. Use * or + in place of large counts.
+    matchesAll: That pattern would match any text. Give it some words or marks to look for.
+    unsupported: A pattern cannot look ahead or refer back to a group, since that could take for ever.
+    invalid: That is not a valid regular expression.
   server:
     badAddress: That is not a server address. One looks like http://localhost:11434/v1.
     secretInAddress: Leave the password or key out of the server address, and give it as the key.
