@@ -46,6 +46,8 @@ export class PageConnection {
   #version?: number;
   /** The story that the page last asked about, and so has a memory of. */
   #asked?: OpenStory;
+  /** How far into the page's passages that memory reaches. */
+  #reach = 0;
   /** The reading that was last made ready for a send. A page that asks has had its chance to by then. */
   #warmed?: number;
   #readings = 0;
@@ -167,6 +169,8 @@ export class PageConnection {
   #splice({ at, remove, insert }: Extract<FromPage, { type: 'splice' }>): void {
     if (this.#state === 'lost' && at + remove > 0) return;
     this.#state = 'changing';
+    // The page needs a new memory to fall back on, or a send after we have slept would have to wait for us to wake.
+    if (remove > 0 && at < this.#reach) this.#asked = undefined;
     if (!this.copy.splice(at, remove, insert)) this.#lose('out-of-step');
     else if (this.copy.isTooLarge) this.#lose('too-large');
   }
@@ -212,6 +216,7 @@ export class PageConnection {
       if (!story.settings.enabled || this.needsConsent) return;
       prepared = prepareMemory(story, this.copy.length, { send: { query }, isHeld: heading?.delivery !== 'ask' });
       this.#asked = story;
+      this.#reach = prepared.reach;
     } finally {
       this.sender.post({ type: 'memory', ask, story: heading?.id, prepared });
     }

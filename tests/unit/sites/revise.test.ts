@@ -8,7 +8,7 @@ import { revise } from '../../../lib/sites/page/revise';
 import { splitSentences } from '../../../lib/story/sentences';
 import { longChat, rewritten } from '../../support/long-chat';
 import { memoryOfClaims } from '../../support/memories';
-import { wiredBackground } from '../../support/wired-background';
+import { until, wiredBackground } from '../../support/wired-background';
 
 const chat = rewritten(longChat(80), 3, 'Odo hid the amber key under the well.');
 const told = (...texts: string[]) => texts.map((text) => ({ text }));
@@ -63,6 +63,17 @@ describe('a memory that the page revises', () => {
     expect(render(prepared.memory).text).toContain(second.text);
     expect(prepared.leavesGap).toBe(true);
     expect(revise(held, [...chat, ...told('It rained.')]).leavesGap).toBeFalsy();
+  });
+
+  it('is replaced unasked after such a change, so that no later send need wait for the worker to wake', async () => {
+    const { page, held } = await holding(chat, { withModel: true });
+    await held();
+    const heard = page.heard.length;
+    await page.show('a', rewritten(chat, 3, 'It rained.'));
+    await until(() => page.heard.slice(heard).some(({ prepared }) => prepared)).toBe(true);
+    const { memory } = page.heard.findLast(({ prepared }) => prepared).prepared;
+    expect(render(memory).text).not.toContain('under the well');
+    expect(memory.sections.map(({ name }) => name)).toContain('timeline');
   });
 
   it('keeps a sentence whose passage was changed elsewhere, but not one that has become a clause', async () => {
