@@ -48,6 +48,10 @@ const SPEAKS = new RegExp(`\\b(?:${SAYS}|voice|(?:snarl|hiss|bark|sneer|roar|spi
 const SOMEONE_ACTS = /^\W*\p{Lu}\p{L}+(?: \p{L}+)? \p{Ll}{2,}(?:s|ed)\b(?!.*\bI\b)/u;
 const TOUCHES_ANOTHER =
   /\bhim\b|\bher\b(?! \p{Ll})|\b(?:grab|seiz|slap|catch|caught|meet|met|kiss|punch|grip|twist|stud|search|ignor|dodg)\p{Ll}* h(?:is|er)\b/u;
+const BEFORE_PLACE = /^(?:the|an?|in|on|at|to|of|from|over|into|near|since|until)$/;
+const TRADE = /^\p{L}{3,}(?:m[ae]n|keeper|master|tender|smith|ier|ler|ger|ant)s?$|^guards?$/u;
+const YOU_SAY =
+  /\byou (?:\p{Ll}+ly )?(?:say|said|ask|whisper|repl[iy]|answer|mutter|murmur|shout|call|add|tell|told)/iu;
 const TITLES = /^(?:the|mr|mrs|ms|miss|dr|sir|lord|lady|captain|master|professor)$/;
 const SCENERY =
   /^(?:rain|fog|mist|snow|wind|smoke|steam|dust|water|fire|light|sunlight|moonlight|lightning|thunder|silence|darkness|night|dawn|dusk|morning|heat|colou?r|blood|tears|relief|something|nothing)$/;
@@ -90,7 +94,8 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
   let actor = own.length > 0 ? AUTHOR : SOMEONE;
   /** The pronoun that the author has gone by, and whether a new one could mean anyone else. */
   let pronoun: Subject;
-  let isCrowded = subjectsTold.includes('other');
+  let isCrowded = false;
+  let isAuthorNamed = false;
   let othersSpoke = false;
   let isSetHere = false;
   /** Speeches that open their paragraph, and wait for it to say whose they are. */
@@ -98,10 +103,10 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
   const speakers: (Actor | undefined)[] = [];
   const subjects: Actor[] = [];
 
-  function follow(subject: Subject, text: string, at: number | undefined): Actor | undefined {
+  function follow(subject: Subject, text: string, at: number, speaks: boolean): Actor | undefined {
     if (subject === 'I' || subject === 'author') return AUTHOR;
-    const isTag = at === undefined || SPEAKS.test(text);
-    if (subject === 'you') return isTag ? SOMEONE : undefined;
+    const isTag = speaks || SPEAKS.test(text);
+    if (subject === 'you') return speaks || YOU_SAY.test(text) ? { is: 'other', at } : undefined;
     // A writer seldom voices anyone else, and after "he looks tired" goes on speaking themselves.
     if (isWriter && isFirstPerson && !isTag && !(subject === 'other' && SOMEONE_ACTS.test(text))) {
       return FIRST_PERSON.test(text) ? AUTHOR : undefined;
@@ -109,7 +114,9 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
     if (subject !== 'he' && subject !== 'she') return subject && { is: 'other', at };
     if (actor.is === 'other') return actor;
     if (isFirstPerson) return { is: 'other', at };
-    if (pronoun ? pronoun !== subject : isCrowded) return { is: 'other', at };
+    // A message that opens with "he" may go on about anyone from the message before.
+    const isUnsure = isCrowded || (!isAuthorNamed && subjectsTold.includes('other'));
+    if (pronoun ? pronoun !== subject : isUnsure) return { is: 'other', at };
     pronoun = subject;
     return AUTHOR;
   }
@@ -133,7 +140,7 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
       ? isAuthor(name)
         ? AUTHOR
         : { is: 'other', name }
-      : follow(subjectsTold[at], narration, speaks ? undefined : at);
+      : follow(subjectsTold[at], narration, at, speaks);
     if (next) {
       // What a listener does after a speech, in the first person, does not make it theirs.
       settle(speaks || !(isFirstPerson || isWriter) || next === AUTHOR ? next : othersSpoke ? SOMEONE : actor);
@@ -144,6 +151,7 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
     const isAlone = !mentionsSomeone(strangers) && !TOUCHES_ANOTHER.test(narration);
     if (subjectsTold[at] === 'author' && !TOUCHES_ANOTHER.test(narration))
       pronoun ??= possessiveIn(narration, isCrowded);
+    isAuthorNamed ||= subjectsTold[at] === 'author';
     isCrowded ||= !isAlone || actor !== AUTHOR;
     subjects.push(actor);
     if (!speaks && !part.label && !LEADS_INTO_SPEECH.test(part.text)) continue;
@@ -194,13 +202,15 @@ function subjectOf(narration: string, own: readonly string[]): Subject {
     if (own.includes(word)) return word !== lower && PEOPLE.has(words[at + 1]?.terms[0] ?? '') ? 'other' : 'author';
     if (TITLES.test(word) && own.includes(words[at + 1]?.lower ?? '')) continue;
     const [term] = terms;
-    if (/^(?:they|someone|somebody)$/.test(word) || (word === 'voice' && at < 4)) return 'other';
-    if (!term || SLIGHT.has(term)) continue;
-    const isName = capital && (at > 0 || (!SCENERY.test(word) && isSubject(word, words[1]?.lower)));
-    // "The innkeeper spits" has a person in it, whatever they are called.
-    const acts = at > 0 && at < 4 && /^(?:the|an?|one)$/.test(words[0]?.lower ?? '') && SPEAKS.test(narration);
-    if (isName || acts || PEOPLE.has(term) || /^\p{L}{3,}(?:man|men|keeper|master|ier|ler|ard|ant|ist)s?$/u.test(word))
+    if (/^some(?:one|body)$/.test(word) || (word === 'voice' && at < 4) || (word === 'they' && SPEAKS.test(narration)))
       return 'other';
+    if (!term || SLIGHT.has(term)) continue;
+    const before = words[at - 1]?.lower ?? '';
+    const isName =
+      capital && (at > 0 ? !BEFORE_PLACE.test(before) : !SCENERY.test(word) && isSubject(word, words[1]?.lower));
+    // "The innkeeper spits" has a person in it, whatever they are called.
+    const isCalled = at > 0 && at < 4 && /^(?:the|an?|one)$/.test(words[0]?.lower ?? '');
+    if (isName || PEOPLE.has(term) || (isCalled && (SPEAKS.test(narration) || TRADE.test(word)))) return 'other';
   }
   return undefined;
 }

@@ -11,7 +11,7 @@ interface Findings {
   /** The date, where this passage changes it. */
   readonly time: string;
   /** Whom {{user}} and {{char}} stand for here. */
-  readonly names: { readonly writer?: string; readonly model?: string };
+  readonly names?: { readonly writer?: string; readonly model?: string };
 }
 
 const NAME_MACRO = /\{\{(user|char)\}\}/gi;
@@ -20,7 +20,7 @@ const RULE_BEFORE = /(?:^|\n)(?:[-*_=─━═] ?){3,80}\s{0,9}$/;
 
 export function assemble(raw: KeyedPassage, { pieces = [raw], gone, time, names }: Findings): KeyedPassage {
   const named = (text: string) =>
-    text.replace(NAME_MACRO, (macro, who: string) => (/user/i.test(who) ? names.writer : names.model) ?? macro);
+    text.replace(NAME_MACRO, (macro, who: string) => (/user/i.test(who) ? names?.writer : names?.model) ?? macro);
   const story = named(storyIn(pieces, gone));
   const asides: Aside[] = time ? [{ kind: 'time', text: time }] : [];
   for (const [at, { text, reason }] of pieces.entries()) {

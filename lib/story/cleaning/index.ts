@@ -8,7 +8,7 @@ import type { KeyedPassage } from '../passage';
 import { assemble } from './assemble';
 import { usablePatterns } from './patterns';
 import { hasWords, type Reason } from './pieces';
-import { findRuns } from './runs';
+import { findRuns, REACH } from './runs';
 import { type Placed, split, splitRun } from './split';
 import { dateIn } from './time';
 
@@ -46,7 +46,7 @@ interface Reading {
   readonly signs: ReadonlySet<string> | undefined;
   readonly hasNames: boolean;
   verdict?: Verdict;
-  made?: { from: string; passage: KeyedPassage };
+  made?: { basis: string; passage: KeyedPassage };
 }
 
 const cleaners = new WeakMap<CleaningRules['patterns'], Cleaner>();
@@ -77,47 +77,59 @@ export function leftOutOf(raw: readonly KeyedPassage[], at: number, rules = NO_R
 const isAmong = (broughtBack: BroughtBack, piece: Placed) => broughtBack.some(({ text }) => text === piece.text.trim());
 
 interface Cleaned {
+  readonly raw: readonly KeyedPassage[];
   readonly broughtBack: BroughtBack;
   readonly readings: readonly Reading[];
+  /** The latest date that a header has given, as of each passage. */
+  readonly dates: readonly string[];
   readonly cleaned: readonly KeyedPassage[];
 }
 
 class Cleaner {
   readonly #readings = new WeakMap<KeyedPassage, Reading>();
-  readonly #stories = new WeakMap<readonly KeyedPassage[], Cleaned>();
+  /** The last that was made of each story, by its first passage. */
+  readonly #stories = new WeakMap<KeyedPassage, Cleaned>();
 
   constructor(private readonly patterns: readonly RE2JS[]) {}
 
   clean(raw: readonly KeyedPassage[], texts: BroughtBack): Cleaned {
     const broughtBack = texts.length > 0 ? texts : NO_RULES.broughtBack;
-    const known = this.#stories.get(raw);
-    if (known?.broughtBack === broughtBack) return known;
-    const readings = this.#read(raw);
-    const firstName = (by: string) => raw.find((passage) => passage.by === by && passage.speaker)?.speaker;
-    const names = { writer: firstName('writer'), model: firstName('model') };
-    let lastDate = '';
-    const all = raw.map((passage, at) => {
-      if (passage.by && passage.speaker) names[passage.by] = passage.speaker;
-      const reading = readings[at];
-      if (!reading || (!reading.pieces && !reading.hasNames)) return passage;
+    const last = raw[0] && this.#stories.get(raw[0]);
+    const known = last?.broughtBack === broughtBack ? last : undefined;
+    if (known?.raw === raw) return known;
+    const from = known ? settledUpTo(known, raw) : 0;
+    const readings = known?.readings.slice(0, from) ?? [];
+    const dates = known?.dates.slice(0, from) ?? [];
+    const all = known?.cleaned.slice(0, from) ?? [];
+    this.#read(raw, readings);
+    for (let at = from; at < raw.length; at++) {
+      const [passage, reading, before] = [raw[at] as KeyedPassage, readings[at] as Reading, dates[at - 1] ?? ''];
       const { gone, date } = verdictOn(readings, at, broughtBack);
-      const isNewDate = date !== '' && date !== lastDate;
-      const time = isNewDate ? date + (lastDate && ` (before: ${lastDate})`) : '';
-      if (isNewDate) lastDate = date;
-      const from = gone + time + (reading.hasNames ? ` ${names.writer} ${names.model}` : '');
-      if (reading.made?.from !== from) {
-        reading.made = { from, passage: assemble(passage, { pieces: reading.pieces, gone, time, names }) };
+      dates.push(date || before);
+      const time = date && date !== before ? date + (before && ` (before: ${before})`) : '';
+      const names = reading.hasNames
+        ? { writer: nameNear(raw, at, 'writer'), model: nameNear(raw, at, 'model') }
+        : undefined;
+      const basis = gone + time + (names ? JSON.stringify(names) : '');
+      if ((reading.pieces || names) && reading.made?.basis !== basis) {
+        reading.made = { basis, passage: assemble(passage, { pieces: reading.pieces, gone, time, names }) };
       }
-      return reading.made.passage;
-    });
-    const story = { broughtBack, readings, cleaned: all.every((passage, at) => passage === raw[at]) ? raw : all };
-    this.#stories.set(raw, story);
+      all.push(reading.made?.passage ?? passage);
+    }
+    const story = {
+      raw,
+      broughtBack,
+      readings,
+      dates,
+      cleaned: all.every((passage, at) => passage === raw[at]) ? raw : all,
+    };
+    if (raw[0]) this.#stories.set(raw[0], story);
     return story;
   }
 
-  #read(raw: readonly KeyedPassage[]): Reading[] {
-    const runs = findRuns(raw);
-    const readings: Reading[] = [];
+  /** Adds the readings of the passages that have none in the list yet. */
+  #read(raw: readonly KeyedPassage[], readings: Reading[]): void {
+    const runs = findRuns(raw, readings.length);
     const add = (passage: KeyedPassage, pieces: Placed[] | undefined, run?: KeyedPassage[]) => {
       const signs = pieces && new Set(pieces.flatMap((piece) => piece.signs));
       const reading = { pieces, run, signs, hasNames: passage.text.includes('{{') };
@@ -140,8 +152,27 @@ class Cleaner {
       if (isSame) readings.push(...kept);
       else for (const [at, pieces] of splitRun(run, this.patterns).entries()) add(run[at] as KeyedPassage, pieces, run);
     }
-    return readings;
   }
+}
+
+/** How many passages at the start are too far from any change to be cleaned otherwise now. */
+function settledUpTo(known: Cleaned, raw: readonly KeyedPassage[]): number {
+  let at = 0;
+  while (at < raw.length && raw[at] === known.raw[at]) at++;
+  at = Math.max(0, at - REACH - NEAR);
+  while (at > 0 && known.readings[at]?.run) at--;
+  return at;
+}
+
+/** The name that one side last went by. A greeting comes before the writer has spoken, so it looks ahead. */
+function nameNear(raw: readonly KeyedPassage[], at: number, side: KeyedPassage['by']): string | undefined {
+  for (const direction of [-1, 1]) {
+    for (let step = 0; step < REACH; step++) {
+      const passage = raw[at + direction * step];
+      if (passage?.speaker && passage.by === side) return passage.speaker;
+    }
+  }
+  return undefined;
 }
 
 function verdictOn(readings: readonly Reading[], at: number, broughtBack: BroughtBack): Verdict {

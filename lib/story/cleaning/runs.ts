@@ -5,7 +5,7 @@ import { isPartOfChoices } from './choices';
 import { readRow } from './fields';
 
 /** How far a block may run. An opening mark with no partner this near takes nothing but its own paragraph. */
-const REACH = 200;
+export const REACH = 200;
 const OPENS_ELEMENT = /<([a-z][\w-]{1,40})(?: [^<>]{0,400})?>/;
 
 interface Shape {
@@ -49,10 +49,10 @@ function examine({ text, speaker }: Passage): Shape {
 }
 
 /** Where each run of two or more paragraphs ends, by where it starts. */
-export function findRuns(passages: readonly Passage[]): Map<number, number> {
+export function findRuns(passages: readonly Passage[], start: number): Map<number, number> {
   const runs = new Map<number, number>();
-  let free = 0;
-  for (let at = 0; at < passages.length; at++) {
+  let free = start;
+  for (let at = start; at < passages.length; at++) {
     const shape = shapeOf(passages[at]);
     if (shape === PLAIN) continue;
     const from = shape.thinking === 'closes' ? startOfMessage(passages, at, free) : at;
