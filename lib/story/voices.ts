@@ -209,7 +209,7 @@ function subjectOf(narration: string, own: readonly string[]): Subject {
     const isName =
       capital && (at > 0 ? !BEFORE_PLACE.test(before) : !SCENERY.test(word) && isSubject(word, words[1]?.lower));
     // "The innkeeper spits" has a person in it, whatever they are called.
-    const isCalled = at > 0 && at < 4 && /^(?:the|an?|one)$/.test(words[0]?.lower ?? '');
+    const isCalled = at < 4 && words.slice(0, Math.min(at, 2)).some(({ lower }) => /^(?:the|an?|one)$/.test(lower));
     if (isName || PEOPLE.has(term) || (isCalled && (SPEAKS.test(narration) || TRADE.test(word)))) return 'other';
   }
   return undefined;
