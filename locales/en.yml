@@ -825,7 +825,7 @@ error:
     wrongField: "The file is damaged, or in a form that Erstwhile does not know: “{field}” is missing or of the wrong kind."
     lineWrongField: "Line {line} is not a message that Erstwhile can read: “{field}” is missing or of the wrong kind."
     partWrongField: "The file’s “{part}” is damaged, or in a form that Erstwhile does not know: “{field}” is missing or of the wrong kind."
-    brokenBranch: The chat is damaged, since a message follows itself or one that is missing.
+    brokenBranch: The chat is damaged, since a message follows itself.
     notZip: "The file is named {extension} but is not a zip, as such files are. It may be cut short, or locked with a password."
     badZip: The zip is damaged, cut short or locked with a password.
     unknownZip: This zip holds no document or export that Erstwhile knows. Unpack it, and import the story’s own file.
@@ -841,6 +841,7 @@ error:
     isStoryCards: This is a set of AI Dungeon story cards, not a story.
     isBackupPart: This is one part of an AI Dungeon backup. Import the whole .zip.
     notLore: This is not a SillyTavern World Info book, a NovelAI lorebook or a set of AI Dungeon story cards.
+    oneOnly: The file holds several stories. Export the one that you want by itself.
     several: "The file holds {count} stories. Choose one with --pick and its number or title: {list}"
     noSuchStory: "No one story in the file is “{pick}”. It holds: {list}"
 

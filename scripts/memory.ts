@@ -17,8 +17,7 @@ import { printable, say } from './memory/terminal';
 async function main(): Promise<string> {
   const options = readArguments(process.argv.slice(2));
   if (!options) return USAGE;
-  const name = basename(options.file);
-  const file = readStory(name, readBytes(options.file, checkStorySize));
+  const file = readStory(basename(options.file), readBytes(options.file, checkStorySize), options.pick);
 
   const store = storeInMemory();
   const storeFile = options.store === undefined ? undefined : await StoreFile.open(options.store, store);
@@ -31,7 +30,7 @@ async function main(): Promise<string> {
   });
 
   library.scheduler.pause(true);
-  const story = await addStoryFile(library, name, file, options.settings);
+  const story = await addStoryFile(library, file.source, file, options.settings);
   library.watchers.set(process, story);
   if (!story.settings.enabled) say('Memory is switched off for this story. Pass --set enabled=true to switch it on.');
   if (server) await summarise(library, story, storeFile);

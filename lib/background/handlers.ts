@@ -7,12 +7,13 @@ import { changeSettings, settingsView } from '../library/settings';
 import { adoptSharedSummaries } from '../library/shared-summaries';
 import { mapInSlices } from '../platform/time-slices';
 import type { Handlers } from '../protocol/requests';
-import { checkBackupSize, isBackupFile, parseBackupFile, writeBackupFile } from '../store/backup-file';
+import { checkBackupSize, parseBackupFile, writeBackupFile } from '../store/backup-file';
+import { decodeBlob } from '../store/decode-blob';
 import { SAMPLE_ORIGIN } from '../store/records';
 import { listStories } from '../store/stories';
-import { readStory } from '../story/files';
-import { decodeBlob } from '../story/files/saved';
-import { checkStorySize } from '../story/limits';
+import { LONGEST_NAME, nameOf } from '../store/story-name';
+import type { FileStory } from '../story/files';
+import { tidyParagraph } from '../story/files/tidy';
 import { keyPassage } from '../story/passage';
 import { preview, receiptView } from '../story-state/receipts';
 import { search } from '../views/search';
@@ -111,26 +112,29 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       await library.flush();
       return (await listStories(library.store))
         .filter(({ origin, length }) => origin !== SAMPLE_ORIGIN && length > 0)
-        .map(({ id, title, origin, length: passages, updatedAt, bytes }) => {
+        .map(({ id, title, name, origin, length: passages, updatedAt, bytes }) => {
           const open = background.pages.some((page) => page.story?.id === id);
-          return { id, title, origin, passages, updatedAt, open, bytes };
+          return { id, title: nameOf({ title, name }), origin, passages, updatedAt, open, bytes };
         })
         .sort((a, b) => b.updatedAt - a.updatedAt);
     },
     forget: ({ story }) => background.forget(story),
-    async importFile({ name, url, olderPartOf }) {
+    async rename({ story, name }) {
+      const renamed = await library.get(story);
+      await renamed.commit({ type: 'renamed', name: tidyParagraph(name).slice(0, LONGEST_NAME) });
+    },
+    async importBackup({ name, url }) {
       const blob = await read(url);
-      if (isBackupFile(await blob.slice(0, 1000).text())) {
-        checkBackupSize(blob.size);
-        const file = await parseBackupFile(name, await decodeBlob(blob, name));
-        await addBackupFile(library, file);
-        await Promise.all(background.pages.map((page) => page.inOrder(() => page.sync())));
-        return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };
-      }
-      checkStorySize(blob.size);
-      const file = readStory(name, new Uint8Array(await blob.arrayBuffer()));
+      checkBackupSize(blob.size);
+      const file = await parseBackupFile(name, await decodeBlob(blob, name));
+      await addBackupFile(library, file);
+      await Promise.all(background.pages.map((page) => page.inOrder(() => page.sync())));
+      return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };
+    },
+    async importStory({ url, olderPartOf }) {
+      const file: FileStory = JSON.parse(await (await read(url)).text());
       const story = await maybe(olderPartOf);
-      if (!story) return { kind: 'story', story: (await addStoryFile(library, name, file)).id };
+      if (!story) return { kind: 'story', story: (await addStoryFile(library, file.source, file)).id };
       const { partial = false } = background.pageOf(story)?.binding.heading ?? {};
       await supplyOlderPart(story, await mapInSlices(file.passages, keyPassage), partial);
       await adoptSharedSummaries(story);

@@ -3,6 +3,7 @@ import { backlogTokens } from '../library/maintenance';
 import type { Notice, Status } from '../protocol/status';
 import type { SiteModelView, StoryView, TabView } from '../protocol/views';
 import { SITES } from '../sites/list';
+import { nameOf } from '../store/story-name';
 import type { OpenStory } from '../story-state/open-story';
 import { readingTestTokens } from '../summarize/reading-test';
 import { type PageReport, statusOf, storyView } from '../views/story';
@@ -47,7 +48,7 @@ function reportOf(page: PageConnection): PageReport {
   const isImported = story?.state.marks.edits.some(({ text }) => text === ownSummary?.text.trim());
   const text = isImported ? '' : (ownSummary?.text ?? '');
   const notices: (Notice | false | undefined)[] = [
-    matched && { code: 'matched', title: matched.title },
+    matched && { code: 'matched', title: nameOf(matched) },
     Boolean(text || rival) && { code: 'site-summary', text, active: Boolean(rival) },
     heading?.partial && { code: 'partial' },
     server !== undefined && isOnThisMachine(server) && !story?.settings.model && { code: 'local-server', url: server },

@@ -16,7 +16,7 @@ import { adoptSharedSummaries } from './shared-summaries';
 /** Opens the story that a file holds, as a new one or as the latest text of one that is known. */
 export async function addStoryFile(
   library: Library,
-  name: string,
+  source: string,
   file: Story,
   settings: Partial<Settings> = {},
 ): Promise<OpenStory> {
@@ -24,7 +24,7 @@ export async function addStoryFile(
   const { story } = await identifyStory(library, {
     store: library.store,
     origin: FILE_ORIGIN,
-    id: name,
+    id: source,
     passages: () => passages,
   });
   const events = [

@@ -68,8 +68,11 @@ export interface Requests {
 
   library(): LibraryItem[];
   forget(data: Of): void;
-  /** Pages call `importFile` in transfer.ts, which makes the address. */
-  importFile(data: { name: string; url: string; olderPartOf?: string }): ImportResult;
+  /** An empty name follows the site or file again. */
+  rename(data: Of & { name: string }): void;
+  /** For `importFile` in transfer.ts, which makes the address. A story's leads to it as read, in JSON. */
+  importStory(data: { url: string; olderPartOf?: string }): ImportResult;
+  importBackup(data: { name: string; url: string }): ImportResult;
   exportMemory(data: Of & { format: ExportFormat }): ExportedFile;
   /** For `exportBackup` in transfer.ts. Saves all that is waiting; a story that is not on disk comes back as text. */
   prepareBackup(data: Partial<Of>): string | undefined;

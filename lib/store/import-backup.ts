@@ -4,6 +4,7 @@ import { resolveSettings, type Settings } from '../memory/settings';
 import type { BackupFile } from './backup-file';
 import type { Store } from './store';
 import { readPassages, writeStory } from './stories';
+import { laterName } from './story-name';
 import { share } from './summaries';
 
 /** Summaries to a write. Sends are answered between writes. */
@@ -42,7 +43,8 @@ async function importStory(store: Store, story: BackupFile['stories'][number]): 
     const marks = mergeMarks(here.marks, facts.marks);
     const { trimmed, cut, passages: whole } = withOlderStart(older, newer, resolveSettings(settings));
     const { title, updatedAt } = newer;
-    await writeStory(store, { ...here, title, updatedAt, trimmed, cut, settings, marks }, whole, saved);
+    const name = laterName(here.name, facts.name);
+    await writeStory(store, { ...here, title, name, updatedAt, trimmed, cut, settings, marks }, whole, saved);
   } else {
     await writeStory(store, facts, passages);
   }

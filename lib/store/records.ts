@@ -9,6 +9,7 @@ import { summarySchema } from '../memory/summary';
 import type { KeyedPassage } from '../story/passage';
 import type { SpanSize } from '../summarize/portion';
 import { readingResultSchema } from '../summarize/reading-test';
+import { nameSchema } from './story-name';
 
 /** Of the database and the backup file alike. Raising it needs an upgrade, and a sample from `npm run freeze`. */
 export const FORMAT_VERSION = 2;
@@ -25,7 +26,9 @@ export const storySchema = v.object({
   origin: name,
   /** A hash of the site's id for it, or of its file's name. Empty where the site has no ids. */
   source: v.string(),
+  /** The site's or the file's. `nameOf` gives the one to show. */
   title: v.string(),
+  name: v.optional(nameSchema),
   updatedAt: v.number(),
   trimmed: count,
   cut: v.optional(cutSchema),

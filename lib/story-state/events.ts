@@ -23,6 +23,8 @@ export type StoryEvent =
   | ({ type: 'shown' } & Shown)
   /** The site or the file now knows it by another name. */
   | { type: 'moved'; source: string }
+  /** The writer's own name for it. */
+  | { type: 'renamed'; name: string }
   | { type: 'cut-reversed' }
   /** The writer's own change to its text, with whatever goes with that. */
   | ({ type: 'text-replaced' } & Followed & Partial<Pick<StoredStory, 'title' | 'marks' | 'settings'>>)
@@ -48,6 +50,8 @@ export function reduce(state: StoryState, event: StoryEvent, now: number): Story
     }
     case 'moved':
       return { ...state, source: event.source };
+    case 'renamed':
+      return { ...state, name: { text: event.name, at: Math.max(now, (state.name?.at ?? 0) + 1) } };
     case 'cut-reversed':
       return updated(textOf(reverseCut(state)));
     case 'text-replaced': {

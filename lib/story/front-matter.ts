@@ -2,15 +2,21 @@ import { endsSentence, looksLikeTitle } from './markers';
 
 const LONGEST_NOTICE = 600;
 const NOTICE =
-  /^\W*(?:copyright\b|all rights reserved|tous droits|все права|isbn\b|\[illustration|transcriber|this (?:book |story |novel )?is a work of fiction|no part of this|(?:table of )?contents\W*$|table des mati|содержание$|оглавление$|目次$)|^©/iu;
+  /^\W*(?:copyright\b|all rights reserved|tous droits|все права|isbn\b|\[illustration|transcriber|this (?:book |story |novel )?is a work of fiction|no part of this)|^©/iu;
+const CONTENTS =
+  /^[#*_=\s]*(?:(?:table of )?contents|table des matières|sommaire|inhalt(?:sverzeichnis)?|[ií]ndice|spis treści|daftar isi|содержание|оглавление|目次|目录)[.:*_=\s]*$/iu;
 /** Openings that a story's own sentence could have too. */
 const CREDIT =
   /^\W*(?:(?:first )?published|printed in|(?:written|translated|illustrated|produced|edited) by|dedicated to|(?:for|to) my|(?:title|author|date|draft|version|word count|автор|auteur)\s*:|an? (?:\w+ )?(?:novel|novella|story|tale)(?= by\b|\W*$)|(?:by|par)(?![a-z]))/iu;
 
+export function isContentsHeading(text: string): boolean {
+  return text.length < 60 && CONTENTS.test(text);
+}
+
 /** A line that only a title page has. */
 export function isImprint(text: string): boolean {
   if (text.length > LONGEST_NOTICE) return false;
-  if (NOTICE.test(text)) return true;
+  if (NOTICE.test(text) || isContentsHeading(text)) return true;
   const credit = CREDIT.exec(text)?.[0];
   if (credit === undefined || text.length > 100 || /[!?"”,]$/.test(text)) return false;
   const rest = text.slice(credit.length).replace(/\*+$/, '');

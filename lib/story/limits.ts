@@ -8,16 +8,15 @@ export const LIMITS = {
   passages: 500_000,
   lines: 2_000_000,
   nesting: 64,
+  markupNesting: 256,
   zipEntries: 10_000,
 } as const;
 
 /** Call it with a file's size before reading the file. */
-export function checkStorySize(bytes: number, what = 'The file'): void {
-  if (bytes <= LIMITS.storyBytes) return;
-  throw new InputError(`${what} is larger than the limit of ${LIMITS.storyBytes / MEGABYTE} MB for a story.`);
+export function checkStorySize(bytes: number, of: 'size' | 'unpacked' = 'size'): void {
+  if (bytes > LIMITS.storyBytes) throw new InputError(`limit.${of}`, { limit: LIMITS.storyBytes / MEGABYTE });
 }
 
-export function checkCount(count: number, limit: number, things: string): void {
-  if (count > limit)
-    throw new InputError(`The story has more than the limit of ${limit.toLocaleString('en')} ${things}.`);
+export function checkCount(count: number, of: Exclude<keyof typeof LIMITS, 'storyBytes'>): void {
+  if (count > LIMITS[of]) throw new InputError(`limit.${of}`, { limit: LIMITS[of].toLocaleString('en') });
 }

@@ -5,6 +5,7 @@ import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { Notice, Status } from '../protocol/status';
 import type { Coverage, Progress, ReadingView, StoryView } from '../protocol/views';
 import type { ModelSession } from '../scheduler/model-session';
+import { nameOf } from '../store/story-name';
 import { turnStarts } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
 
@@ -27,7 +28,7 @@ export function storyView(library: Library, story: OpenStory, page?: PageReport)
   return {
     id,
     origin,
-    title: state.title,
+    title: nameOf(state),
     settings,
     status: statusOf(library, story, page),
     notices: [...noticesOf(library, story), ...(page?.notices ?? [])],

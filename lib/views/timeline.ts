@@ -3,6 +3,7 @@ import { locator } from '../memory/locate';
 import { descendants, type Entry, type TreeNode } from '../memory/tree';
 import { chapterLabel } from '../memory/wording';
 import type { ExportedFile, MapRun, NodeView, PassageView, TimelineView } from '../protocol/views';
+import { nameOf } from '../store/story-name';
 import { countTokens } from '../story/tokens';
 import type { OpenStory } from '../story-state/open-story';
 import { joinLines } from '../summarize/task';
@@ -90,7 +91,7 @@ function mapOf({ plan, state }: OpenStory): MapRun[] {
 export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
   const { plan, state, settings } = story;
   return exportMemory(format, {
-    title: state.title,
+    title: nameOf(state),
     category: settings.lorebookCategory,
     entries: plan.timeline
       .filter(({ text }) => text)

@@ -4,6 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import type { Answer } from '../../lib/platform/rpc';
 import type { Requests } from '../../lib/protocol/requests';
+import { readStory } from '../../lib/story/files';
 import { launch } from '../../tests/support/chromium';
 import type { Row } from './index';
 
@@ -32,16 +33,20 @@ export default async function library({ data }: { data: string }): Promise<Row[]
     let story = '';
 
     for (const { name, text, target } of stories) {
-      const url = await page.evaluate((text) => URL.createObjectURL(new Blob([text])), text);
+      const started = performance.now();
+      const read = JSON.stringify(readStory('story.txt', Buffer.from(text)));
+      // The dashboard reads the file, with the same code.
+      const reading = performance.now() - started;
+      const url = await page.evaluate((json) => URL.createObjectURL(new Blob([json])), read);
       const times: number[] = [];
       for (let run = 0; run < RUNS; run++) {
         await timed(page, 'forget', { story });
         // A new worker, so that no cache or compiled code is left from the last run.
         await sleep();
         await timed(page, 'settings', {});
-        const imported = await timed(page, 'importFile', { name: 'story.txt', url });
+        const imported = await timed(page, 'importStory', { url });
         story = imported.res.kind === 'story' ? imported.res.story : '';
-        times.push(imported.ms + (await timed(page, 'timeline', { story })).ms);
+        times.push(reading + imported.ms + (await timed(page, 'timeline', { story })).ms);
       }
       await timed(page, 'memory', { story });
       rows.push({

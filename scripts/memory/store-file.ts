@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { checkBackupSize, parseBackupFile, writeBackupFile } from '../../lib/store/backup-file';
+import { decodeBlob } from '../../lib/store/decode-blob';
 import { importBackup } from '../../lib/store/import-backup';
 import type { Store } from '../../lib/store/store';
-import { decodeText } from '../../lib/story/files/saved';
 import { explained, readBytes } from './read-bytes';
 
 /** A store larger than this is not saved after every job. */
@@ -19,7 +19,7 @@ export class StoreFile {
   static async open(path: string, store: Store): Promise<StoreFile> {
     const file = new StoreFile(existsSync(path) ? realpathSync(path) : path, store);
     await file.#readIfChanged();
-    explained(`write ${path}`, () => {
+    explained('command.cannotWrite', path, () => {
       accessSync(dirname(file.path), constants.W_OK);
       if (existsSync(file.path)) accessSync(file.path, constants.W_OK);
     });
@@ -47,7 +47,7 @@ export class StoreFile {
   }
 
   #stampNow(): string | undefined {
-    const facts = explained(`read ${this.path}`, () => statSync(this.path, { throwIfNoEntry: false }));
+    const facts = explained('command.cannotRead', this.path, () => statSync(this.path, { throwIfNoEntry: false }));
     return facts && `${facts.ino} ${facts.size} ${facts.mtimeMs}`;
   }
 
@@ -55,7 +55,7 @@ export class StoreFile {
   async #readIfChanged(): Promise<void> {
     const stamp = this.#stampNow();
     if (stamp === undefined || stamp === this.#stamp) return;
-    const text = decodeText(readBytes(this.path, checkBackupSize), this.path);
+    const text = await decodeBlob(new Blob([readBytes(this.path, checkBackupSize)]), this.path);
     // An empty file, as mktemp makes, holds nothing to lose.
     if (text !== '') await importBackup(this.store, await parseBackupFile(this.path, text));
     this.#stamp = stamp;
@@ -70,7 +70,7 @@ export class StoreFile {
     } while ((this.#stampNow() ?? this.#stamp) !== this.#stamp);
 
     const beside = `${this.path}.${process.pid}.tmp`;
-    explained(`write ${this.path}`, () => {
+    explained('command.cannotWrite', this.path, () => {
       try {
         const mode = statSync(this.path, { throwIfNoEntry: false })?.mode ?? 0o600;
         writeFileSync(beside, text, { mode, flush: true });

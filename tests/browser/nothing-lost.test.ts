@@ -316,7 +316,7 @@ describe('formats', () => {
     onTestFinished(firefox.close);
     const page = await firefox.open('popup.html');
     const url = await page.evaluate((text) => URL.createObjectURL(new Blob([text])), frozen('backup-1.json'));
-    await probeOf(page).ask('importFile', { name: 'backup.json', url });
+    await probeOf(page).ask('importBackup', { name: 'backup.json', url });
     await expectSample(probeOf(page));
   });
 

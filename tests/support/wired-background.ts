@@ -4,6 +4,7 @@ import { handlersOf } from '../../lib/background/handlers';
 import { parseServerId } from '../../lib/engines/model-id';
 import { serverEngine } from '../../lib/engines/server';
 import { storeInMemory } from '../../lib/store/in-memory';
+import { importOf } from './import-of';
 import { mockModel } from './mock-model';
 import { wirePage } from './wire-page';
 
@@ -64,7 +65,10 @@ export async function wiredBackground({ store = storeInMemory(), traits = {} } =
     ask,
     tab,
     withModel,
-    importText: (name, text, olderPartOf?) => ask.importFile({ name, url: text, olderPartOf }),
+    importText: async (name, text, olderPartOf?) => {
+      const { request, content } = importOf(name, text);
+      return ask[request]({ name, url: content, olderPartOf });
+    },
     /** Every row of the database, as text. */
     async everything() {
       await background.library.flush();

@@ -4,6 +4,7 @@ import { vi } from 'vitest';
 import { launch } from './chromium';
 import { enginesOf } from './engines';
 import { probeOf } from './extension-probe';
+import { importOf } from './import-of';
 import { LOOPBACK_ONLY } from './loopback';
 import { wirePage } from './wire-page';
 
@@ -117,9 +118,10 @@ export async function wiredExtension({ args = [], browser: running = undefined, 
     tab,
     engines: enginesOf(ours),
     async importText(name, text) {
-      return ask('importFile', {
+      const { request, content } = importOf(name, text);
+      return ask(request, {
         name,
-        url: await ours.evaluate((text) => URL.createObjectURL(new Blob([text])), text),
+        url: await ours.evaluate((text) => URL.createObjectURL(new Blob([text])), content),
       });
     },
     rows,

@@ -1,35 +1,52 @@
 import { InputError } from '../../errors';
+import { readAgnai } from './chats/agnai';
+import { readCharacterAi } from './chats/character-ai';
+import { readChatGpt } from './chats/chatgpt';
+import { readOpenWebUi } from './chats/open-webui';
+import { readRisu } from './chats/risu';
+import { isTavernRow, readTavernList } from './chats/tavern';
+import { readTextGen } from './chats/textgen';
 import { readKobold } from './kobold';
 import { readMikupad } from './mikupad';
 import { readNovelAiScenario, readNovelAiStory } from './novelai';
-import type { Saved } from './saved';
-import { isTavernRow, readTavernList } from './tavern';
+import { hasField, type Saved } from './saved';
 
-/** Files that are easily picked by mistake, by a field that gives each away. */
-const NOT_STORIES = {
-  lorebookVersion: 'a NovelAI lorebook',
-  entries: 'a SillyTavern World Info book',
-  first_mes: 'a character card',
-  spec: 'a character card',
-  keys: 'a set of AI Dungeon story cards',
-  partNumber: 'one part of an AI Dungeon backup (import the whole .zip)',
-  adventure: 'one part of an AI Dungeon backup (import the whole .zip)',
+const refuse = (code: string) => (): never => {
+  throw new InputError(code);
 };
 
-/** Tells the sites' JSON files apart by their fields, since most of them end in .json. */
-export function readJsonSave(save: unknown): Saved {
-  const rows: unknown[] = Array.isArray(save) ? save : [save];
-  const [first] = rows;
-  const has = (field: string) => typeof first === 'object' && first !== null && field in first;
-  if (isTavernRow(first)) return readTavernList(rows);
-  if (rows.length === 1) {
-    if (has('storyContainerVersion')) return readNovelAiStory(first);
-    if (has('scenarioVersion')) return readNovelAiScenario(first);
-    if (has('prompt')) return has('actions') || has('gamestarted') ? readKobold(first) : readMikupad(first);
-  } else if (has('storyContainerVersion') || has('prompt')) {
-    throw new InputError('This file holds several stories. Export them one at a time.');
-  }
-  const [, kind] = Object.entries(NOT_STORIES).find(([field]) => has(field)) ?? [];
-  if (kind) throw new InputError(`This is ${kind}, not a story.`);
-  throw new InputError('This JSON is not a story saved by SillyTavern, NovelAI, Kobold or mikupad.');
+/** Each kind of file, by fields that give it away. The first that fits is taken. */
+const KINDS: [fields: string[], read: (save: unknown) => Saved | Saved[]][] = [
+  [['storyContainerVersion'], readNovelAiStory],
+  [['scenarioVersion'], readNovelAiScenario],
+  [['prompt', 'actions'], readKobold],
+  [['gamestarted'], readKobold],
+  [['prompt'], readMikupad],
+  [['mapping'], readChatGpt],
+  [['chat'], readOpenWebUi],
+  [['history'], readOpenWebUi],
+  [['histories'], readCharacterAi],
+  [['internal'], readTextGen],
+  [['data_visible'], readTextGen],
+  [['type', 'data'], readRisu],
+  [['messages'], readAgnai],
+  // These are easily picked by mistake.
+  [['lorebookVersion'], refuse('file.isLorebook')],
+  [['entries'], refuse('file.isWorldInfo')],
+  [['first_mes'], refuse('file.isCard')],
+  [['spec'], refuse('file.isCard')],
+  [['keys'], refuse('file.isStoryCards')],
+  [['partNumber'], refuse('file.isBackupPart')],
+  [['adventure'], refuse('file.isBackupPart')],
+];
+
+/** Tells the apps' JSON files apart by their fields, since most of them end in .json. */
+export function readJsonSave(save: unknown): Saved[] {
+  const items: unknown[] = Array.isArray(save) ? save : [save];
+  if (isTavernRow(items[0])) return [readTavernList(items)];
+  return items.flatMap((item) => {
+    const [, read] = KINDS.find(([fields]) => fields.every((field) => hasField(item, field))) ?? [];
+    if (!read) throw new InputError('file.unknownJson');
+    return read(item);
+  });
 }

@@ -4,7 +4,6 @@ import { InputError } from '../../errors';
 import { checkStorySize } from '../limits';
 import { expectShape } from './saved';
 
-const WHAT = "The NovelAI story's document";
 const TEXT = 1;
 const INSTRUCTION = 10;
 const [CREATE, UPDATE, REMOVE] = [0, 1, 2] as const;
@@ -42,7 +41,7 @@ for (const type of [20, 30, 31, 40, 41, 42]) msgpackr.addExtension({ type, read:
 
 /** The text of a document's sections, with the changes typed since its last generation applied on top. */
 export function documentParagraphs(base64: string): string[] {
-  const { sections, order, dirtySections } = expectShape(documentSchema, unpack(base64), WHAT);
+  const { sections, order, dirtySections } = expectShape(documentSchema, unpack(base64), { part: 'document' });
   const followers = new Map<number, number[]>();
   const last: number[] = [];
   for (const [id, change] of dirtySections ?? []) {
@@ -64,7 +63,7 @@ export function documentParagraphs(base64: string): string[] {
     for (const follower of followers.get(id) ?? []) waiting.push(follower);
   }
   if ([...followers.keys()].some((anchor) => !placed.has(anchor))) {
-    throw new InputError(`${WHAT} is damaged: a new paragraph has no place in it.`);
+    throw new InputError('file.novelAiPlace');
   }
 
   const texts = [...placed].flatMap((id) => {
@@ -72,10 +71,7 @@ export function documentParagraphs(base64: string): string[] {
     return section?.type === TEXT && section.source !== INSTRUCTION ? (section.text ?? []) : [];
   });
   // MessagePack can refer to one text many times, so a small file can stand for a huge story.
-  checkStorySize(
-    texts.reduce((sum, text) => sum + text.length, 0),
-    'The text',
-  );
+  checkStorySize(texts.reduce((sum, text) => sum + text.length, 0));
   return texts;
 }
 
@@ -85,7 +81,7 @@ function unpack(base64: string): unknown {
     const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
     return new msgpackr.Unpackr({ moreTypes: true, mapsAsObjects: false }).unpack(bytes);
   } catch {
-    throw new InputError(`${WHAT} is damaged: it cannot be unpacked.`);
+    throw new InputError('file.novelAiPacking');
   }
 }
 
@@ -98,7 +94,7 @@ function updated(section: Section | undefined, diff: v.InferOutput<typeof editSc
     text += before.slice(at, at + part.from) + part.insert;
     at += part.from;
     if (part.from < 0 || !before.startsWith(part.delete, at)) {
-      throw new InputError(`${WHAT} is damaged: an edit does not match its paragraph.`);
+      throw new InputError('file.novelAiEdit');
     }
     at += part.delete.length;
   }

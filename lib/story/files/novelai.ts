@@ -14,18 +14,17 @@ const scenarioSchema = v.object({ title: v.nullish(v.string()), prompt: v.string
 
 /** A .story file. Those from NovelAI's first editor have fragments of text in place of a document. */
 export function readNovelAiStory(file: unknown): Saved {
-  const what = 'The NovelAI story';
-  const { metadata, content } = expectShape(storySchema, file, what);
+  const { metadata, content } = expectShape(storySchema, file);
   const text = content.document
     ? documentParagraphs(content.document).join('\n')
-    : expectShape(firstEditorSchema, file, what)
+    : expectShape(firstEditorSchema, file)
         .content.story.fragments.map(({ data }) => data)
         .join('');
   return { title: metadata?.title, passages: textToPassages(text) };
 }
 
 export function readNovelAiScenario(file: unknown): Saved {
-  const { title, prompt } = expectShape(scenarioSchema, file, 'The NovelAI scenario');
+  const { title, prompt } = expectShape(scenarioSchema, file);
   return { title, passages: textToPassages(prompt) };
 }
 

@@ -1,25 +1,20 @@
-import { checkCount, LIMITS } from '../limits';
-import { endsSentence } from '../markers';
-import { paragraphsToPassages, splitLines } from './prose';
+import { endsSentence, isSymbolRow, readHeading } from '../markers';
+import { readTavernText } from './chats/tavern-text';
+import { readManuscript } from './manuscript';
+import { splitLines } from './prose';
 import type { Saved } from './saved';
-import { tidyParagraph } from './tidy';
-import { splitTitlePage } from './title-page';
 import { unwrap } from './unwrap';
 
 /** A .txt or .md file. */
 export function readPlainText(text: string): Saved {
-  const { title: declared, lines } = splitProperties(withoutLicence(splitLines(text)));
-  const paragraphs = unwrap(withHashHeadings(lines));
-  checkCount(paragraphs.length, LIMITS.passages, 'passages');
-  const { title, body } = splitTitlePage(paragraphs.map(tidyParagraph));
-  return { title: declared ?? title, passages: paragraphsToPassages(body) };
-}
-
-/** Project Gutenberg marks where its own text ends and begins again. */
-function withoutLicence(lines: string[]): string[] {
-  const end = lines.findIndex((line) => /^\*{3} ?END OF TH\w+ PROJECT GUTENBERG/i.test(line));
-  const start = lines.findIndex((line) => /^\*{3} ?START OF TH\w+ PROJECT GUTENBERG/i.test(line));
-  return lines.slice(start + 1, end > start ? end : undefined);
+  const { title, lines } = splitProperties(splitLines(text));
+  const book = readManuscript(lines, title, (kept) => unwrap(withHashHeadings(kept)));
+  const messages = readTavernText(lines);
+  if (!messages) return book;
+  // Where each speech is one paragraph, the two agree, but that the book's wrapped lines have been joined.
+  const told = book.passages.filter(({ text, speaker }) => speaker || !(isSymbolRow(text) || readHeading(text)));
+  const agree = told.length === messages.length && told.every(({ speaker }, at) => speaker === messages[at]?.speaker);
+  return agree ? book : { title, passages: messages };
 }
 
 /** The YAML block that note-taking apps put at the top of a Markdown file. */

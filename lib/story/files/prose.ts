@@ -12,7 +12,7 @@ export function textToPassages(text: string): Passage[] {
 
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r\n|[\n\r\f\u0085\u2028\u2029]/, LIMITS.lines + 1);
-  checkCount(lines.length, LIMITS.lines, 'lines');
+  checkCount(lines.length, 'lines');
   return lines;
 }
 

@@ -1,48 +1,30 @@
 import * as v from 'valibot';
 import { InputError } from '../../errors';
-import { LIMITS } from '../limits';
+import { checkCount } from '../limits';
 import type { Passage } from '../passage';
 
 /** What a reader finds in a file. The file's name stands in for a missing title. */
 export interface Saved {
   title?: string | null;
+  /** The app's own id for it, which tells it from the others in its file. */
+  id?: string | null;
   passages: Passage[];
 }
 
-const decoder = new TextDecoder('utf-8', { fatal: true });
-const notText = (what: string) =>
-  new InputError(`${what} is not UTF-8 text. If it is a story, save it again as UTF-8.`);
+/** Where in a file a fault lies: a line of it, or a member of its zip. */
+export type Place = { line: number } | { part: string };
 
-export function decodeText(bytes: Uint8Array, what: string): string {
-  try {
-    return decoder.decode(bytes);
-  } catch {
-    throw notText(what);
-  }
-}
-
-/** A piece at a time, since decoding a large backup at once holds the thread for a second. */
-export async function decodeBlob(blob: Blob, what: string): Promise<string> {
-  let text = '';
-  try {
-    for await (const piece of blob.stream().pipeThrough(new TextDecoderStream('utf-8', { fatal: true }))) text += piece;
-  } catch (error) {
-    throw error instanceof TypeError ? notText(what) : error;
-  }
-  return text;
-}
-
-export function parseJson(text: string, what: string): unknown {
-  checkNesting(text, what);
+export function parseJson(text: string, place?: Place): unknown {
+  checkNesting(text);
   try {
     return JSON.parse(text);
   } catch {
-    throw new InputError(`${what} is not valid JSON. It may be cut short or damaged.`);
+    throw new InputError(place ? ('line' in place ? 'file.lineNotJson' : 'file.partNotJson') : 'file.notJson', place);
   }
 }
 
 /** Counted on the text, since parsing millions of open brackets is itself slow. */
-function checkNesting(text: string, what: string): void {
+function checkNesting(text: string): void {
   let depth = 0;
   let quoted = false;
   for (let i = 0; i < text.length; i++) {
@@ -51,16 +33,22 @@ function checkNesting(text: string, what: string): void {
     else if (character === '"') quoted = !quoted;
     else if (quoted) continue;
     else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > LIMITS.nesting) {
-      throw new InputError(`${what} is nested more than ${LIMITS.nesting} levels deep.`);
-    }
+    else if (character === '[' || character === '{') checkCount(++depth, 'nesting');
   }
 }
 
 /** Checks outside data, naming the first field that is wrong. */
-export function expectShape<T>(schema: v.GenericSchema<unknown, T>, value: unknown, what: string): T {
+export function expectShape<T>(schema: v.GenericSchema<unknown, T>, value: unknown, place?: Place): T {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
-  const field = v.getDotPath(result.issues[0]);
-  throw new InputError(`${what} is damaged: ${field ? `"${field}" is missing or` : 'it is'} of the wrong kind.`);
+  const code = place ? ('line' in place ? 'file.lineWrongField' : 'file.partWrongField') : 'file.wrongField';
+  throw new InputError(code, { ...place, field: excerpt(v.getDotPath(result.issues[0]) ?? '.') });
 }
+
+/** Text from a file, made fit for a one-line message. */
+export const excerpt = (text: string) => text.slice(0, 80).replace(/\s+/g, ' ');
+
+export const hasField = (value: unknown, field: string): boolean =>
+  typeof value === 'object' && value !== null && field in value;
+
+export const maybeText = v.nullish(v.string());

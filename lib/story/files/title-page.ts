@@ -2,6 +2,7 @@ import { findChapters } from '../chapters';
 import { couldBeTitle, isImprint } from '../front-matter';
 import { endsSentence, isSymbolRow, looksLikeTitle, readHeading } from '../markers';
 import { spokenLine } from './prose';
+import { titleOf } from './title';
 
 /** The longest table of contents looked for, and the longest title page without one, in paragraphs. */
 const LONGEST_CONTENTS = 3000;
@@ -11,13 +12,8 @@ const LONGEST_PAGE = 30;
 export function splitTitlePage(paragraphs: readonly string[]): { title?: string; body: readonly string[] } {
   const opening = paragraphs.slice(0, LONGEST_CONTENTS);
   const start = firstChapter(opening) ?? firstProse(opening, paragraphs);
-  const named = opening.slice(0, start).find((text) => /^title\s*:/i.test(text) || isName(text));
-  const title = named?.replace(/^title\s*:|^#+/i, '').replace(/^[\s*_"]+|[\s*_"]+$/g, '');
+  const title = titleOf(opening.slice(0, start), paragraphs.slice(start));
   return { title, body: paragraphs.slice(start) };
-}
-
-function isName(text: string): boolean {
-  return text.length <= 100 && !isImprint(text) && !isSymbolRow(text) && readHeading(text)?.number === undefined;
 }
 
 /** Where the first chapter's heading stands, if nothing of substance comes before it. */

@@ -3,33 +3,39 @@ import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { ask } from '../../protocol/requests';
 import type { LibraryItem } from '../../protocol/views';
+import { LONGEST_NAME } from '../../store/story-name';
+import type { FileStory } from '../../story/files';
 import { STORY_EXTENSIONS } from '../../story/files/extensions';
 import { Button, FileButton } from '../base/button';
 import { DialogButton } from '../base/dialog';
+import { Labelled } from '../base/form';
 import { formatBytes, formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
-import { SearchBox } from '../base/search-box';
 import { dashboardUrl } from '../pages';
 import { originName, titleOf } from '../story/story-picker';
 import { transfer } from '../transfer';
 import { refresh, tell, useView } from '../use-view';
 import styles from './dashboard.module.css';
 import { ExportButton, saveBackup } from './export';
-
-const PAGE = 30;
-/** With fewer stories, all are in sight. */
-const WORTH_SEARCHING = 10;
+import { SearchedList } from './searched-list';
+import { type Choice, StoryChoice } from './story-choice';
 
 export function Library() {
   const stories = useView(() => ask('library'), []);
   const [outcome, setOutcome] = useState('');
+  const [choice, setChoice] = useState<Choice>();
 
   async function take(file: File) {
+    const choose = (found: FileStory[]) =>
+      new Promise<FileStory | undefined>((answer) => setChoice({ name: file.name, stories: found, answer })).finally(
+        () => setChoice(undefined),
+      );
     setOutcome(i18n.t('library.importing', { name: file.name }));
     const result = await transfer()
-      .then(({ importFile }) => importFile(file))
+      .then(({ importFile }) => importFile(file, { choose }))
       .finally(() => setOutcome(''));
+    if (!result) return;
     if (result.kind === 'story') return location.assign(dashboardUrl(result.story));
     await refresh();
     const counts = {
@@ -51,35 +57,20 @@ export function Library() {
       </div>
       <small role="status">{outcome || i18n.t('library.importAbout')}</small>
       {stories?.length === 0 && <p class={layout.empty}>{i18n.t('library.empty')}</p>}
-      {stories && <Shelf stories={stories} />}
-    </>
-  );
-}
-
-function Shelf({ stories }: { stories: LibraryItem[] }) {
-  const [query, setQuery] = useState('');
-  const [shown, setShown] = useState(PAGE);
-  const words = folded(query).split(/\s+/).filter(Boolean);
-  const found = stories.filter((story) =>
-    words.every((word) => folded(`${titleOf(story)} ${originName(story.origin)}`).includes(word)),
-  );
-  return (
-    <>
-      {(query !== '' || stories.length >= WORTH_SEARCHING) && (
-        <SearchBox label={i18n.t('library.search')} query={query} onType={setQuery} />
+      {stories && (
+        <SearchedList
+          items={stories}
+          label={i18n.t('nav.library')}
+          searchLabel={i18n.t('library.search')}
+          wordsOf={(story) => `${titleOf(story)} ${originName(story.origin)}`}
+        >
+          {(story) => <Shelved key={story.id} story={story} />}
+        </SearchedList>
       )}
-      {words.length > 0 && found.length === 0 && <p class={layout.empty}>{i18n.t('timeline.noHits')}</p>}
-      <ul class={layout.ruled} aria-label={i18n.t('nav.library')}>
-        {found.slice(0, shown).map((story) => (
-          <Shelved key={story.id} story={story} />
-        ))}
-      </ul>
-      {found.length > shown && <Button onClick={() => setShown(shown + PAGE)}>{i18n.t('common.showMore')}</Button>}
+      {choice && <StoryChoice {...choice} />}
     </>
   );
 }
-
-const folded = (text: string) => text.normalize('NFKC').toLowerCase();
 
 function Shelved({ story }: { story: LibraryItem }) {
   const title = titleOf(story);
@@ -102,6 +93,19 @@ function Shelved({ story }: { story: LibraryItem }) {
         <small>{facts.join(' · ')}</small>
       </div>
       <div class={layout.row}>
+        <DialogButton
+          look="quiet"
+          text={i18n.t('library.rename')}
+          label={i18n.t('library.renameNamed', { title })}
+          title={i18n.t('library.renameTitle', { title })}
+          confirm={i18n.t('library.rename')}
+          onConfirm={(typed) => tell('rename', { story: story.id, name: typed('name') })}
+        >
+          <Labelled label={i18n.t('library.name')}>
+            <input name="name" dir="auto" autocomplete="off" maxLength={LONGEST_NAME} defaultValue={story.title} />
+          </Labelled>
+          <small>{i18n.t('library.nameAbout')}</small>
+        </DialogButton>
         <ExportButton story={story} />
         <DialogButton
           look="quiet"

@@ -89,7 +89,7 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
             <FileButton
               icon={FolderOpen}
               accept=".story,.txt"
-              onFile={async (file) => (await transfer()).importFile(file, story)}
+              onFile={async (file) => (await transfer()).importFile(file, { olderPartOf: story })}
             >
               {i18n.t('notice.importOlder')}
             </FileButton>

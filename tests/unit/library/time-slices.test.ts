@@ -62,7 +62,7 @@ it('reads a backup with a byte order mark, and refuses one that is not UTF-8', a
   const { background, store, ask } = await openChat();
   await background.library.flush();
   const file = Buffer.from(await writeBackupFile(store));
-  const importing = (...parts) => ask.importFile({ name: 'b.json', url: Buffer.concat(parts) });
+  const importing = (...parts) => ask.importBackup({ name: 'b.json', url: Buffer.concat(parts) });
   expect(await importing(Buffer.from('\ufeff'), file)).toMatchObject({ stories: 1 });
   await expect(importing(file, Buffer.from([0xe9]))).rejects.toThrow('b.json is not UTF-8');
 });

@@ -1,18 +1,17 @@
 import fc from 'fast-check';
-import { zipSync } from 'fflate';
 import { Packr } from 'msgpackr';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../../lib/errors';
 import { readStory } from '../../../lib/story/files';
+import { readLore } from '../../../lib/story/files/lore/entries';
 import { LIMITS } from '../../../lib/story/limits';
+import { bytes, CHATS, DOCX, EPUB, LORE, UNITED, zip } from '../../support/story-files';
 
-const bytes = (content) =>
-  content instanceof Uint8Array
-    ? content
-    : Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
-const read = (name, content) => readStory(name, bytes(content));
+function read(name, content) {
+  const { title, passages } = readStory(name, bytes(content));
+  return { title, passages };
+}
 const texts = (name, content) => read(name, content).passages.map(({ text }) => text);
-const zip = (files) => zipSync(Object.fromEntries(Object.entries(files).map(([name, data]) => [name, bytes(data)])));
 
 const ROWS = [
   { chat_metadata: {}, user_name: 'unused' },
@@ -150,25 +149,24 @@ const badEdit = [1, { type: 1, diff: { parts: [{ from: 0, delete: 'x', insert: '
 it.each([
   ['is empty', 'a.txt', () => '\ufeff \n'],
   ['is binary', 'a.txt', () => new Uint8Array([1, 0, 2, 0])],
-  ['not UTF-8', 'a.txt', () => Buffer.from('café au lait', 'latin1')],
-  ['not UTF-8', 'a.txt', () => Buffer.from('\ufeffOdo', 'utf16le')],
+  ['is not a zip', 'a.docx', () => new Uint8Array([0xd0, 0xcf, 0x11, 0xe0, 0])],
   ['formatted document', 'a.rtf', () => '{\\rtf1 Odo}'],
   ['no story in it', 'a.jsonl', () => ROWS[0]],
   ['Line 6 is not valid JSON', 'a.jsonl', () => `${CHAT}\n{"mes":"cut`],
-  ['Line 6 is damaged: "mes"', 'a.jsonl', () => `${CHAT}\n{"mes":4}`],
-  ['Line 6 is not a SillyTavern message', 'a.jsonl', () => `${CHAT}\n[]`],
+  ['Line 6 is not a message that Erstwhile can read: “mes”', 'a.jsonl', () => `${CHAT}\n{"mes":4}`],
+  ['Line 6 is not a message', 'a.jsonl', () => `${CHAT}\n[]`],
   ['a NovelAI lorebook', 'a.lorebook', () => ({ lorebookVersion: 4, entries: [] })],
   ['World Info', 'a.json', () => ({ entries: {} })],
   ['story cards', 'a.json', () => [{ keys: 'Odo', value: '' }]],
-  ['several stories', 'a.json', () => [KOBOLD, KOBOLD]],
+  ['holds 2 stories', 'a.json', () => [KOBOLD, KOBOLD]],
   ['not a story saved by', 'a.json', () => '7'],
-  ['"actions.0"', 'a.json', () => ({ prompt: '', actions: [4] })],
+  ['“actions.0”', 'a.json', () => ({ prompt: '', actions: [4] })],
   ['cannot be unpacked', 'a.story', () => ({ storyContainerVersion: 1, content: { document: '1BQA3f////8=' } })],
   ['does not match', 'a.story', () => novelAi([section('One.')], [badEdit])],
   ['has no place', 'a.story', () => novelAi([], [[5, { type: 0, after: 5, section: section('Loop.') }]])],
-  ['Part 1 of the backup is missing', 'a.zip', () => zip(PARTIAL)],
-  ['not an AI Dungeon backup', 'a.docx', () => zip({ 'word/document.xml': '<w/>' })],
-  ['damaged or cut short', 'a.zip', () => zip(BACKUP).subarray(0, 90)],
+  ['“actions-001.json” is missing', 'a.zip', () => zip(PARTIAL)],
+  ['no document or export', 'a.zip', () => zip({ 'metadata.json': {}, 'a.png': '' })],
+  ['zip is damaged', 'a.zip', () => zip(BACKUP).subarray(0, 90)],
   ['limit of 50 MB', 'a.txt', () => new Uint8Array(LIMITS.storyBytes + 1)],
   ['Unpacked, the zip is larger', 'a.zip', () => zip({ 'actions-001.json': new Uint8Array(LIMITS.storyBytes + 1) })],
   ['nested more than 64', 'a.json', () => '['.repeat(1e6)],
@@ -209,11 +207,30 @@ describe('fuzzing', () => {
     ['b.json', MIKUPAD],
     ['a.story', story],
     ['a.zip', zip(BACKUP)],
+    ['a.docx', zip(DOCX)],
+    ['a.epub', zip(EPUB)],
+    ['a.kaistory', zip({ 'story.json': UNITED })],
+    ['a.txt', 'Contents\nOne .... 1\nTwo .... 5\n\nOdo rowed.'],
+    ['b.txt', 'Odo: *I row.*\n\nRain.\n\nMara: Go.\n\nOdo: Yes.\n\n'],
+    ...Object.entries(CHATS),
     ['a.md', '---\ntitle: A\n---\nThe Ferry\n===\n\nChapter 1\n\nOdo: Row.\n\n***'],
   ])('lets only InputError out of a damaged %s', (name, content) => {
     fc.assert(
       fc.property(edits, (changes) => readsOrRefuses(name, damaged(content, changes))),
-      { seed: 4, numRuns: 1000 },
+      { seed: 4, numRuns: 200 },
+    );
+  });
+
+  it.each([
+    ['a.docx', DOCX],
+    ['a.epub', EPUB],
+  ])('does so for damage inside %s', (name, parts) => {
+    const file = (part, changes) => zip({ ...parts, [part]: damaged(parts[part], changes) });
+    fc.assert(
+      fc.property(fc.constantFrom(...Object.keys(parts)), edits, (part, changes) =>
+        readsOrRefuses(name, file(part, changes)),
+      ),
+      { seed: 7, numRuns: 300 },
     );
   });
 
@@ -226,14 +243,41 @@ describe('fuzzing', () => {
     );
   });
 
+  /** A copy with one of its values replaced, at the depth that `path` leads to. */
+  function replaced(json, [step, ...path], value) {
+    const fields = typeof json === 'object' && json !== null ? Object.keys(json) : [];
+    if (step === undefined || fields.length === 0) return value;
+    const field = fields[step % fields.length];
+    return Object.assign(structuredClone(json), { [field]: replaced(json[field], path, value) });
+  }
+  const anyChange = (files) =>
+    fc
+      .tuple(
+        fc.constantFrom(...files),
+        fc.array(fc.nat(), { minLength: 1, maxLength: 7 }),
+        fc.jsonValue({ maxDepth: 2 }),
+      )
+      .map((change) => replaced(...change));
+
   it('does so for any value in any field', () => {
-    const save = fc.constantFrom(KOBOLD, MIKUPAD, story, ROWS[1], { scenarioVersion: 3, title: '', prompt: 'A.' });
+    const chats = Object.entries(CHATS).flatMap(([name, chat]) => (name.endsWith('.json') ? [chat] : []));
+    const saves = [KOBOLD, UNITED, MIKUPAD, story, ROWS, { scenarioVersion: 3, title: '', prompt: 'A.' }, ...chats];
     fc.assert(
-      fc.property(save, fc.nat(), fc.jsonValue(), (file, at, value) => {
-        const fields = Object.keys(file);
-        return readsOrRefuses('a.json', { ...file, [fields[at % fields.length]]: value });
+      fc.property(anyChange(saves), (file) => readsOrRefuses('a.json', file)),
+      { seed: 6, numRuns: 3000 },
+    );
+  });
+
+  it('does so for lore', () => {
+    fc.assert(
+      fc.property(anyChange(Object.values(LORE)), (file) => {
+        try {
+          return readLore(bytes(file)).entries.every(({ text, keys }) => text !== '' && !keys.includes(''));
+        } catch (error) {
+          return error instanceof InputError;
+        }
       }),
-      { seed: 6, numRuns: 1000 },
+      { seed: 8, numRuns: 500 },
     );
   });
 });

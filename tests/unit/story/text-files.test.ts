@@ -3,7 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { readStory } from '../../../lib/story/files';
 import { textToPassages } from '../../../lib/story/files/prose';
 
-const read = (text, name = 'ferry.txt') => readStory(name, Buffer.from(text));
+function read(text, name = 'ferry.txt') {
+  const { title, passages } = readStory(name, Buffer.from(text));
+  return { title, passages };
+}
 const texts = (text, name) => read(text, name).passages.map((passage) => passage.text);
 
 function wrap(paragraph, width) {
@@ -45,6 +48,13 @@ describe('a text file gives the same passages', () => {
       'with markers typed against the text': WRAPPED.replace('\n\n***\n\n', '\n***\n').replace('2\n\n', '2\n'),
       'with a title page': `THE FERRY\n\nA Novel\n\nby Ann Other\n\nFor my mother.\n\n© 2020. All rights reserved.\n\n${WRAPPED}`,
       'with contents': `The Ferry\n\nContents\n\nChapter 1\nChapter 2\n\n${CLEAN}`,
+      'with page numbers in its contents': `CONTENTS\n\nChapter 1. Odo rows ........ 1\nChapter 2. A stranger sleeps in\n  the boat . . . . . 14\n\n${CLEAN}`,
+      'with contents and no heading': `The Crossing…………1\nThe Fog…………7\nThe Key…………19\n\n${CLEAN}`,
+      'with contents at the end': `${CLEAN}\n\nTable des matières\n\nPréface ..... iii\nLe bac ..... 1\nLa clef 19`,
+      'with contents after some text': CLEAN.replace('***', 'Chapter 1 ..... 3\n\nChapter 2 ..... 8\n\n***'),
+      'as Notepad saves Unicode': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
+      'as Notepad saves big-endian Unicode': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),
+      'as Word saves plain text': Buffer.from(CLEAN.replace('“', '\x93').replace('”', '\x94'), 'latin1'),
       'with Markdown properties': `---\ntitle: The Ferry\ntags:\n  - river\n---\n${CLEAN}`,
       "with a distributor's licence": `Free to all.\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n${CLEAN}\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\nTerms.`,
     }),
@@ -71,6 +81,10 @@ describe('a text file gives the same passages', () => {
     const wrapped = story.map((text) => text.match(/.{1,35}/g).join('\n'));
     expect(texts(wrapped.join('\n\n'))).toEqual(story);
     expect(texts(story.join('\n\u3000'))).toEqual(story);
+  });
+
+  it('when its first accent comes late', () => {
+    expect(texts(`${'Odo rowed on and on.\n'.repeat(30_000)}The café shut.`).at(-1)).toBe('The café shut.');
   });
 
   it('with no full stops at all', () => {
@@ -104,6 +118,26 @@ describe('the opening of a file', () => {
   ])('is kept if it is story: %s', (line) => {
     expect(texts(`${line}\n\n${STORY[1]}`)).toEqual([line, STORY[1]]);
     expect(texts(`${line}\n\n${CLEAN}`)).toEqual([line, ...STORY]);
+  });
+
+  it.each([
+    ['Ann Other\n\nTHE FERRY', 'THE FERRY'],
+    ['ANN B. OTHER\n\nSlow Water\n\n(1873)', 'Slow Water'],
+    ['Slow Water\n\nANN OTHER', 'Slow Water'],
+    ['Анна Иванова\n\nПАРОМ', 'ПАРОМ'],
+    ['Ann Other\n12 Mill Lane\n\nJane Gray\n\nby Ann Other', 'Jane Gray'],
+    ['By Ann Other\n\nJane Gray', 'Jane Gray'],
+    ['Ann Other\n\nJane Gray', 'ferry'],
+  ])('never takes the author for the title: %j', (page, title) =>
+    expect(read(`${page}\n\n${CLEAN}`).title).toBe(title),
+  );
+
+  it.each([
+    ['Rope ........ 4', 'Oars ........ 12', 'Tar ........ 15'],
+    ['Rent ........ $23,000.00', 'Postage ........ 1,105.00'],
+    ['Contents:', 'Two ropes and a key.', 'Room 4', 'Room 9'],
+  ])('takes no list in the story for its contents: %s', (...list) => {
+    expect(texts([...STORY, ...list].join('\n\n'))).toEqual([...STORY, ...list]);
   });
 
   it('may ask a question, given a byline', () => {
