@@ -1,9 +1,12 @@
 import { InputError } from '../errors';
-import { findByText, fork, identifyStory, sourceOf } from '../library/identify';
+import { findByText, identifyStory, isStill, sourceOf } from '../library/identify';
 import type { Library } from '../library/library';
-import { likeness, TELLING_PASSAGES } from '../library/likeness';
+import { afterGreetings, likeness, TELLING_PASSAGES } from '../library/likeness';
 import { adoptSharedSummaries, tidyUp } from '../library/shared-summaries';
-import { visible } from '../memory/follow';
+import { textOf, visible } from '../memory/followed';
+import { resolveSettings } from '../memory/settings';
+import type { HiddenRule } from '../story/hidden';
+import { readsAs } from '../story-state/events';
 import { NO_MARKS } from '../memory/marks';
 import type { Heading } from '../protocol/page';
 import type { Store } from '../store/store';
@@ -23,6 +26,7 @@ export class Binding {
   matched?: StoryState;
   /** Resolves once the story has what its forks and namesakes have had summarised. */
   adopted = Promise.resolve();
+  #syncedWith?: HiddenRule;
   #tidying?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -33,8 +37,8 @@ export class Binding {
   /** The page's copy is whole again. */
   async show(heading: Heading, copy: PageCopy): Promise<void> {
     const current = this.story;
-    const arrival = { ...this.place, ...heading, passages: (known?: OpenStory) => copy.keyed(known?.state.passages) };
-    const isSameId = current !== undefined && current.state.source === sourceOf(heading.id);
+    const arrival = { ...this.place, ...heading, select: (known?: OpenStory) => copy.select(this.#ruleOf(known), known?.state.passages) };
+    const isSameId = current !== undefined && current.state.source === sourceOf(heading.id) && isStill(current, arrival);
     this.heading = heading;
 
     if (!isSameId || (heading.id === undefined && !goesOn(current, copy, heading))) {
@@ -55,9 +59,25 @@ export class Binding {
   sync(copy: PageCopy): void {
     const { story, heading } = this;
     if (!story || !heading) return;
-    const { title, capacity, partial } = heading;
+    const { title, capacity, partial, instance } = heading;
+    this.#syncedWith = this.hiddenRule;
     this.library.watchers.set(this, story);
-    story.dispatch({ type: 'shown', passages: copy.keyed(story.state.passages), title, capacity, partial });
+    story.dispatch({ type: 'shown', ...copy.select(this.hiddenRule, story.state.passages), title, capacity, partial, instance });
+  }
+
+  get hiddenRule(): HiddenRule {
+    return this.#ruleOf(this.story);
+  }
+
+  /** The writer has since said otherwise of hidden messages. */
+  get isOutdated(): boolean {
+    return this.#syncedWith !== this.hiddenRule;
+  }
+
+  /** Whether the story stands as this page shows it. Another tab may have taken it further. */
+  isInStep(copy: PageCopy): boolean {
+    const { story, heading } = this;
+    return story !== undefined && readsAs(story.state, copy.select(this.hiddenRule).passages, heading?.partial);
   }
 
   /** The page is really showing `other`, or a story that we do not know. */
@@ -67,13 +87,13 @@ export class Binding {
     if (other && other.origin !== place.origin) throw new InputError('story.otherSite');
     if (other === story) return;
     if (story && matched) {
-      const { passages, trimmed, cut, title } = matched;
-      await story.commit({ type: 'text-replaced', passages, trimmed, cut, title });
+      await story.commit({ type: 'text-replaced', ...textOf(matched), title: matched.title });
     }
     const here = { origin: place.origin, source: '' };
     // Following the page would overwrite a story that has little in common with it, so a copy does the following.
-    const isAlike = other?.store === place.store && likeness(other.state.passages, copy.keyed()) > 0;
-    const right = isAlike ? other : other ? fork(library, other, place.store, here) : library.create(place.store, here);
+    const isAlike = other?.store === place.store && likeness(other.state.passages, copy.select(this.hiddenRule).passages) > 0;
+    const copied = other && { ...textOf(other.state), marks: other.state.marks, settings: other.state.settings };
+    const right = isAlike ? other : library.create(place.store, { ...here, ...copied });
     this.#bind(right, copy, false);
     // Of two stories that read alike, the one that changed last is matched next time.
     await right.commit({ type: 'marks-changed', marks: right.state.marks });
@@ -97,6 +117,10 @@ export class Binding {
     this.library.changed();
   }
 
+  #ruleOf(story?: OpenStory): HiddenRule {
+    return (story?.settings ?? resolveSettings(this.library.globalSettings)).hiddenMessages;
+  }
+
   #bind(story: OpenStory, copy: PageCopy, matched: boolean): void {
     this.release();
     this.story = story;
@@ -109,12 +133,12 @@ export class Binding {
 
 function isScrap({ state }: OpenStory): boolean {
   const isUntouched = JSON.stringify([state.marks, state.settings]) === JSON.stringify([NO_MARKS, {}]);
-  return isUntouched && state.passages.length <= TELLING_PASSAGES;
+  return isUntouched && afterGreetings(state.passages).length <= TELLING_PASSAGES;
 }
 
 /** Whether a page with no story id is still showing the same story. */
 function goesOn(story: OpenStory, copy: PageCopy, { partial }: Heading): boolean {
-  const [known, seen] = [visible(story.state), copy.keyed(story.state.passages)];
+  const [known, seen] = [visible(story.state), copy.select(story.settings.hiddenMessages, story.state.passages).passages];
   if (isScrap(story) || known.length === 0 || (partial && seen.length === 0)) return true;
   if (known.length <= TELLING_PASSAGES && seen.length <= known.length + TELLING_PASSAGES) {
     // One long passage that grows is never the same twice.

@@ -5,7 +5,6 @@ import { newLock } from '../platform/lock';
 import { type FromPage, fromPageSchema, type SiteInfo, type ToPage, type Trouble } from '../protocol/page';
 import { SITES, type SiteId } from '../sites/list';
 import type { Store } from '../store/store';
-import { readsAs } from '../story-state/events';
 import type { OpenStory } from '../story-state/open-story';
 import { noteDelivered, prepareMemory } from '../story-state/receipts';
 import { Binding } from './binding';
@@ -81,12 +80,17 @@ export class PageConnection {
   receive(sent: unknown): Promise<void> {
     const parsed = v.safeParse(fromPageSchema, sent, { abortEarly: true });
     this.hasSpoken ||= parsed.success && ['story', 'no-story', 'trouble'].includes(parsed.output.type);
-    return this.inOrder(() => (parsed.success ? this.#handle(parsed.output) : undefined));
+    return this.inOrder(() => (parsed.success ? this.#handle(parsed.output) : this.#refuse(sent)));
   }
 
   /** Says again what the page shows, after something else has changed its story. */
   sync(): void {
     if (this.#state === 'whole') this.binding.sync(this.copy);
+  }
+
+  /** For a boundary between the story's passages, how many of the page's come before it. */
+  positionsIn({ state }: OpenStory): (position: number) => number {
+    return this.copy.pagePosition(state, this.binding.hiddenRule);
   }
 
   close(): Promise<void> {
@@ -100,6 +104,7 @@ export class PageConnection {
 
   /** Hands the page its story's memory, if that has changed. A page that asks is only given one to fall back on. */
   push({ always = false } = {}): void {
+    if (this.binding.isOutdated) this.sync();
     const { story, heading } = this.binding;
     if (!story || !heading || heading.delivery === 'copy' || this.#state !== 'whole') return;
     const isOn = story.settings.enabled && !this.needsConsent;
@@ -118,7 +123,7 @@ export class PageConnection {
     const asks = heading.delivery === 'ask';
     const needsNone = asks && (this.#asked === story || this.#warmed !== this.#readings);
     // The memory of a story that another tab has taken further is not this page's.
-    if (isOn && (needsNone || !readsAs(story.state, this.copy.keyed(), heading.partial))) {
+    if (isOn && (needsNone || !this.binding.isInStep(this.copy))) {
       this.#pushed = undefined;
       return;
     }
@@ -127,7 +132,7 @@ export class PageConnection {
     this.#pushed = { text, story, basis, summaries, at: Date.now() };
     if (last && last.text === text) return;
     if (!isOn) this.#asked = undefined;
-    const prepared = isOn ? prepareMemory(story, this.copy.length, { isHeld: !asks }) : undefined;
+    const prepared = isOn ? prepareMemory(story, this.positionsIn(story), { isHeld: !asks }) : undefined;
     this.sender.post({ type: 'memory', story: heading.id, version: this.#version, prepared });
   }
 
@@ -163,6 +168,14 @@ export class PageConnection {
       case 'generating':
         this.#setGenerating(message.on);
     }
+    this.library.changed(this.story);
+  }
+
+  /** A page script outlives an update of the extension, and may then speak of its story in words that have changed. */
+  #refuse(sent: unknown): void {
+    if (!v.is(v.object({ type: v.literal('story') }), sent)) return;
+    this.hasSpoken = true;
+    this.trouble = { kind: 'cannot-read', cause: 'reload-page' };
     this.library.changed(this.story);
   }
 
@@ -214,7 +227,7 @@ export class PageConnection {
       if (!story || this.#state !== 'whole') return;
       this.binding.sync(this.copy);
       if (!story.settings.enabled || this.needsConsent) return;
-      prepared = prepareMemory(story, this.copy.length, { send: { query }, isHeld: heading?.delivery !== 'ask' });
+      prepared = prepareMemory(story, this.positionsIn(story), { send: { query }, isHeld: heading?.delivery !== 'ask' });
       this.#asked = story;
       this.#reach = prepared.reach;
     } finally {

@@ -1,5 +1,8 @@
+import type { Followed } from '../memory/followed';
+import { type HiddenRule, type Selection, selectStory } from '../story/hidden';
 import { LIMITS } from '../story/limits';
 import { type KeyedPassage, keyPassage, type Passage } from '../story/passage';
+import { countBelow } from '../story/sorted';
 
 /** With more new passages than this, it is quicker to look their keys up than to work them out. */
 const MANY = 20;
@@ -8,10 +11,11 @@ const isKeyed = (passage: Passage): passage is KeyedPassage => 'hash' in passage
 const sizeOf = (passages: readonly Passage[]) =>
   passages.reduce((sum, { text, speaker = '' }) => sum + text.length + speaker.length, 0);
 
-/** The worker's copy of the passages that one page shows. */
+/** The background's copy of the passages that one page shows, hidden ones included. */
 export class PageCopy {
   #passages: Passage[] = [];
-  #keyed?: readonly KeyedPassage[];
+  readonly #hidden: boolean[] = [];
+  #selected?: { rule: HiddenRule; selection: Selection<KeyedPassage> };
   #size = 0;
 
   get length(): number {
@@ -25,22 +29,41 @@ export class PageCopy {
   /** False if the page must have another copy in mind. */
   splice(at: number, remove: number, insert: readonly Passage[]): boolean {
     if (at + remove > this.length) return false;
-    this.#size += sizeOf(insert) - sizeOf(this.#passages.splice(at, remove, ...insert));
-    this.#keyed = undefined;
+    const passages = insert.map(({ hidden, ...passage }) => passage);
+    this.#size += sizeOf(insert) - sizeOf(this.#passages.splice(at, remove, ...passages));
+    this.#hidden.splice(at, remove, ...insert.map(({ hidden }) => hidden === true));
+    this.#selected = undefined;
     return true;
   }
 
-  /** A woken worker is sent the whole story again, and finds its keys in `known`. */
-  keyed(known: readonly KeyedPassage[] = []): readonly KeyedPassage[] {
-    if (this.#keyed) return this.#keyed;
+  /** Those that are story. A woken background is sent the whole page again, and finds its keys in `known`. */
+  select(rule: HiddenRule, known: readonly KeyedPassage[] = []): Selection<KeyedPassage> {
+    if (this.#selected?.rule === rule) return this.#selected.selection;
     const unkeyed = this.#passages.reduce((count, passage) => count + Number(!isKeyed(passage)), 0);
     const byText = new Map(unkeyed > MANY ? known.map((passage) => [passage.text, passage]) : []);
-    this.#keyed = this.#passages.map((passage) => {
+    const keyed = this.#passages.map((passage) => {
       if (isKeyed(passage)) return passage;
       const found = byText.get(passage.text);
       return found && found.speaker === passage.speaker && found.by === passage.by ? found : keyPassage(passage);
     });
-    this.#passages = [...this.#keyed];
-    return this.#keyed;
+    this.#passages = keyed;
+    this.#selected = { rule, selection: selectStory(keyed, this.#hidden, rule) };
+    return this.#selected.selection;
+  }
+
+  /** How many are hidden, and how many of those are story. */
+  countHidden(rule: HiddenRule): { remembered: number; leftOut: number } {
+    const { length: leftOut } = this.select(rule).leftOut;
+    return { remembered: this.#hidden.filter(Boolean).length - leftOut, leftOut };
+  }
+
+  /** For a boundary between the story's passages, how many of the page's come before it. Negative before its first. */
+  pagePosition({ passages, trimmed, returned }: Followed, rule: HiddenRule): (position: number) => number {
+    const { places } = this.select(rule);
+    return (position) => {
+      const shown =
+        returned && position < trimmed ? countBelow(returned, position) : position - passages.length + places.length;
+      return shown < 0 ? shown : (places[shown] ?? this.length);
+    };
   }
 }

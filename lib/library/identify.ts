@@ -1,3 +1,6 @@
+import type { Selection } from '../story/hidden';
+import { visible } from '../memory/followed';
+import { fork } from './fork';
 import { TELLING_TOKENS } from '../memory/locate';
 import { FILE_ORIGIN, SAMPLE_ORIGIN } from '../store/records';
 import type { Store } from '../store/store';
@@ -7,7 +10,7 @@ import type { KeyedPassage } from '../story/passage';
 import { readsAs } from '../story-state/events';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
-import { candidates, likeness, TELLING_PASSAGES } from './likeness';
+import { afterGreetings, candidates, likeness, TELLING_PASSAGES } from './likeness';
 
 /** A story as a site or a file presents it. */
 export interface Arrival {
@@ -15,10 +18,12 @@ export interface Arrival {
   origin: string;
   /** The site's id for it, or the file's name. */
   id?: string;
+  /** Tells apart two stories that have had the same id. */
+  instance?: string;
   renamedFrom?: string;
   forkOf?: string;
-  /** Its passages, keyed with the help of the story that it is thought to be. */
-  passages(known?: OpenStory): readonly KeyedPassage[];
+  /** Its passages, as the story that it is thought to be would read them. */
+  select(known?: OpenStory): Selection<KeyedPassage>;
 }
 
 /** Ids hold the names of characters and chats, which must not outlast a story that is forgotten. */
@@ -43,28 +48,38 @@ export function identifyStory(library: Library, arrival: Arrival): Promise<{ sto
 
   return library.lock(async () => {
     const known = await byId(id);
-    // Many a file is called story.txt, so a file's name alone does not say which story it is.
-    if (known && (origin !== FILE_ORIGIN || shareText(known, arrival.passages(known)))) {
-      return { story: known, matched: false };
-    }
+    if (known && isStill(known, arrival)) return { story: known, matched: false };
 
     const renamed = await byId(renamedFrom);
     const like = renamed ?? (await byId(forkOf)) ?? (await findByText(library, arrival));
     if (like && id === undefined && like.state.source === '') return { story: like, matched: true };
 
-    const isMoved = like?.origin === FILE_ORIGIN && readsAs(like.state, arrival.passages(like));
+    const isMoved = like?.origin === FILE_ORIGIN && readsAs(like.state, arrival.select(like).passages);
     if (known) rename(known, '');
     if (like && (renamed || isMoved)) return { story: rename(like, source), matched: false };
     return {
-      story: like ? fork(library, like, store, { origin, source }) : library.create(store, { origin, source }),
+      story: like ? fork(library, like, { store, origin, source }, arrival.select(like)) : library.create(store, { origin, source }),
       matched: false,
     };
   });
 }
 
+/** Whether the story that last had this id is the one that has it now. */
+export function isStill(known: OpenStory, { origin, instance, select }: Arrival): boolean {
+  const { state } = known;
+  // Many a file is called story.txt, so a file's name alone does not say which story it is.
+  if (origin === FILE_ORIGIN) return shareText(known, select(known).passages);
+  if (instance === undefined || instance === state.instance) return true;
+  const { passages: seen } = select(known);
+  const hasBegun = afterGreetings(state.passages).length > 0;
+  if (state.instance === undefined) return !hasBegun || shareText(known, afterGreetings(seen).length > 0 ? seen : []);
+  // SillyTavern gives an old chat a new instance each time that it is opened, until it is next saved.
+  return hasBegun && readsAs(state, seen);
+}
+
 function shareText({ state }: OpenStory, seen: readonly KeyedPassage[]): boolean {
   const isShort = Math.min(state.passages.length, seen.length) <= TELLING_PASSAGES;
-  const opensAlike = isShort && state.passages[state.trimmed]?.hash === seen[0]?.hash;
+  const opensAlike = isShort && seen.length > 0 && visible(state)[0]?.hash === seen[0]?.hash;
   return likeness(state.passages, seen) > 0 || opensAlike || opensWithEnding(state.passages, seen);
 }
 
@@ -81,18 +96,6 @@ function rename(story: OpenStory, source: string): OpenStory {
   return story;
 }
 
-export function fork(
-  library: Library,
-  parent: OpenStory,
-  store: Store,
-  place: { origin: string; source: string },
-): OpenStory {
-  const { passages, trimmed, cut, marks, settings } = parent.state;
-  const story = library.create(store, { ...place, marks, settings });
-  story.dispatch({ type: 'text-replaced', passages, trimmed, cut });
-  return story;
-}
-
 /** Only to be called under the lock. A file is the writer's own export, so it may be any site's story. */
 export async function findByText(
   library: Library,
@@ -100,8 +103,8 @@ export async function findByText(
   except?: OpenStory,
 ): Promise<OpenStory | undefined> {
   const { store, origin, id } = arrival;
-  const seen = arrival.passages();
-  if ((id !== undefined || except) && seen.length < TELLING_PASSAGES) return undefined;
+  const seen = arrival.select().passages;
+  if ((id !== undefined || except) && afterGreetings(seen).length < TELLING_PASSAGES) return undefined;
 
   const isNear = (other: string) => (origin === FILE_ORIGIN ? other !== SAMPLE_ORIGIN : other === origin);
   const open = library.stories.filter((story) => story.store === store && isNear(story.origin));

@@ -1,28 +1,20 @@
-import * as v from 'valibot';
-import { type KeyedPassage, keyPassage } from '../story/passage';
+import type { KeyedPassage } from '../story/passage';
+import { continuedLength, type Followed, reverseCut, splicePast } from './followed';
+import { withReturned } from './returned';
 import { placesByHash, TELLING_TOKENS } from './locate';
 import { methodRule } from './methods';
 import { Outline } from './outline';
 import type { Settings } from './settings';
 import { tokensOf } from './tree';
 
-/** A passage read from outside, keyed afresh. */
-export const passageSchema = v.pipe(
-  v.object({ text: v.string(), speaker: v.optional(v.string()), by: v.optional(v.picklist(['writer', 'model'])) }),
-  v.transform(keyPassage),
-);
-
-export const cutSchema = v.variant('assumed', [
-  v.object({ assumed: v.literal('trimmed'), count: v.pipe(v.number(), v.integer(), v.minValue(0)) }),
-  v.object({ assumed: v.literal('deleted'), passages: v.array(passageSchema) }),
-]);
-
-/** A story as we know it: what the site shows, after what has been trimmed from its start. */
-export interface Followed {
-  passages: readonly KeyedPassage[];
-  trimmed: number;
-  /** What was assumed when text last went missing from the start. The writer can reverse it. */
-  cut?: v.InferOutput<typeof cutSchema>;
+/** What else a site says of the passages that it shows. */
+export interface Circumstances {
+  /** It has not loaded its older text, so nothing before what it shows counts as missing. */
+  partial?: boolean;
+  /** How many of them, from the first, are hidden from its prompt. */
+  putAway?: number;
+  /** Hidden messages that are not story. The site has them, so they were not trimmed. */
+  leftOut?: readonly KeyedPassage[];
 }
 
 /** Passages in a row that show two texts to be the same story, and not just to share a greeting. */
@@ -32,17 +24,56 @@ const LONGEST_RUN = 50;
 /**
  * Brings a story up to date with what the site shows now. Only its start needs a decision: a whole span or more
  * missing there was trimmed, and is kept; anything else that is missing was deleted.
- * With `partial`, the site has not loaded its older text, so nothing before `seen` counts as missing.
  */
 export function follow(
   known: Followed,
   seen: readonly KeyedPassage[],
   settings: Settings,
-  { partial = false }: { partial?: boolean } = {},
+  circumstances: Circumstances = {},
+): Followed {
+  // The stories that it continues from may open with the same greetings, and are never what the site shows.
+  const others = known.passages.slice(0, continuedLength(known));
+  const own = without(splicePast(known, 0, others.length), seen, circumstances.leftOut);
+  const story = splicePast(followOwn(own, seen, settings, circumstances), 0, 0, others);
+  const putAway = (circumstances.putAway ?? 0) - (story.returned?.length ?? 0);
+  return { ...story, continued: known.continued, putAway: putAway > 0 ? putAway : undefined };
+}
+
+function without(known: Followed, seen: readonly KeyedPassage[], leftOut: readonly KeyedPassage[] = []): Followed {
+  if (leftOut.length === 0) return known;
+  const gone = new Set(leftOut.map(({ hash }) => hash));
+  for (const { hash } of seen) gone.delete(hash);
+  const staying = (passages: readonly KeyedPassage[]) => passages.filter(({ hash }) => !gone.has(hash));
+  const placeOf = (place: number) => staying(known.passages.slice(0, place)).length;
+  const trimmed = placeOf(known.trimmed);
+  const returned = known.returned?.filter((place) => !gone.has(known.passages[place]?.hash ?? '')).map(placeOf);
+  const cut = trimmed === known.trimmed ? known.cut : undefined;
+  return { passages: staying(known.passages), trimmed, returned, cut };
+}
+
+function followOwn(
+  known: Followed,
+  seen: readonly KeyedPassage[],
+  settings: Settings,
+  { partial = false, putAway = 0 }: Circumstances,
 ): Followed {
   const { passages, trimmed, cut } = known;
   const after = (kept: number) => passages.slice(0, kept).concat(seen);
+  const firstShown = passages[trimmed]?.hash;
+  if (seen.length === 0 && !partial && trimmed > 0 && firstShown) {
+    return { passages: [], trimmed: 0, cut: { assumed: 'deleted', passages: passages.slice(0, trimmed), before: firstShown } };
+  }
+  if (cut?.assumed === 'deleted' && cut.before && cut.before === seen[0]?.hash && trimmed === 0) {
+    return reverseCut({ passages: seen, trimmed, cut });
+  }
+
   const start = startOf(seen, known, partial);
+  const returnsAt = Math.min(start ?? trimmed, known.returned?.[0] ?? trimmed);
+  // A site that shows the past hidden has had it all along, so what it lacks of it was deleted.
+  if (returnsAt < trimmed && (putAway === 0 || known.returned)) {
+    const joined = withReturned(known, seen, returnsAt, firstSpanLength(passages, settings));
+    if (joined) return joined;
+  }
   if (start === undefined && partial) return { passages: after(passages.length), trimmed, cut };
   if (start === undefined || start === trimmed) {
     const undone = cut?.assumed === 'deleted' && cut.passages[0]?.hash === seen[0]?.hash;
@@ -57,20 +88,6 @@ export function follow(
   return missing.length >= firstSpanLength(passages.slice(trimmed), settings) && mostlyIn(seen, passages.slice(start))
     ? { passages: after(start), trimmed: start, cut: { assumed: 'trimmed', count: missing.length } }
     : { passages: after(trimmed), trimmed, cut: { assumed: 'deleted', passages: missing } };
-}
-
-/** Takes the last cut for a deletion after all, or the last deletion for a trim. */
-export function reverseCut(known: Followed): Followed {
-  const { passages, trimmed, cut } = known;
-  if (!cut) return known;
-  if (cut.assumed === 'deleted') {
-    const count = cut.passages.length;
-    const restored = passages.slice(0, trimmed).concat(cut.passages, passages.slice(trimmed));
-    return { passages: restored, trimmed: trimmed + count, cut: { assumed: 'trimmed', count } };
-  }
-  const from = trimmed - cut.count;
-  const deleted = { assumed: 'deleted', passages: passages.slice(from, trimmed) } as const;
-  return { passages: passages.toSpliced(from, cut.count), trimmed: from, cut: deleted };
 }
 
 /** Where in the known story the first seen passage stands, or would stand had it not been edited. */
@@ -108,6 +125,3 @@ function mostlyIn(seen: readonly KeyedPassage[], rest: readonly KeyedPassage[]):
   const hashes = new Set(seen.map(({ hash }) => hash));
   return tokensOf(rest.filter(({ hash }) => hashes.has(hash))) * 2 >= tokensOf(rest);
 }
-
-/** The passages that the site shows. */
-export const visible = ({ passages, trimmed }: Followed): readonly KeyedPassage[] => passages.slice(trimmed);

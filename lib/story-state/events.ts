@@ -1,5 +1,6 @@
 import type { Capacity } from '../memory/capacity';
-import { type Followed, follow, reverseCut, visible } from '../memory/follow';
+import { type Circumstances, follow } from '../memory/follow';
+import { type Followed, reverseCut, textOf, visible } from '../memory/followed';
 import type { Marks } from '../memory/marks';
 import type { Settings } from '../memory/settings';
 import type { Summary } from '../memory/summary';
@@ -10,12 +11,11 @@ import { settingsOf } from './input';
 import type { Defaults, StoredStory, StoryState } from './state';
 
 /** A story as a site or a file shows it. */
-export interface Shown {
+export interface Shown extends Circumstances {
   passages: readonly KeyedPassage[];
   title: string;
   capacity?: Capacity;
-  /** The site may have unloaded some of it, so missing text is not deleted text. */
-  partial?: boolean;
+  instance?: string;
 }
 
 /** Everything that can happen to a story. */
@@ -40,14 +40,8 @@ export type StoryEvent =
 export function reduce(state: StoryState, event: StoryEvent, now: number): StoryState {
   const updated = (changes: Partial<StoredStory>) => ({ ...state, ...changes, updatedAt: now });
   switch (event.type) {
-    case 'shown': {
-      const { passages, title, capacity, partial } = event;
-      if (!readsAs(state, passages, partial)) {
-        return updated({ ...textOf(follow(state, passages, settingsOf(state), { partial })), title, capacity });
-      }
-      const isSame = title === state.title && JSON.stringify(capacity) === JSON.stringify(state.capacity);
-      return isSame ? state : { ...state, title, capacity };
-    }
+    case 'shown':
+      return shown(state, event, now);
     case 'moved':
       return { ...state, source: event.source };
     case 'renamed':
@@ -61,7 +55,8 @@ export function reduce(state: StoryState, event: StoryEvent, now: number): Story
     case 'marks-changed':
       return updated({ marks: event.marks });
     case 'settings-changed':
-      return updated({ settings: event.settings });
+      // Once the writer has switched a fork on, the switch is its own.
+      return updated({ settings: event.settings, forked: state.forked && { ...state.forked, off: state.forked.off && event.settings.enabled === false } });
     case 'defaults-changed':
       return { ...state, defaults: event.defaults };
     case 'reloaded':
@@ -77,8 +72,16 @@ export function reduce(state: StoryState, event: StoryEvent, now: number): Story
   }
 }
 
-/** With every field, so that one which is absent replaces the one before. */
-export const textOf = ({ passages, trimmed, cut }: Followed): Followed => ({ passages, trimmed, cut });
+function shown(state: StoryState, event: Shown, now: number): StoryState {
+  const { passages, title, capacity, partial, putAway = 0, instance = state.instance } = event;
+  const about = { title, capacity, instance };
+  const isPutAwayAlike = (state.putAway ?? 0) === Math.max(0, putAway - (state.returned?.length ?? 0));
+  if (!isPutAwayAlike || !readsAs(state, passages, partial)) {
+    return { ...state, ...textOf(follow(state, passages, settingsOf(state), event)), ...about, updatedAt: now };
+  }
+  const before = { title: state.title, capacity: state.capacity, instance: state.instance };
+  return JSON.stringify(about) === JSON.stringify(before) ? state : { ...state, ...about };
+}
 
 /** Whether the story stands as a page shows it. Another tab may have taken it further. */
 export function readsAs(story: Followed, seen: readonly KeyedPassage[], partial = false): boolean {

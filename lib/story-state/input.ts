@@ -12,7 +12,9 @@ export function settingsOf({ settings, defaults }: Pick<StoryState, 'settings' |
 /** What the pure core is told of a story. */
 export function inputOf(state: StoryState): PlanInput {
   const passages = cleanPassages(state.passages, state.marks);
-  const { trimmed, marks, capacity, summaries, defaults } = state;
+  const { marks, capacity, summaries, defaults } = state;
+  // The site sends a start that is put away no more than one that it has lost.
+  const trimmed = state.trimmed + (state.putAway ?? 0);
   const settings = settingsOf(state);
   const style = styleOf(modelName(settings.model), settings);
   return { passages, trimmed, marks, capacity, summaries, settings, style, span: defaults.spans[settings.model] };

@@ -26,8 +26,11 @@ interface Occasion {
   isHeld?: boolean;
 }
 
-/** Composes a memory for a page that shows the story's last `shown` passages, and notes what went into it. */
-export function prepareMemory(story: OpenStory, shown: number, { send, isHeld }: Occasion): PreparedMemory {
+/** For a boundary between the story's passages, how many of the page's come before it. Negative before its first. */
+type PagePosition = (position: number) => number;
+
+/** Composes a memory for a page, and notes what went into it. */
+export function prepareMemory(story: OpenStory, onPage: PagePosition, { send, isHeld }: Occasion): PreparedMemory {
   const { plan } = story;
   const { length } = story.state.passages;
   const now = Date.now();
@@ -42,16 +45,11 @@ export function prepareMemory(story: OpenStory, shown: number, { send, isHeld }:
     ...story.state.receipts,
     { serial, memory, budget: plan.budget, delivered: false, sentAt: send && now },
   ]);
-  return { serial, ...forPage(memory, pagePosition(story, shown)) };
+  const omit = memory.omit && onPage(story.input.trimmed + memory.omit);
+  return { serial, ...forPage({ ...memory, omit }, onPage) };
 }
 
-/** For a boundary between the story's passages, how many of the page's come before it. Negative before its first. */
-function pagePosition(story: OpenStory, shown: number): (position: number) => number {
-  const unshown = story.state.passages.length - shown;
-  return (position) => position - unshown;
-}
-
-function forPage(memory: Memory, onPage: (position: number) => number): Omit<PreparedMemory, 'serial'> {
+function forPage(memory: Memory, onPage: PagePosition): Omit<PreparedMemory, 'serial'> {
   const ends = [
     ...itemsOf(memory).map(({ span }) => span?.to),
     ...claimsOf(memory).map(({ sources }) => sources.at(-1)),

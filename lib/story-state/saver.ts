@@ -1,5 +1,5 @@
 import { InputError } from '../errors';
-import type { Followed } from '../memory/follow';
+import { type Followed, textOf } from '../memory/followed';
 import type { Summary } from '../memory/summary';
 import { tokensOf } from '../memory/tree';
 import type { Lock } from '../platform/lock';
@@ -7,7 +7,6 @@ import type { DraftsRecord } from '../store/records';
 import { isDiskFull, type Store } from '../store/store';
 import { writeStory } from '../store/stories';
 import { adopt } from '../store/summaries';
-import { textOf } from './events';
 import { settingsOf } from './input';
 import type { StoryState } from './state';
 

@@ -1,4 +1,4 @@
-import type { Followed } from '../memory/follow';
+import type { Followed } from '../memory/followed';
 import type { Settings } from '../memory/settings';
 import type { Summaries } from '../memory/summary';
 import type { Preferences, ReceiptRecord } from '../store/records';

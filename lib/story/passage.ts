@@ -7,6 +7,8 @@ export interface Passage {
   readonly speaker?: string;
   /** Who wrote it, in a chat or a game. Prose leaves it out, and each paragraph is then a turn. */
   readonly by?: 'writer' | 'model';
+  /** The site keeps it out of its prompt. Only on its way in: `selectStory` decides whether it is story. */
+  readonly hidden?: boolean;
   /** What the site takes out of the text before it sends it. Each is made in the text that the one before left. */
   readonly cuts?: readonly Cut[];
   /** Only after cleaning: what is no event, but may hold a fact. The summariser alone reads these. */

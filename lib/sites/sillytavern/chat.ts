@@ -6,15 +6,14 @@ import type { ChatMessage, Context } from './context';
 
 const AT_A_TIME = 200;
 
-const known = new WeakMap<ChatMessage, Pick<ChatMessage, 'mes' | 'name' | 'is_user'> & { passage?: Passage }>();
+const known = new WeakMap<ChatMessage, Pick<ChatMessage, 'mes' | 'name' | 'is_user' | 'is_system'> & { passage?: Passage }>();
 
 /** Remembered, since a send reads every message again and few have changed. */
 function passageOf(message: ChatMessage): Passage | undefined {
   const { mes, name, is_user, is_system } = message;
-  if (is_system) return undefined;
   let seen = known.get(message);
-  if (!seen || seen.mes !== mes || seen.name !== name || seen.is_user !== is_user) {
-    seen = { mes, name, is_user, passage: messageToPassage(message) };
+  if (!seen || seen.mes !== mes || seen.name !== name || seen.is_user !== is_user || seen.is_system !== is_system) {
+    seen = { mes, name, is_user, is_system, passage: messageToPassage(message) };
     known.set(message, seen);
   }
   return seen.passage;
@@ -23,12 +22,12 @@ function passageOf(message: ChatMessage): Passage | undefined {
 /** Reads a long chat for the first time in short tasks. */
 export async function readAhead({ chat }: Context): Promise<void> {
   for (let at = 0; at < chat.length; at += AT_A_TIME) {
-    const unread = chat.slice(at, at + AT_A_TIME).filter((message) => !message.is_system && !known.has(message));
+    const unread = chat.slice(at, at + AT_A_TIME).filter((message) => !known.has(message));
     if (unread.map(passageOf).length > AT_A_TIME / 2) await nextTask();
   }
 }
 
-/** One passage for each message that the model may see. A reply that is being swiped away is gone already. */
+/** One passage for each message, hidden or not. A reply that is being swiped away is gone already. */
 export function passagesOf({ chat }: Context, swiping = false): Passage[] {
   const last = chat.at(-1);
   const leaving = swiping || (last?.swipes?.length && (last.swipe_id ?? 0) >= last.swipes.length);
@@ -45,9 +44,8 @@ export function messagesIn({ chat }: Context, passages: number): number {
   let messages = 0;
   for (let i = 0, left = passages; left > 0 && i < chat.length; i++) {
     const message = chat[i];
-    if (!message || message.is_system) continue;
-    messages++;
-    if (passageOf(message)) left--;
+    if (message && !message.is_system) messages++;
+    if (message && passageOf(message)) left--;
   }
   return messages;
 }
@@ -65,6 +63,7 @@ export function identify({ chatId, chatMetadata, characters, characterId, groups
   return {
     id: storyId(owner, chatId),
     title: chatId.includes(name) ? chatId : `${name}: ${chatId}`,
+    instance: chatMetadata.integrity,
     forkOf: chatMetadata.main_chat ? storyId(owner, chatMetadata.main_chat) : undefined,
   };
 }

@@ -24,17 +24,18 @@ export function placeMemory(
 ): void {
   clearMemory(site);
   if (stable) site.setExtensionPrompt(KEY, stable, IN_PROMPT, 0);
+  const omitted = messagesIn(site, omit);
   const byDepth = new Map<number, string[]>();
   for (const { text, depth } of [...placed, { text: recalled, depth: RECALL_DEPTH }]) {
     // Any deeper would be among the messages that are left out.
-    const shallow = Math.min(depth, Math.max(0, messages.length - omit));
+    const shallow = Math.min(depth, Math.max(0, messages.length - omitted));
     if (text) byDepth.set(shallow, [...(byDepth.get(shallow) ?? []), text]);
   }
   for (const [depth, texts] of byDepth) site.setExtensionPrompt(`${KEY}-${depth}`, texts.join('\n'), IN_CHAT, depth);
 
   // Marked, not removed, since lorebook timers count the messages.
   const ignored = { [site.symbols.ignore]: true };
-  for (let i = 0, left = messagesIn(site, omit); left > 0 && i < messages.length - 1; i++) {
+  for (let i = 0, left = omitted; left > 0 && i < messages.length - 1; i++) {
     const message = messages[i];
     if (!message?.is_system) left--;
     messages[i] = { ...message, extra: ignored };

@@ -89,7 +89,8 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
     host.delivered(prepared);
     const from = Math.max(prepared.reach, omit);
     const unsent = unsentFrom(messagesIn(context(), from), messages, prompt);
-    if (unsent > 0) gauge.fellShort(reading.capacity, reading.passages.slice(from + unsent - 1), tokensOf(memory));
+    const uncovered = reading.passages.slice(from).filter(({ hidden }) => !hidden);
+    if (unsent > 0) gauge.fellShort(reading.capacity, uncovered.slice(unsent - 1), tokensOf(memory));
   }
 
   on('GENERATION_AFTER_COMMANDS', signal, (type: string, _options: unknown, dryRun: boolean) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { reverseCut } from '../../../lib/memory/follow';
+import { reverseCut } from '../../../lib/memory/followed';
 import { keyPassage } from '../../../lib/story/passage';
 import { chat, message, PlannedStory, tagsIn } from '../../support/planned-story';
 
