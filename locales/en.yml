@@ -111,6 +111,7 @@ pointer:
   none: There Is None
 
 status:
+  reloadPage: Erstwhile has been updated. Reload this page to give it memory again.
   "off": Memory is off for this story.
   cannotRead: The story on this page cannot be read. The site may have changed.
   missedTurn: Your last turn went out without memory. If that happens again, the site may have changed.
@@ -235,6 +236,7 @@ leftOut:
     pattern: Your pattern
 
 paint:
+  scene: Last scene
   verbatim: Word for word
   draft: Draft
   model: Summarised
@@ -252,6 +254,7 @@ paint:
   recall: Recall
 
 part:
+  scene: Last scene
   timeline: Timeline
   note: Pinned note
   plotPoint: Plot point
@@ -453,10 +456,35 @@ condense:
   prompt: Your own prompt, if you like
   backwards: The range ends before it starts.
 
+past:
+  putAway:
+    1: One hidden message at the start is remembered, as put away to save room.
+    n: $1 hidden messages at the start are remembered, as put away to save room.
+  remembered:
+    1: One hidden message is remembered.
+    n: $1 hidden messages are remembered.
+  leftOut:
+    1: One hidden message is left out of memory.
+    n: $1 hidden messages are left out of memory.
+  remember: Remember All Hidden
+  leaveOut: Leave Them Out
+  forked: "Branched from “{title}”, and took {taken}."
+  forkedOff: "Memory is off because it is off in “{title}”, which this branched from."
+  marks:
+    1: one of your notes and edits
+    n: $1 of your notes and edits
+  settings:
+    1: one setting
+    n: $1 settings
+  passages: "its past ({passages})"
+  turnOn: Turn On Here
+  continued: "Continues from “{title}”."
+  undo: Undo Continue From
+
 continue:
   action: Continue From…
   title: Continue from another story
-  about: That story becomes this one’s past, with its summaries and your edits. It stays as it is in the library.
+  about: That story becomes this one’s past, with its summaries and your edits. This one keeps its own settings, and you can undo it.
   story: The earlier story
   confirm: Continue
   choose: Choose a story first.
@@ -561,6 +589,9 @@ option:
   ask: Ask me
   merge: Merge within it
   drop: Drop the oldest
+  detect: Remember a hidden start
+  remember: Remember all
+  ignore: Leave all out
   third: Third person
   first: First person
   second: Second person
@@ -590,6 +621,9 @@ setting:
   recall:
     label: Recall
     hint: Bring back old passages that bear on the latest turn. When off, the timeline has the whole budget.
+  hiddenMessages:
+    label: Hidden messages
+    hint: Four or more hidden at the start of a chat are taken as put away to save room, and remembered. Others are left out.
   keepCovered:
     label: Keep covered passages
     hint: Let the site go on sending passages that a summary already covers.

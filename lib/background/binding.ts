@@ -4,13 +4,13 @@ import type { Library } from '../library/library';
 import { afterGreetings, likeness, TELLING_PASSAGES } from '../library/likeness';
 import { adoptSharedSummaries, tidyUp } from '../library/shared-summaries';
 import { textOf, visible } from '../memory/followed';
-import { resolveSettings } from '../memory/settings';
-import type { HiddenRule } from '../story/hidden';
-import { readsAs } from '../story-state/events';
 import { NO_MARKS } from '../memory/marks';
+import { resolveSettings } from '../memory/settings';
 import type { Heading } from '../protocol/page';
 import type { Store } from '../store/store';
+import type { HiddenRule } from '../story/hidden';
 import type { Passage } from '../story/passage';
+import { readsAs } from '../story-state/events';
 import type { OpenStory } from '../story-state/open-story';
 import type { StoryState } from '../story-state/state';
 import type { PageCopy } from './page-copy';
@@ -37,8 +37,13 @@ export class Binding {
   /** The page's copy is whole again. */
   async show(heading: Heading, copy: PageCopy): Promise<void> {
     const current = this.story;
-    const arrival = { ...this.place, ...heading, select: (known?: OpenStory) => copy.select(this.#ruleOf(known), known?.state.passages) };
-    const isSameId = current !== undefined && current.state.source === sourceOf(heading.id) && isStill(current, arrival);
+    const arrival = {
+      ...this.place,
+      ...heading,
+      select: (known?: OpenStory) => copy.select(this.#ruleOf(known), known?.state.passages),
+    };
+    const isSameId =
+      current !== undefined && current.state.source === sourceOf(heading.id) && isStill(current, arrival);
     this.heading = heading;
 
     if (!isSameId || (heading.id === undefined && !goesOn(current, copy, heading))) {
@@ -62,7 +67,14 @@ export class Binding {
     const { title, capacity, partial, instance } = heading;
     this.#syncedWith = this.hiddenRule;
     this.library.watchers.set(this, story);
-    story.dispatch({ type: 'shown', ...copy.select(this.hiddenRule, story.state.passages), title, capacity, partial, instance });
+    story.dispatch({
+      type: 'shown',
+      ...copy.select(this.hiddenRule, story.state.passages),
+      title,
+      capacity,
+      partial,
+      instance,
+    });
   }
 
   get hiddenRule(): HiddenRule {
@@ -91,7 +103,8 @@ export class Binding {
     }
     const here = { origin: place.origin, source: '' };
     // Following the page would overwrite a story that has little in common with it, so a copy does the following.
-    const isAlike = other?.store === place.store && likeness(other.state.passages, copy.select(this.hiddenRule).passages) > 0;
+    const isAlike =
+      other?.store === place.store && likeness(other.state.passages, copy.select(this.hiddenRule).passages) > 0;
     const copied = other && { ...textOf(other.state), marks: other.state.marks, settings: other.state.settings };
     const right = isAlike ? other : library.create(place.store, { ...here, ...copied });
     this.#bind(right, copy, false);
@@ -138,7 +151,10 @@ function isScrap({ state }: OpenStory): boolean {
 
 /** Whether a page with no story id is still showing the same story. */
 function goesOn(story: OpenStory, copy: PageCopy, { partial }: Heading): boolean {
-  const [known, seen] = [visible(story.state), copy.select(story.settings.hiddenMessages, story.state.passages).passages];
+  const [known, seen] = [
+    visible(story.state),
+    copy.select(story.settings.hiddenMessages, story.state.passages).passages,
+  ];
   if (isScrap(story) || known.length === 0 || (partial && seen.length === 0)) return true;
   if (known.length <= TELLING_PASSAGES && seen.length <= known.length + TELLING_PASSAGES) {
     // One long passage that grows is never the same twice.

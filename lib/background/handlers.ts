@@ -1,11 +1,10 @@
 import { InputError } from '../errors';
 import { identifyStory } from '../library/identify';
-import { addBackupFile, addStoryFile } from '../library/imports';
+import { addBackupFile, addStoryFile, keyFile } from '../library/imports';
 import { act, listBackups, previewRebuild, restore } from '../library/maintenance';
-import { continueFrom, supplyOlderPart } from '../library/past';
+import { continueFrom, supplyOlderPart, undoContinue } from '../library/past';
 import { changeSettings, settingsView } from '../library/settings';
 import { adoptSharedSummaries } from '../library/shared-summaries';
-import { mapInSlices } from '../platform/time-slices';
 import type { Handlers } from '../protocol/requests';
 import { checkBackupSize, parseBackupFile, writeBackupFile } from '../store/backup-file';
 import { decodeBlob } from '../store/decode-blob';
@@ -14,6 +13,7 @@ import { listStories } from '../store/stories';
 import { LONGEST_NAME, nameOf } from '../store/story-name';
 import type { FileStory } from '../story/files';
 import { tidyParagraph } from '../story/files/tidy';
+import { selectStory } from '../story/hidden';
 import { keyPassage } from '../story/passage';
 import { preview, receiptView } from '../story-state/receipts';
 import { search } from '../views/search';
@@ -90,6 +90,11 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     restore: async ({ story, backup }) => restore(await get(story), backup),
     resetTracking: async ({ story }) => act(library, await get(story), { type: 'reset-tracking' }),
     continueFrom: async ({ story, from }) => continueFrom(await get(story), await get(from)),
+    undoContinue: async ({ story, from }) => undoContinue(library, await get(story), from),
+    async title({ story }) {
+      const open = library.stories.find(({ id }) => id === story);
+      return (open?.state ?? (await library.store.stories.get(story)))?.title;
+    },
     async correctMatch({ tabId, story }) {
       const [page, other] = [await pageIn(tabId), await maybe(story)];
       if (!page?.story) throw new InputError('story.noneInTab');
@@ -100,11 +105,11 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       const page = background.pageOf(story);
       if (!page?.info.ownSummary) throw new InputError('story.noSiteSummary');
       const { text, upTo } = page.info.ownSummary;
-      const { length } = story.state.passages;
+      const onPage = page.positionsIn(story);
       await act(library, story, {
         type: 'import-summary',
         text,
-        to: Math.min(length, length - page.copy.length + upTo),
+        to: story.state.passages.filter((_, at) => onPage(at) < upTo).length,
       });
     },
 
@@ -136,7 +141,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       const story = await maybe(olderPartOf);
       if (!story) return { kind: 'story', story: (await addStoryFile(library, file.source, file)).id };
       const { partial = false } = background.pageOf(story)?.binding.heading ?? {};
-      await supplyOlderPart(story, await mapInSlices(file.passages, keyPassage), partial);
+      await supplyOlderPart(story, (await keyFile(file))(story.settings).passages, partial);
       await adoptSharedSummaries(story);
       return { kind: 'story', story: story.id };
     },
@@ -180,7 +185,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
         store: library.store,
         origin: SAMPLE_ORIGIN,
         id: 'sample',
-        passages: () => passages,
+        select: () => selectStory(passages, [], 'ignore'),
       });
       await story.commit({
         type: 'text-replaced',

@@ -227,7 +227,10 @@ export class PageConnection {
       if (!story || this.#state !== 'whole') return;
       this.binding.sync(this.copy);
       if (!story.settings.enabled || this.needsConsent) return;
-      prepared = prepareMemory(story, this.positionsIn(story), { send: { query }, isHeld: heading?.delivery !== 'ask' });
+      prepared = prepareMemory(story, this.positionsIn(story), {
+        send: { query },
+        isHeld: heading?.delivery !== 'ask',
+      });
       this.#asked = story;
       this.#reach = prepared.reach;
     } finally {

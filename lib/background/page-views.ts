@@ -47,9 +47,11 @@ function reportOf(page: PageConnection): PageReport {
   const { ownSummary, rival, server } = page.info;
   const isImported = story?.state.marks.edits.some(({ text }) => text === ownSummary?.text.trim());
   const text = isImported ? '' : (ownSummary?.text ?? '');
+  const hidden = page.copy.countHidden(page.binding.hiddenRule);
   const notices: (Notice | false | undefined)[] = [
     matched && { code: 'matched', title: nameOf(matched) },
     Boolean(text || rival) && { code: 'site-summary', text, active: Boolean(rival) },
+    hidden.remembered + hidden.leftOut > 0 && { code: 'hidden', ...hidden },
     heading?.partial && { code: 'partial' },
     server !== undefined && isOnThisMachine(server) && !story?.settings.model && { code: 'local-server', url: server },
   ];

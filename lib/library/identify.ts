@@ -1,14 +1,14 @@
-import type { Selection } from '../story/hidden';
 import { visible } from '../memory/followed';
-import { fork } from './fork';
 import { TELLING_TOKENS } from '../memory/locate';
 import { FILE_ORIGIN, SAMPLE_ORIGIN } from '../store/records';
 import type { Store } from '../store/store';
 import { readPassages } from '../store/stories';
 import { hash } from '../story/hash';
+import type { Selection } from '../story/hidden';
 import type { KeyedPassage } from '../story/passage';
 import { readsAs } from '../story-state/events';
 import type { OpenStory } from '../story-state/open-story';
+import { fork } from './fork';
 import type { Library } from './library';
 import { afterGreetings, candidates, likeness, TELLING_PASSAGES } from './likeness';
 
@@ -58,7 +58,9 @@ export function identifyStory(library: Library, arrival: Arrival): Promise<{ sto
     if (known) rename(known, '');
     if (like && (renamed || isMoved)) return { story: rename(like, source), matched: false };
     return {
-      story: like ? fork(library, like, { store, origin, source }, arrival.select(like)) : library.create(store, { origin, source }),
+      story: like
+        ? fork(library, like, { store, origin, source }, arrival.select(like))
+        : library.create(store, { origin, source }),
       matched: false,
     };
   });

@@ -1,17 +1,25 @@
 import { InputError } from '../errors';
 import { mergeMarks } from '../memory/merge-marks';
-import type { Settings } from '../memory/settings';
+import { resolveSettings, type Settings } from '../memory/settings';
 import { mapInSlices } from '../platform/time-slices';
 import type { BackupFile } from '../store/backup-file';
 import { importBackup } from '../store/import-backup';
 import { FILE_ORIGIN } from '../store/records';
 import { isDiskFull } from '../store/store';
 import { loadStory, samePassages } from '../store/stories';
+import { selectStory } from '../story/hidden';
 import { keyPassage, type Story } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
 import { identifyStory } from './identify';
 import type { Library } from './library';
 import { adoptSharedSummaries } from './shared-summaries';
+
+/** Keys a file's passages, and returns how to pick from them those that are story. */
+export async function keyFile({ passages }: Story) {
+  const keyed = await mapInSlices(passages, ({ hidden, ...passage }) => keyPassage(passage));
+  const hidden = passages.map((passage) => passage.hidden === true);
+  return ({ hiddenMessages }: Settings) => selectStory(keyed, hidden, hiddenMessages);
+}
 
 /** Opens the story that a file holds, as a new one or as the latest text of one that is known. */
 export async function addStoryFile(
@@ -20,16 +28,17 @@ export async function addStoryFile(
   file: Story,
   settings: Partial<Settings> = {},
 ): Promise<OpenStory> {
-  const passages = await mapInSlices(file.passages, keyPassage);
+  const selectFor = await keyFile(file);
+  const select = (known?: OpenStory) => selectFor(resolveSettings(known?.settings ?? library.globalSettings, settings));
   const { story } = await identifyStory(library, {
     store: library.store,
     origin: FILE_ORIGIN,
     id: source,
-    passages: () => passages,
+    select,
   });
   const events = [
     { type: 'settings-changed', settings: { ...story.state.settings, ...settings } },
-    { type: 'shown', passages, title: file.title },
+    { type: 'shown', ...select(story), title: file.title },
   ] as const;
   await story.planAfter(...events);
   for (const event of events) story.dispatch(event);

@@ -23,7 +23,8 @@ export function afterGreetings(passages: readonly KeyedPassage[]): readonly Keye
  */
 export function likeness(a: readonly KeyedPassage[], b: readonly KeyedPassage[]): number {
   if (a.length > 0 && samePassages(a, b)) return 1;
-  const distinct = (passages: readonly KeyedPassage[]) => new Map(afterGreetings(passages).map((passage) => [passage.hash, passage]));
+  const distinct = (passages: readonly KeyedPassage[]) =>
+    new Map(afterGreetings(passages).map((passage) => [passage.hash, passage]));
   const [ours, theirs] = [distinct(a), distinct(b)];
   const shared = [...ours.values()].filter(({ hash }) => theirs.has(hash));
   const sizes = [tokensOf([...ours.values()]), tokensOf([...theirs.values()])];

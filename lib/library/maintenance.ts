@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import { applyAction, type MarkAction } from '../memory/actions';
+import { visible } from '../memory/followed';
 import { restoreMarks } from '../memory/mark-changes';
 import { methodRule } from '../memory/methods';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
@@ -21,7 +22,7 @@ export async function act(library: Library, story: OpenStory, action: MarkAction
     return story.commit({ type: 'marks-changed', marks: marksAfter(story, action) });
 
   await backUp(story, 'reset', story.state.passages.slice(0, story.state.trimmed));
-  const passages = story.state.passages.slice(story.state.trimmed);
+  const passages = visible(story.state);
   const { trimAnchor, ...settings } = story.state.settings;
   await story.commit({ type: 'text-replaced', marks: marksAfter(story, action), settings, passages, trimmed: 0 });
 }

@@ -51,7 +51,11 @@ export async function undoContinue(library: Library, story: OpenStory, from: str
     const removed = restingOn(gone, story.state.summaries);
     await story.store.atomically(async () => {
       const records = await summariesOf(story.store, story.id);
-      await release(story.store, story.id, records.filter(({ key }) => removed.has(key)));
+      await release(
+        story.store,
+        story.id,
+        records.filter(({ key }) => removed.has(key)),
+      );
     });
     story.dispatch({ type: 'summaries-stored', added: [], removed: [...removed] });
   });
@@ -80,6 +84,11 @@ export function supplyOlderPart(story: OpenStory, file: readonly KeyedPassage[],
   }
   const { passages } = follow({ passages: file, trimmed: 0 }, known, story.settings, { partial: true });
   const added = passages.length - known.length;
-  const own = { ...rest, passages, trimmed: partial && trimmed === 0 ? 0 : trimmed + added, returned: rest.returned?.map((place) => place + added) };
+  const own = {
+    ...rest,
+    passages,
+    trimmed: partial && trimmed === 0 ? 0 : trimmed + added,
+    returned: rest.returned?.map((place) => place + added),
+  };
   return story.commit({ type: 'text-replaced', ...splicePast(own, 0, 0, others) });
 }

@@ -1,9 +1,9 @@
 import type { KeyedPassage } from '../story/passage';
 import { continuedLength, type Followed, reverseCut, splicePast } from './followed';
-import { withReturned } from './returned';
 import { placesByHash, TELLING_TOKENS } from './locate';
 import { methodRule } from './methods';
 import { Outline } from './outline';
+import { withReturned } from './returned';
 import type { Settings } from './settings';
 import { tokensOf } from './tree';
 
@@ -61,7 +61,11 @@ function followOwn(
   const after = (kept: number) => passages.slice(0, kept).concat(seen);
   const firstShown = passages[trimmed]?.hash;
   if (seen.length === 0 && !partial && trimmed > 0 && firstShown) {
-    return { passages: [], trimmed: 0, cut: { assumed: 'deleted', passages: passages.slice(0, trimmed), before: firstShown } };
+    return {
+      passages: [],
+      trimmed: 0,
+      cut: { assumed: 'deleted', passages: passages.slice(0, trimmed), before: firstShown },
+    };
   }
   if (cut?.assumed === 'deleted' && cut.before && cut.before === seen[0]?.hash && trimmed === 0) {
     return reverseCut({ passages: seen, trimmed, cut });

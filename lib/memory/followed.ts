@@ -50,7 +50,12 @@ export function continuedLength({ continued = [] }: Followed): number {
 }
 
 /** The story with `remove` passages of its past replaced by `insert`. `at` is no later than its own text begins. */
-export function splicePast(story: Followed, at: number, remove: number, insert: readonly KeyedPassage[] = []): Followed {
+export function splicePast(
+  story: Followed,
+  at: number,
+  remove: number,
+  insert: readonly KeyedPassage[] = [],
+): Followed {
   const shift = insert.length - remove;
   return {
     ...textOf(story),

@@ -5,7 +5,12 @@ import { placesByHash, TELLING_TOKENS } from './locate';
 import type { Settings } from './settings';
 
 /** The text of a story that branched from `parent` and shows `seen`. It has no past from after the branch. */
-export function forkText(parent: Followed, seen: readonly KeyedPassage[], settings: Settings, circumstances: Circumstances): Followed {
+export function forkText(
+  parent: Followed,
+  seen: readonly KeyedPassage[],
+  settings: Settings,
+  circumstances: Circumstances,
+): Followed {
   const followed = { ...follow(parent, seen, settings, circumstances), cut: undefined };
   const own = continuedLength(parent);
   const shown = new Set(visible(parent).map(({ hash }) => hash));

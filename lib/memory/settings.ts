@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../errors';
+import { HIDDEN_RULES } from '../story/hidden';
 
 export const METHODS = ['auto', 'chapters', 'layers', 'rolling'] as const;
 export type Method = (typeof METHODS)[number];
@@ -82,6 +83,7 @@ export const SETTINGS = {
   /** 0 lets a site measure it. A file has no site, so there 0 means none. */
   window: { ...number(0, 0, 2_000_000), ...basics },
   recall: { ...toggle(true), ...basics },
+  hiddenMessages: { ...choice(HIDDEN_RULES), ...basics },
   keepCovered: { ...toggle(false), ...basics, methods: ['chapters', 'layers'] },
 
   chapterBreak: { ...text('***', 100), ...breaks },

@@ -26,6 +26,7 @@ const passageSchema = v.object({
   text: text(MAX_PASSAGE_LENGTH),
   speaker: v.optional(name),
   by: v.optional(v.picklist(['writer', 'model'])),
+  hidden: flag,
 });
 
 const capacitySchema = v.object({
@@ -41,6 +42,8 @@ const capacitySchema = v.object({
 const headingSchema = v.object({
   /** Unique within the origin. Absent where the site has none: the story is then matched by its content. */
   id: v.optional(name),
+  /** Where an id can be used again after its story is deleted: something that then differs. */
+  instance: v.optional(name),
   title: name,
   /** The id that this story had a moment ago, before the writer renamed it. */
   renamedFrom: v.optional(name),

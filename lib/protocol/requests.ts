@@ -62,6 +62,9 @@ export interface Requests {
   resetTracking(data: Of): void;
   /** Puts the story `from` before this one, as its past. */
   continueFrom(data: Of & { from: string }): void;
+  undoContinue(data: Of & { from: string }): void;
+  /** Undefined once the story is forgotten. */
+  title(data: Of): string | undefined;
   /** The tab's story is really `story`, or a new one if that is absent. */
   correctMatch(data: { tabId: number; story?: string }): void;
   importSiteSummary(data: Of): void;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { type ErrorCode, InputError } from '../errors';
-import { passageSchema } from '../memory/follow';
+import { passageSchema } from '../memory/followed';
 import { overridesSchema } from '../memory/settings';
 import { mapInSlices } from '../platform/time-slices';
 import type { KeyedPassage, Passage } from '../story/passage';

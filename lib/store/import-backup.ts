@@ -1,4 +1,5 @@
-import { type Followed, follow } from '../memory/follow';
+import { follow } from '../memory/follow';
+import { type Followed, textOf } from '../memory/followed';
 import { mergeMarks } from '../memory/merge-marks';
 import { resolveSettings, type Settings } from '../memory/settings';
 import type { BackupFile } from './backup-file';
@@ -41,10 +42,10 @@ async function importStory(store: Store, story: BackupFile['stories'][number]): 
     const [older, newer] = here.updatedAt >= facts.updatedAt && saved.length > 0 ? [theirs, ours] : [ours, theirs];
     const settings = { ...older.settings, ...newer.settings };
     const marks = mergeMarks(here.marks, facts.marks);
-    const { trimmed, cut, passages: whole } = withOlderStart(older, newer, resolveSettings(settings));
+    const { passages: whole, ...text } = textOf(withOlderStart(older, newer, resolveSettings(settings)));
     const { title, updatedAt } = newer;
     const name = laterName(here.name, facts.name);
-    await writeStory(store, { ...here, title, name, updatedAt, trimmed, cut, settings, marks }, whole, saved);
+    await writeStory(store, { ...here, title, name, updatedAt, ...text, settings, marks }, whole, saved);
   } else {
     await writeStory(store, facts, passages);
   }
@@ -56,11 +57,13 @@ async function importStory(store: Store, story: BackupFile['stories'][number]): 
 
 /** The older copy may hold a start that the site had trimmed before the newer one was first read. */
 function withOlderStart(older: Followed, newer: Followed, settings: Settings): Followed {
+  // Whose past a story continues is the writer's choice, so there the newer copy has the last word.
+  if (older.continued || newer.continued || newer.returned) return newer;
   const shown = newer.passages.slice(newer.trimmed);
   // What the newer copy knows to be deleted was not trimmed, and stays out.
   const deleted = newer.cut?.assumed === 'deleted' ? newer.cut.passages : [];
   const joined = follow(older, [...deleted, ...shown], settings);
   if (joined.trimmed <= newer.trimmed) return newer;
   const passages = [...joined.passages.slice(0, joined.trimmed), ...shown];
-  return { passages, trimmed: joined.trimmed, cut: deleted.length > 0 ? newer.cut : joined.cut };
+  return { ...newer, passages, trimmed: joined.trimmed, cut: deleted.length > 0 ? newer.cut : joined.cut };
 }

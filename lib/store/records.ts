@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Capacity } from '../memory/capacity';
-import { cutSchema, passageSchema } from '../memory/follow';
+import { followedSchema, passageSchema } from '../memory/followed';
 import { marksSchema } from '../memory/marks';
 import type { Picked } from '../memory/memo';
 import type { Memory } from '../memory/memory';
@@ -26,12 +26,15 @@ export const storySchema = v.object({
   origin: name,
   /** A hash of the site's id for it, or of its file's name. Empty where the site has no ids. */
   source: v.string(),
+  /** The site's own mark of this one among the stories that have had that id. */
+  instance: v.optional(v.string()),
   /** The site's or the file's. `nameOf` gives the one to show. */
   title: v.string(),
   name: v.optional(nameSchema),
   updatedAt: v.number(),
-  trimmed: count,
-  cut: v.optional(cutSchema),
+  ...followedSchema.entries,
+  /** What a fork took from the story that it branched from: how many marks, settings and past passages, and its off switch. */
+  forked: v.optional(v.object({ from: name, marks: count, settings: count, past: count, off: v.boolean() })),
   settings: overridesSchema,
   marks: marksSchema,
 });

@@ -56,7 +56,10 @@ export function reduce(state: StoryState, event: StoryEvent, now: number): Story
       return updated({ marks: event.marks });
     case 'settings-changed':
       // Once the writer has switched a fork on, the switch is its own.
-      return updated({ settings: event.settings, forked: state.forked && { ...state.forked, off: state.forked.off && event.settings.enabled === false } });
+      return updated({
+        settings: event.settings,
+        forked: state.forked && { ...state.forked, off: state.forked.off && event.settings.enabled === false },
+      });
     case 'defaults-changed':
       return { ...state, defaults: event.defaults };
     case 'reloaded':

@@ -21,12 +21,15 @@ const popup = async () => browser.open(`popup.html?tab=${await probe.tabId(taver
 
 /** As another program would: the file is changed, and the chat opened again. */
 async function rewrite(name, change) {
-  await inApp(async (change) => {
-    const { chat, saveChat, reloadCurrentChat } = SillyTavern.getContext();
-    chat.splice(0, chat.length, ...change);
-    await saveChat();
-    await reloadCurrentChat();
-  }, change(tavern.readChat(name)));
+  await inApp(
+    async (change) => {
+      const { chat, saveChat, reloadCurrentChat } = SillyTavern.getContext();
+      chat.splice(0, chat.length, ...change);
+      await saveChat();
+      await reloadCurrentChat();
+    },
+    change(tavern.readChat(name)),
+  );
 }
 
 beforeAll(async () => {
@@ -40,7 +43,10 @@ afterAll(() => Promise.all([browser, tavern].map((part) => part?.close())));
 describe('hidden messages', () => {
   it('are remembered where they were hidden before install, until the writer says otherwise', async () => {
     const story = newStory(140);
-    await open(story, story.passages.map((mes, at) => ({ mes, is_system: at < 115 })));
+    await open(
+      story,
+      story.passages.map((mes, at) => ({ mes, is_system: at < 115 })),
+    );
     const prompt = await st.send(QUESTION);
     expect(prompt).toContain(story.hidingPlace);
     await expectNoGap(probe, tavern.url, story.passages, prompt);
@@ -164,10 +170,15 @@ describe('Continue From', () => {
 
   it('is open to a second chat of a group, which starts clean though it has the same three greetings', async () => {
     const names = ['Odo', 'Marit', 'Corvin'];
-    const greetings = names.map((name) => ({ name, is_user: false, mes: `${name} looks up and waves you over to the fire.` }));
+    const greetings = names.map((name) => ({
+      name,
+      is_user: false,
+      mes: `${name} looks up and waves you over to the fire.`,
+    }));
     await inApp(async (greetings) => {
       const { getRequestHeaders, getCharacters } = SillyTavern.getContext();
-      const post = (path, body) => fetch(path, { method: 'POST', headers: getRequestHeaders(), body: JSON.stringify(body) });
+      const post = (path, body) =>
+        fetch(path, { method: 'POST', headers: getRequestHeaders(), body: JSON.stringify(body) });
       for (const { name, mes } of greetings) await post('/api/characters/create', { ch_name: name, first_mes: mes });
       const members = greetings.map(({ name }) => `${name}.png`);
       await post('/api/groups/create', { name: 'Crew', members, chat_id: 'crew', chats: ['crew'] });

@@ -6,7 +6,10 @@ import type { ChatMessage, Context } from './context';
 
 const AT_A_TIME = 200;
 
-const known = new WeakMap<ChatMessage, Pick<ChatMessage, 'mes' | 'name' | 'is_user' | 'is_system'> & { passage?: Passage }>();
+const known = new WeakMap<
+  ChatMessage,
+  Pick<ChatMessage, 'mes' | 'name' | 'is_user' | 'is_system'> & { passage?: Passage }
+>();
 
 /** Remembered, since a send reads every message again and few have changed. */
 function passageOf(message: ChatMessage): Passage | undefined {

@@ -26,5 +26,10 @@ export function messageToPassage(message: TavernMessage): Passage | undefined {
   const text = tidyMessage(mes);
   if (!text) return undefined;
   const speaker = typeof name === 'string' ? tidyMessage(name) : '';
-  return { text, ...(speaker && { speaker }), by: is_user ? 'writer' : 'model', ...(is_system ? { hidden: true } : {}) };
+  return {
+    text,
+    ...(speaker && { speaker }),
+    by: is_user ? 'writer' : 'model',
+    ...(is_system ? { hidden: true } : {}),
+  };
 }

@@ -27,15 +27,18 @@ function useAllowed({ url }: Props['tab']): boolean | undefined {
 }
 
 /** Says why there is no memory here, and what would change that. */
+const WHY_UNREADABLE: Record<string, 'status.missedTurn' | 'status.reloadPage'> = {
+  'missed-turn': 'status.missedTurn',
+  'reload-page': 'status.reloadPage',
+};
+
 export function NoStory({ tab, site, unreadable }: Props & { unreadable?: string }) {
   const allowed = useAllowed(tab);
   if (allowed === undefined) return null;
   if (unreadable) {
     return (
       <>
-        <StatusLine trouble>
-          {i18n.t(unreadable === 'missed-turn' ? 'status.missedTurn' : 'status.cannotRead')}
-        </StatusLine>
+        <StatusLine trouble>{i18n.t(WHY_UNREADABLE[unreadable] ?? 'status.cannotRead')}</StatusLine>
         <SupportReport tabId={tab.id} />
         {allowed && <AllowedControls tab={tab} />}
       </>

@@ -11,6 +11,7 @@ import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
 import { transfer } from '../transfer';
 import { tell } from '../use-view';
+import { ContinuedNotice, ForkNotice, HiddenNotice } from './past-notices';
 import { StoryPicker } from './story-picker';
 
 interface Props {
@@ -40,6 +41,12 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
           <Button onClick={() => tell('reverseCut', { story })}>{i18n.t(`notice.reverse.${notice.assumed}`)}</Button>
         </>
       );
+    case 'hidden':
+      return <HiddenNotice story={view} {...notice} />;
+    case 'forked':
+      return <ForkNotice story={story} {...notice} />;
+    case 'continued':
+      return <ContinuedNotice story={story} {...notice} />;
     case 'matched':
       return (
         <>

@@ -4,7 +4,8 @@ import { longChat, rewritten } from '../../support/long-chat';
 import { wiredBackground } from '../../support/wired-background';
 
 const chat = rewritten(longChat(140), 50, 'Odo hid the amber key under the well.');
-const hide = (passages, from, to) => passages.map((each, at) => (at >= from && at < to ? { ...each, hidden: true } : each));
+const hide = (passages, from, to) =>
+  passages.map((each, at) => (at >= from && at < to ? { ...each, hidden: true } : each));
 const pin = (ask, story, text) => ask.act({ story, action: { type: 'set-note', text } });
 const sent = async (page, query = 'Where is the amber key?') => (await page.send(query)).memory.text;
 const texts = (passages) => passages.map(({ text }) => text);
@@ -149,7 +150,9 @@ it('asks for a reload of a page whose script is from before an update', async ()
 
 it('keeps all that was trimmed, in order and once, whichever parts of it are shown again', async () => {
   const whole = longChat(120);
-  const part = fc.tuple(fc.nat(2), fc.integer({ min: 3, max: 10 })).map(([n, length]) => whole.slice(n * 30, n * 30 + length));
+  const part = fc
+    .tuple(fc.nat(2), fc.integer({ min: 3, max: 10 }))
+    .map(([n, length]) => whole.slice(n * 30, n * 30 + length));
   await fc.assert(
     fc.asyncProperty(fc.array(fc.oneof(part, fc.constant([])), { minLength: 1, maxLength: 4 }), async (parts) => {
       const { page, held } = await opened(whole, whole.slice(100));

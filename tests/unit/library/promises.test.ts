@@ -47,7 +47,8 @@ it.each(METHODS)(
         for (const [turn, { does, at }] of [{ does: 'open', at: 0 }, ...steps].entries()) {
           const now = history.at(-1);
           const index = 1 + (at % (now.length - 1));
-          const hide = (isHidden) => history.push(now.map((each, place) => ({ ...each, hidden: isHidden(place, each) })));
+          const hide = (isHidden) =>
+            history.push(now.map((each, place) => ({ ...each, hidden: isHidden(place, each) })));
           if (does === 'write') history.push([...now, ...more(7)]);
           if (does === 'edit') history.push(now.with(index, { ...now[index], ...passage() }));
           if (does === 'delete') history.push(now.toSpliced(index, 1));
@@ -74,7 +75,8 @@ it.each(METHODS)(
           const shown = history.at(-1);
           await page.show(chat.id, shown, chat);
           const view = await page.view();
-          if (does === 'open') await wired.ask.act({ story: view.id, action: { type: 'set-note', text: 'Odo limps.' } });
+          if (does === 'open')
+            await wired.ask.act({ story: view.id, action: { type: 'set-note', text: 'Odo limps.' } });
           expect(view.id === story).toBe(!['open', 'fork', 'branch', 'recreate'].includes(does));
           story = view.id;
 
