@@ -16,7 +16,9 @@ export function withReturned(
   if (resumes === undefined) return undefined;
   const past = passages.slice(0, trimmed);
   const places = placesByHash(past);
-  const shownBefore = new Set(returned);
+  const hashes = new Set(seen.slice(0, resumes).map(({ hash }) => hash));
+  // If they have all gone again, they were trimmed again. Otherwise any that has gone was edited or deleted.
+  const shownBefore = new Set(returned?.some((place) => hashes.has(past[place]?.hash ?? '')) ? returned : []);
   const joined = past.slice(0, start);
   const shown: number[] = [];
   let next = start;

@@ -63,9 +63,10 @@ describe('Tavern chats', () => {
     ['a.jsonl.txt', CHAT],
     ['a.json', JSON.stringify(ROWS, null, 2)],
     ['a.jsonl', CHAT.replace(/.*/, '{"user_name":"You","character_names":["Odo"]}')],
-  ])('give what the model sees (%#)', (name, content) => {
+  ])('give each message, and say which are hidden (%#)', (name, content) => {
     expect(read(name, content).passages).toEqual([
       { speaker: 'Mara', by: 'writer', text: 'Row.\nNow.' },
+      { speaker: 'Note', by: 'model', text: 'A comment.', hidden: true },
       { speaker: 'Odo', by: 'model', text: 'He rows.' },
     ]);
   });
