@@ -193,6 +193,19 @@ notice:
     1: One summary failed the checks, so its draft stands. The timeline says why.
     n: $1 summaries failed the checks, so their drafts stand. The timeline says why.
   private: This is a private window. Nothing is kept once it closes.
+  outdated:
+    1: One summary was written with another model or other settings. It is still sent; Rebuild Outdated, under Maintenance, writes it again.
+    n: $1 summaries were written with another model or other settings. They are still sent; Rebuild Outdated, under Maintenance, writes them again.
+  overBudget:
+    1: One of your notes or edits does not fit in the budget, and is not sent whole. Shorten it, or raise the budget.
+    n: $1 of your notes and edits do not fit in the budget, and are not sent whole. Shorten them, or raise the budget.
+  dismiss: Dismiss
+  more:
+    1: One more notice
+    n: $1 more notices
+  dismissed:
+    1: One dismissed notice
+    n: $1 dismissed notices
 
 story:
   switch: Memory for this story
@@ -286,6 +299,7 @@ models:
   download: "Download {size}"
   downloading: "{received} of {size}"
   paused: "Stopped at {received} of {size}"
+  copying: "Copying, {received} of {size}"
   onDisk: "{size} on disk"
   delete: Delete
   deleteTitle: "Delete {name}?"
@@ -424,7 +438,7 @@ timeline:
   uncondense: Uncondense
   revert: Revert Edit
   revertTitle: Take back your edit?
-  revertText: "These words will be discarded, and what stood before them comes back:"
+  revertText: "What stood before it comes back. You can recover these words under Maintenance:"
   versions: Versions
   version: "{model}, {time}"
   useVersion: Use This Version
@@ -509,6 +523,25 @@ picture:
     1: By now the top layer has dropped one snippet.
     n: By now the top layer has dropped $1 snippets.
 
+history:
+  title: Removed and replaced
+  about: What you removed or reworded, and what lost to a later change when a backup came in. None of it is sent.
+  empty: Nothing yet.
+  recover: Recover
+  recoverNamed: "Recover {name}"
+  replaced: "Replaced {time}"
+  removed: "Removed {time}"
+  kind:
+    edits: Edit of a summary
+    ranges: Condensed range
+    notes: Note
+    plotPoints: Plot point
+    dismissedPoints: Plot point taken off the list
+    cast: Cast
+    facts: Fact
+    blocked: Line never to be sent
+    other: Other
+
 notes:
   title: Pinned notes
   about: Always sent, whatever the turn.
@@ -518,7 +551,7 @@ notes:
   editTitle: Edit this note
   removeTitle: Remove this note?
   points: Plot points
-  pointsAbout: Turning points, newest first. There is room for one in each slot, and a new one pushes out the oldest.
+  pointsAbout: Turning points, newest first. Yours always stay. Those that a model finds take the slots that are left, and a new one pushes out the oldest.
   noPoints: None yet. A model finds them as it summarises, or you can mark your own.
   newPoint: New plot point
   atPassage: At passage
@@ -528,7 +561,7 @@ notes:
   stranded: Not sent, because its passage has changed. If it still holds, mark it again.
 
 cast:
-  about: Who is who. Only the names and aliases go to the summariser.
+  about: Who is who. Names and aliases go to the summariser. A note, or a new name, is also sent with your pinned notes.
   empty: No one yet. Names appear here as the story uses them.
   add: Add Someone
   name: Name
@@ -558,7 +591,7 @@ maintenance:
     restore: Before a restore
   restore: Restore
   restoreTitle: Restore this backup?
-  restoreText: The memory as it is now is backed up first.
+  restoreText: The summaries, settings, edits and notes go back to how they were then. The memory as it is now is backed up first, so you can undo this.
   reset: Reset tracking
   resetAbout: Makes the present text the starting point. Flagged changes are accepted, and the memory of trimmed text is let go. A backup is made first.
   resetAction: Reset Tracking…
@@ -569,6 +602,10 @@ maintenance:
 settings:
   changed: "{count} changed"
   noEffect: No effect on drafts
+  limited:
+    share: Here the memory gets {tokens}, which is its share of the site’s prompt. To give it more, raise Share of the prompt.
+    field: Here the memory gets {tokens}, which is all that the site’s field holds.
+    story: Here the memory gets {tokens}, which is half of the room that the site’s prompt leaves for the story.
   reset: "Reset {label} to {value}"
   builtIn: the built-in prompt
   yourDefault: your default
@@ -917,8 +954,7 @@ error:
     cutShort: "{name} is damaged: it is cut short, or is not valid JSON. It was left as it is."
     damaged: "{name} is damaged at {place}. It was left as it is."
     newer: "{name} was written by a newer Erstwhile (format {version}; this one reads up to {known}). It was left as it is."
-    diskFull: The disk is too full for this backup. Nothing was imported.
-    gone: That backup is no longer kept.
+    notText: '{name} is not UTF-8 text. It was left as it is.'
 
   mark:
     summaryGone: That summary is no longer in the timeline, because the story has changed.
@@ -932,7 +968,8 @@ error:
     notesTooLong: Pinned notes may take half the budget, which is {tokens} tokens. Shorten one, or raise it.
     empty: The text is empty.
     tooLong: The text is longer than {limit} characters.
-    nameTaken: "{name} is already in the cast, as {holder}. Edit that entry instead."
+    editedElsewhere: "While you were typing, this summary was edited elsewhere to read: “{text}” Save again to put yours over it."
+    nothingToCopy: There is nothing to copy yet.
 
   setting:
     unknown: There is no setting called "{name}".
