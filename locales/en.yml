@@ -61,13 +61,13 @@ nav:
 
 welcome:
   title: A memory of the whole story.
-  lede: Writing sites forget whatever no longer fits their prompt. Erstwhile summarises the older part on your own machine, and hands it back with every turn. It is already working.
+  lede: Writing sites forget whatever no longer fits their prompt. Erstwhile keeps track of the older part, and hands it back with every turn. It has started already, but to know how things stand it needs a model.
   try:
     title: See it remember
-    text: Change anything in this story and its memory follows. Undo, and the old memory comes back.
+    text: Change anything in this role-play and its memory follows. Undo, and the old memory comes back.
   model:
-    title: Choose a model, if you like
-    text: Without one, memory is made of drafts, picked from the story’s own sentences. A model writes tighter summaries, once it has shown in a reading test that it can tell who did what.
+    title: Give it a model
+    text: Without one, memory is a weak stand-in, picked from the story’s own sentences. It misses most of what matters later, and can repeat what is no longer true. A model keeps track of what has changed, once it has shown in a reading test that it can tell who did what.
   write:
     title: Write where you always do
     text: Open a story on any of these. There is nothing to click.
@@ -76,7 +76,25 @@ welcome:
   window: From here, the site still sends it word for word
   memory: Its memory
   from: "from {tokens} of story"
-  exampleTurn: Who kept the bees?
+  exampleTurn: Where is the brass key?
+  byDrafts: Made without a model, from the story’s own sentences.
+  byModel: "Written by {model}, wherever a line is not marked as a draft."
+  changes:
+    title: What a memory has to keep up with
+    about: This answer key comes with the sample. No model of yours wrote it. Choose one below, and see how much of it the memory gets.
+    was: "Was:"
+    now: "Now:"
+
+offer:
+  current: Use this chat’s model for its memory?
+  site: Use the site’s model for its memory?
+  any: Give this story a model?
+  atHand: "{name} is already on this machine, and can write the memory here."
+  download: "{name} can run on your GPU, so the story stays on this machine."
+  server: A hosted provider or a server of your own can write the memory.
+  use: Use This Model
+  others: Others
+  decline: Not Now
 
 popup:
   dashboard: Dashboard
@@ -122,7 +140,8 @@ status:
   copyOnly: The memory is ready to copy into your prompt.
   diskFull: The disk is full. Memory works, but nothing new can be saved.
   allInWindow: The whole story still fits in the prompt, so no memory is needed yet.
-  drafts: The story is remembered in its own sentences.
+  drafts: With no model, the story is remembered in its own sentences, which miss most of what has changed.
+  siteModelAway: The site’s model is out of reach until the site is connected and you have taken a turn. Drafts stand in.
   needsModelConsent: The site’s model waits for your consent. Drafts stand in.
   testing: "{model} is taking the reading test."
   failedTest: "{model} failed the reading test, with {right} of {asked} right, so memory stays in the story’s own sentences."
@@ -143,6 +162,8 @@ badge:
   disk_full: The disk is full
   all_in_window: The whole story still fits in the prompt
   drafts: Remembering with drafts
+  asks_for_model: This story has outgrown its prompt. Give it a model
+  site_model_away: The site’s model is out of reach
   needs_model_consent: The site’s model waits for your consent
   testing: The model is taking the reading test
   failed_test: The model failed the reading test
@@ -286,9 +307,17 @@ receipt:
 models:
   looking: Seeing what this machine can run…
   gpu: "Models run in the browser on your GPU ({gpu}). Each downloads once, then works offline."
-  noGpu: This browser has no GPU to offer, so a model inside it would be very slow. Memory already works without one. For written summaries, connect a server.
+  noGpu: This browser has no GPU that can hold a capable model, so there is nothing to download. Use the model that your chat already has, or connect a provider or a server.
   draftsOnly: Drafts only
-  draftsAbout: The story’s own sentences. Instant, with nothing to download.
+  draftsAbout: No model. The story’s own sentences stand in.
+  unscored: We have not scored this model’s memory ourselves. It takes the reading test after the download, and may fail it.
+  catalogueUnscored: We have not scored the memory of these Qwen3 models ourselves. Each takes the reading test after its download, and may fail it.
+  chats: The model that your chat already uses
+  chatsAbout: In SillyTavern, KoboldAI Lite, mikupad or a chat page that you allow. When a story outgrows its prompt, click Erstwhile in the toolbar. There is no key to copy.
+  siteOwn: The site’s own model
+  onTrial: On trial
+  waiting: "{working} goes on writing until {next} has passed the reading test."
+  keep: "Keep {working}"
   recommended: Recommended
   chosen: Chosen
   use: Use
@@ -336,8 +365,13 @@ siteModel:
   about: "The site’s own, through {provider}"
   use: Use…
   question: "Send this story to {provider}?"
-  who: "{name} would write the summaries, so {provider} gets the story’s text. It sees only stories from this site."
-  cost: "The reading test uses about {test} tokens, and catching up about {backlog}. Your provider may charge for them."
+  current: "The model that this chat uses, through {provider}"
+  who: "{name} would read the whole story, so its text goes to {provider}. The site’s settings stay as they are."
+  testTokens: Reading test
+  backlogTokens: Catching up
+  hundredTurnTokens: Each 100 turns after
+  tokens: "about {tokens} tokens"
+  charge: Your provider may charge for them.
   agree: Agree
   withdraw: Withdraw Consent
 
@@ -348,7 +382,7 @@ reading:
   passed: "{model} passed the reading test, with {right} of {asked} right. It can still err, so each sentence links to its passage."
   usedAnyway: "{model} failed the reading test, with {right} of {asked} right. It writes the summaries because you said so, and they may be false."
   mistake: "It answered “{answer}”. The answer is {expected}."
-  advice: Choose a stronger model, such as Qwen3 4B or a larger one on a server.
+  advice: Choose a stronger model, such as a larger one on a server.
   stronger: Choose a Stronger Model
   useAnyway: Use It Anyway
   stop: Stop Using It
@@ -809,7 +843,6 @@ error:
     closed: "The page of {site} was closed. Open the story there to go on."
     silent: "The model of {site} gave no answer for {minutes} minutes. Check the site’s connection."
     outOfReach: The site’s model is out of reach. Open the story on its site to go on.
-    notOffered: The site does not offer that model now. Open the story there first.
     changed: The site has just changed its model or provider. Read the new offer first.
 
   download:
@@ -954,7 +987,7 @@ error:
     cutShort: "{name} is damaged: it is cut short, or is not valid JSON. It was left as it is."
     damaged: "{name} is damaged at {place}. It was left as it is."
     newer: "{name} was written by a newer Erstwhile (format {version}; this one reads up to {known}). It was left as it is."
-    notText: '{name} is not UTF-8 text. It was left as it is.'
+    notText: "{name} is not UTF-8 text. It was left as it is."
 
   mark:
     summaryGone: That summary is no longer in the timeline, because the story has changed.

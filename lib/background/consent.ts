@@ -8,6 +8,9 @@ export const fieldConsent = (origin: string) => JSON.stringify(['field', origin]
 export const modelConsent = (origin: string, { id, provider }: Profile) =>
   JSON.stringify(['model', origin, id, provider]);
 
+/** The writer was offered a model for this story, and will do with drafts. */
+export const draftsConsent = (story: string) => JSON.stringify(['drafts', story]);
+
 /** What the writer has agreed to. A consent names its site, so one given in a private window stays in that store. */
 export class Consents {
   inPrivate: string[] = [];

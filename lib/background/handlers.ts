@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import { identifyStory } from '../library/identify';
 import { addBackupFile, addStoryFile, keyFile } from '../library/imports';
 import { act, listBackups, previewRebuild, restore } from '../library/maintenance';
+import { chooseModel, nextModel } from '../library/next-model';
 import { continueFrom, supplyOlderPart, undoContinue } from '../library/past';
 import { changeSettings, settingsView } from '../library/settings';
 import { adoptSharedSummaries } from '../library/shared-summaries';
@@ -19,10 +20,11 @@ import { preview, receiptView } from '../story-state/receipts';
 import { search } from '../views/search';
 import { readingView } from '../views/story';
 import { childrenView, exportOf, passagesView, timelineView } from '../views/timeline';
-import { type Background, siteModelId } from './background';
-import { fieldConsent, modelConsent } from './consent';
+import type { Background } from './background';
+import { draftsConsent, fieldConsent } from './consent';
 import type { PageConnection } from './page-connection';
-import { fullStoryView, siteModelViews, tabView } from './page-views';
+import { fullStoryView, tabView } from './page-views';
+import { agreeToSiteModel, siteModelViews } from './site-models';
 import { supportReport } from './support-report';
 
 /** What the answers need of the browser. */
@@ -164,14 +166,10 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     useAnyway: async (data) => (await sessionOf(data))?.useAnyway(data.use),
 
     siteModels: async ({ story }) => siteModelViews(background, await get(story)),
-    async agreeToSiteModel({ story: id, model, agreed }) {
-      const story = await get(id);
-      const profile = background.pageOf(story)?.info.profiles?.find((offered) => siteModelId(offered) === model);
-      if (!profile) throw new InputError('story.modelNotOffered');
-      await consents.set(story.store, modelConsent(story.origin, profile), agreed);
-      if (agreed) await changeSettings(library, story, { set: { model } });
-      else if (story.settings.model === model) await changeSettings(library, story, { reset: ['model'] });
-    },
+    agreeToSiteModel: async ({ story, ...answer }) => agreeToSiteModel(background, await get(story), answer),
+    declineModel: async ({ story }) => consents.set((await get(story)).store, draftsConsent(story), true),
+    chooseModel: ({ model }) => chooseModel(library, model),
+    nextModel: async () => nextModel(library),
     async allowField({ origin, allowed, inPrivate }) {
       const store = inPrivate ? library.privateStore : library.store;
       if (store) await consents.set(store, fieldConsent(origin), allowed);

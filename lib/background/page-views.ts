@@ -1,15 +1,14 @@
 import { isOnThisMachine } from '../engines/address';
-import { backlogTokens } from '../library/maintenance';
 import type { Notice, Status } from '../protocol/status';
-import type { SiteModelView, StoryView, TabView } from '../protocol/views';
+import type { StoryView, TabView } from '../protocol/views';
 import { SITES } from '../sites/list';
 import { nameOf } from '../store/story-name';
 import type { OpenStory } from '../story-state/open-story';
-import { readingTestTokens } from '../summarize/reading-test';
 import { type PageReport, statusOf, storyView } from '../views/story';
-import { type Background, siteModelId } from './background';
-import { modelConsent } from './consent';
+import type { Background } from './background';
+import { draftsConsent } from './consent';
 import type { PageConnection } from './page-connection';
+import { offeredBy } from './site-models';
 
 export function tabView(background: Background, page?: PageConnection): TabView {
   if (!page) return {};
@@ -19,7 +18,9 @@ export function tabView(background: Background, page?: PageConnection): TabView 
   const consent = { allowed: !page.needsConsent, inPrivate: page.sender.store !== background.library.store };
   const field = heading?.delivery === 'field' ? { name: heading.field ?? '', ...consent } : undefined;
   const site = { id, name, origin, confirmed, field };
-  return story ? { site, story: fullStoryView(background, story, page) } : { site, unreadable: page.trouble?.cause };
+  return story
+    ? { site, story: fullStoryView(background, story, page), asksForModel: asksForModel(background, page) }
+    : { site, unreadable: page.trouble?.cause };
 }
 
 export function fullStoryView(background: Background, story: OpenStory, page = background.pageOf(story)): StoryView {
@@ -31,6 +32,15 @@ export function fullStoryView(background: Background, story: OpenStory, page = b
 
 export function pageStatus(background: Background, page: PageConnection): Status | undefined {
   return page.story ? statusOf(background.library, page.story, reportOf(page)) : obstacleOf(page);
+}
+
+/** The story has outgrown its prompt, and the writer has yet to say whether it is to have a model. */
+export function asksForModel(background: Background, page: PageConnection): boolean {
+  const { story } = page;
+  if (!story || story.settings.model || 'model' in story.state.settings) return false;
+  return (
+    !background.consents.has(story.store, draftsConsent(story.id)) && pageStatus(background, page)?.code === 'drafts'
+  );
 }
 
 function obstacleOf({ trouble, needsConsent, binding }: PageConnection): Status | undefined {
@@ -57,18 +67,8 @@ function reportOf(page: PageConnection): PageReport {
   ];
   return {
     obstacle: obstacleOf(page),
+    offersModel: offeredBy(page, story?.settings.model ?? '') !== undefined,
     isCopyOnly: heading?.delivery === 'copy',
     notices: notices.filter((notice) => typeof notice === 'object'),
   };
-}
-
-export function siteModelViews(background: Background, story: OpenStory): SiteModelView[] {
-  return (background.pageOf(story)?.info.profiles ?? []).map((profile) => ({
-    model: siteModelId(profile),
-    name: profile.name,
-    provider: profile.provider,
-    testTokens: readingTestTokens(true),
-    backlogTokens: backlogTokens(story),
-    agreed: background.consents.has(story.store, modelConsent(story.origin, profile)),
-  }));
 }

@@ -1,4 +1,5 @@
 import { CodedError } from '../errors';
+import { newLock } from '../platform/lock';
 import { listingFor, siblingsOf } from './catalogue';
 import { type Completion, type CompletionRequest, type Engine, EngineError } from './engine';
 import type { Host } from './host/host';
@@ -93,14 +94,10 @@ async function candidates(id: string, device: Device): Promise<{ setup: Setup; t
     .sort((a, b) => b.setup.on.localeCompare(a.setup.on) || seconds(a.trial) - seconds(b.trial) || 0);
 }
 
-let choosing: Promise<unknown> = Promise.resolve();
+const choosing = newLock();
 
 /** One at a time, so that a model which is opened twice is still examined once. */
-function choose(id: string, around: Surroundings): Promise<Choice> {
-  const choice = choosing.then(() => firstThatWorks(id, around));
-  choosing = choice.catch(() => {});
-  return choice;
-}
+const choose = (id: string, around: Surroundings): Promise<Choice> => choosing(() => firstThatWorks(id, around));
 
 async function firstThatWorks(id: string, around: Surroundings): Promise<Choice> {
   let first: { fault: EngineError['fault']; message: string } | undefined;

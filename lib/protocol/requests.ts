@@ -87,8 +87,14 @@ export interface Requests {
   useAnyway(data: Partial<Of> & { model: string; use: boolean }): void;
 
   siteModels(data: Of): SiteModelView[];
-  /** Agreeing also makes it this story's model; withdrawing takes it off. */
-  agreeToSiteModel(data: Of & { model: string; agreed: boolean }): void;
+  /** Agreeing also makes it this story's model; withdrawing takes it off. `provider` is the one that the writer was shown. */
+  agreeToSiteModel(data: Of & { model: string; provider?: string; agreed: boolean }): void;
+  /** The popup does not offer this story a model again. */
+  declineModel(data: Of): void;
+  /** Makes it the default model. If another is working, that goes on until this one has passed the reading test. */
+  chooseModel(data: { model: string }): void;
+  /** The model that is so waiting to take over. */
+  nextModel(): string | undefined;
   allowField(data: { origin: string; allowed: boolean; inPrivate?: boolean }): void;
   /** Plain text for a bug report, with no story text, title, name or key in it. */
   supportReport(data: { tabId?: number }): string;

@@ -18,6 +18,8 @@ export type Status =
   | { code: 'drafts' }
   /** The site's own model is chosen, and the writer has not agreed to this provider. */
   | { code: 'needs-model-consent' }
+  /** The site's own model is chosen, and the page has no way to it just now. */
+  | { code: 'site-model-away' }
   | { code: 'testing'; model: string; asked: number; total: number }
   | { code: 'failed-test'; model: string; right: number; asked: number }
   /** `retryAt` is when it is next tried, in milliseconds since 1970. */

@@ -17,6 +17,8 @@ export interface TabView {
   story?: StoryView;
   /** Why the adapter has no story, if it is because the page cannot be read. */
   unreadable?: string;
+  /** The story has outgrown its prompt, and the writer has not said whether it is to have a model. */
+  asksForModel?: boolean;
 }
 
 export interface SiteView {
@@ -187,6 +189,10 @@ export interface SiteModelView {
   provider: string;
   testTokens: number;
   backlogTokens: number;
+  hundredTurnTokens: number;
+  /** It is whatever model the chat is using. */
+  current: boolean;
+  chosen: boolean;
   agreed: boolean;
 }
 

@@ -124,6 +124,8 @@ export interface Preferences {
   paused: boolean;
   /** What the writer has agreed to. It never goes into a backup file, so no file can agree for them. */
   consents: string[];
+  /** A model that becomes the default in place of another once it has passed the reading test. */
+  nextModel?: { id: string; replaces: string };
   /** The stories with jobs left, to take up again after a restart. */
   unfinished: string[];
   /** By model, the size of span that suits this device. Stories are planned with it before the model is opened. */

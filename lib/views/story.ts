@@ -14,6 +14,8 @@ export interface PageReport {
   /** Something that keeps memory from the site. */
   obstacle?: Status;
   isCopyOnly: boolean;
+  /** It has a way to the story's model, if that is the site's own. */
+  offersModel: boolean;
   notices: Notice[];
 }
 
@@ -44,7 +46,8 @@ export function statusOf(library: Library, story: OpenStory, page?: PageReport):
   if (story.diskFull) return { code: 'disk-full' };
   const { model } = story.settings;
   const session = library.session(model, story);
-  if (!session && page && isSiteModel(model)) return { code: 'needs-model-consent' };
+  if (!session && page && isSiteModel(model))
+    return { code: page.offersModel ? 'needs-model-consent' : 'site-model-away' };
 
   const { jobs, progress, timeline } = story.plan;
   const hasWork = session !== undefined && jobs.length > 0;

@@ -28,7 +28,7 @@ async function pasted(page) {
 
 it('names the site, switches memory off and on, and shows what was last sent', async () => {
   const { story, site, popup, status } = await visit();
-  await textOf(popup.getByRole('heading')).toBe('SillyTavern');
+  await textOf(popup.getByRole('heading', { level: 1 })).toBe('SillyTavern');
   await status.toContain('in its own sentences');
   await textOf(popup.getByRole('figure')).toMatch(/120 passages\s+Draft \d+\s+Word for word \d+/);
   await site.turn(QUESTION);
@@ -41,6 +41,17 @@ it('names the site, switches memory off and on, and shows what was last sent', a
   await popup.getByRole('switch', { name: 'Memory for this story' }).uncheck();
   await status.toBe('Memory is off for this story.');
   expect(await site.turn(QUESTION)).toBe('');
+});
+
+it('offers a model once, when the story has outgrown its prompt', async () => {
+  const { site, popup } = await visit('ai-dungeon');
+  const offer = popup.getByRole('region', { name: 'Give this story a model?' });
+  await button(offer, 'Not Now').click();
+  await offer.waitFor({ state: 'detached' });
+  await popup.reload();
+  await button(popup, 'Choose a Model').waitFor();
+  expect(await offer.count()).toBe(0);
+  await expect.poll(() => popup.evaluate((tabId) => chrome.action.getBadgeText({ tabId }), site.tabId)).toBe('');
 });
 
 it('says why it is off on other pages, and allows a site when asked', async () => {

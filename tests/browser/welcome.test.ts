@@ -22,8 +22,11 @@ beforeAll(async () => {
 
 it('remembers the sample story as it is edited and undone', async () => {
   const { page } = world;
-  await memory().toContain('Draft');
-  await page.getByLabel('Try a next turn').fill('Where did Odile hide the brass key?');
+  await memory().toMatch(/Made without a model.*Draft/);
+  await textOf(page.getByRole('region', { name: /keep up with/ })).toMatch(
+    /No model of yours wrote it.*round his neck/,
+  );
+  await page.getByLabel('Try a next turn').fill('Which beehive was the brass key in?');
   await memory().toContain('third beehive');
   await page.getByLabel('Passage 6', { exact: true }).fill('Odile hid the brass key under the altar.');
   await memory().toContain('under the altar');
@@ -34,9 +37,10 @@ it('remembers the sample story as it is edited and undone', async () => {
   await expectAccessible(page);
 });
 
-it('says, with no GPU, that memory already works, and offers a server but no download', async () => {
+it('says what memory is worth without a model, and with no GPU offers the chat’s own or a server', async () => {
   const { page } = world;
-  await page.getByText('Memory already works without one').waitFor();
+  await page.getByText('memory is a weak stand-in').waitFor();
+  await textOf(row('').first()).toContain('The model that your chat already uses');
   await page.getByLabel('Server address').waitFor();
   expect(await button(page, /^Download/).count()).toBe(0);
 });
@@ -57,7 +61,7 @@ it('summarises the sample on the spot, once the model has passed or the writer s
   await readingTest().toMatch(/failed the reading test.*It answered.*stronger model/s);
   await memory().not.toContain('Summarised');
   await button(page, 'Use It Anyway').click();
-  await memory().toContain('Summarised');
+  await memory().toMatch(/Written by .*Summarised/);
   await button(row('mock-model'), 'Remove').click();
   await textOf(row('Drafts only')).toContain('Chosen');
 });

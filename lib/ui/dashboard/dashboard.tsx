@@ -99,7 +99,7 @@ function Models({ story }: { story?: StoryView }) {
     <Page name="models">
       {story && <OwnModel story={story} />}
       <div class={layout.loose}>
-        <ModelPicker view={view} />
+        <ModelPicker view={view} story={story?.id} />
         {view && <Benchmark view={view} />}
       </div>
     </Page>

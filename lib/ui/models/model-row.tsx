@@ -15,7 +15,7 @@ interface RowProps {
   name: string;
   about: string;
   tag?: ComponentChildren;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 export function ModelRow({ name, about, tag, children }: RowProps) {
@@ -35,6 +35,7 @@ export function ModelRow({ name, about, tag, children }: RowProps) {
 
 export function UseButton({ id, name, choice }: { id: string; name: string; choice: Choice }) {
   if (id === choice.chosen) return <Tag tone="good">{i18n.t('models.chosen')}</Tag>;
+  if (id === choice.next) return <Tag>{i18n.t('models.onTrial')}</Tag>;
   return (
     <Button label={i18n.t('models.useNamed', { name })} onClick={() => choice.choose(id)}>
       {i18n.t('models.use')}
@@ -76,7 +77,8 @@ export function LocalModelRow({
         .join(' · ');
 
   async function remove() {
-    if (choice.chosen === id) await choice.choose('');
+    if (choice.next === id) await choice.choose(choice.chosen);
+    if (choice.chosen === id) await choice.choose('').then(() => choice.next && choice.choose(choice.next));
     await models.remove(id);
   }
 

@@ -11,5 +11,7 @@ export function useModels(): ModelsView | undefined {
 /** The model that writes the summaries, and how to pick another. An empty id is drafts only. */
 export interface Choice {
   chosen: string;
+  /** It takes over from the chosen one once it has passed the reading test. */
+  next?: string;
   choose(id: string): Promise<unknown>;
 }

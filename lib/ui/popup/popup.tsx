@@ -13,9 +13,10 @@ import { LastSent } from '../story/receipt';
 import { CopyMemory } from '../story/rescue';
 import { StoryNotices } from '../story/story-notices';
 import { titleOf } from '../story/story-picker';
-import { StoryStatus } from '../story/story-status';
+import { StatusLine, StoryStatus } from '../story/story-status';
 import { useView } from '../use-view';
 import { CopyOnOpen } from './copy-on-open';
+import { isServerOffer, ModelOffer } from './model-offer';
 import styles from './popup.module.css';
 import { Companion, NoStory, SiteControls, Unconfirmed } from './site-controls';
 
@@ -28,7 +29,7 @@ async function load() {
 export function Popup() {
   const view = useView(load, []);
   if (!view) return <div class={styles.popup} />;
-  const { tab, site, story, unreadable } = view;
+  const { tab, site, story, unreadable, asksForModel } = view;
 
   async function openDashboard() {
     await openSidePanel(tab.windowId);
@@ -57,7 +58,7 @@ export function Popup() {
           {story && <MemorySwitch story={story} large />}
         </div>
         {story && site ? (
-          <OpenStory story={story} site={site} tab={tab} />
+          <OpenStory story={story} site={site} tab={tab} asks={asksForModel} />
         ) : (
           <NoStory tab={tab} site={site} unreadable={unreadable} />
         )}
@@ -66,13 +67,30 @@ export function Popup() {
   );
 }
 
-function OpenStory({ story, site, tab }: { story: StoryView; site: SiteView; tab: { id: number; url: string } }) {
+interface OpenStoryProps {
+  story: StoryView;
+  site: SiteView;
+  tab: { id: number; url: string };
+  asks?: boolean;
+}
+
+function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
   const on = story.settings.enabled;
+  const notices = story.notices.filter((notice) => !(asks && isServerOffer(notice)));
   return (
     <>
       {new URLSearchParams(location.search).has('copy') && <CopyOnOpen story={story.id} />}
-      <StoryStatus story={story} tabId={tab.id} />
-      {on && <StoryNotices story={story} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />}
+      {asks ? (
+        <>
+          <StatusLine>{i18n.t('status.drafts')}</StatusLine>
+          <ModelOffer story={story} />
+        </>
+      ) : (
+        <StoryStatus story={story} tabId={tab.id} />
+      )}
+      {on && (
+        <StoryNotices story={{ ...story, notices }} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />
+      )}
       {on && <CoverageMeter coverage={story.coverage} />}
       <div class={styles.folds}>
         <Fold title={i18n.t('receipt.title')}>

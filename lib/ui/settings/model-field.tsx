@@ -19,7 +19,8 @@ export function ModelField({ scope }: { scope: Scope }) {
   const view = useModels();
   const label = i18n.t('setting.model.label');
   const { model } = scope.resolved;
-  const nameOf = (other: string) => (other ? modelName(other) : i18n.t('models.draftsOnly'));
+  const nameOf = (other: string) =>
+    other.startsWith('site:') ? i18n.t('models.siteOwn') : other ? modelName(other) : i18n.t('models.draftsOnly');
   const ready = view ? view.models.filter(({ state }) => state === 'ready') : [];
   const served = view ? view.servers.flatMap((server) => server.models) : [];
   const choices = new Set(['', ...[...ready, ...served].map((choice) => choice.id), model]);

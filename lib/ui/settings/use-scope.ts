@@ -17,7 +17,10 @@ export interface Scope {
 }
 
 export const isDraftsOnly = ({ settings, status }: StoryView): boolean =>
-  !settings.model || status.code === 'failed-test' || status.code === 'needs-model-consent';
+  !settings.model ||
+  status.code === 'failed-test' ||
+  status.code === 'needs-model-consent' ||
+  status.code === 'site-model-away';
 
 /** The settings of a story, or without one the defaults. */
 export function useScope(of?: StoryView): Scope | undefined {

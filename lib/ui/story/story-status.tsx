@@ -38,6 +38,8 @@ function sentenceFor({ status, coverage }: StoryView): string {
       return i18n.t('status.drafts');
     case 'needs-model-consent':
       return i18n.t('status.needsModelConsent');
+    case 'site-model-away':
+      return i18n.t('status.siteModelAway');
     case 'testing':
       return i18n.t('status.testing', { model: status.model });
     case 'failed-test':
@@ -126,6 +128,7 @@ function NextStep({ story, tabId }: Props) {
     case 'disk-full':
       return <Button onClick={() => openInTab(id, 'library')}>{i18n.t('step.freeSpace')}</Button>;
     case 'drafts':
+    case 'site-model-away':
       return <Button onClick={chooseModel}>{i18n.t('step.chooseModel')}</Button>;
     case 'needs-model-consent':
       return <SiteModels story={id} />;

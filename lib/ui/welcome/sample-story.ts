@@ -1,24 +1,56 @@
+import type { Settings } from '../../memory/settings';
 import type { Story } from '../../story/passage';
 
-const PARAGRAPHS = [
-  'Odile Marsh had worked the ferry at Saltreach for nineteen years, and she had never once crossed after dark. The river was wide there and the colour of pewter. On the last night of October a boy named Tobin hammered on her door and begged her to take him over.',
-  'Tobin had stolen a brass key from his master, the clockmaker Anselm Crewe. He laid it on the table between the bread and the lamp. It was longer than his hand, and it was warm, although he had carried it for miles through the rain.',
-  '“It winds the tide clock,” Tobin said. “Crewe means to stop the clock at the new moon and let the sea into the Lowtown.” Odile did not believe a word. Then she saw lanterns on the dyke road, and she reached for her coat.',
-  '***',
-  'Odile rowed Tobin across the river with rags tied round the oars. Fog lay on the water. Halfway over, the ferry struck the wreck of a grain barge, and Tobin broke his wrist against the rail.',
-  'They came ashore below the abbey, where Sister Ilse kept bees and asked no questions. Sister Ilse set the wrist and gave the boy her own bed. While he slept, Odile hid the brass key in the third beehive from the wall.',
-  'In the morning Sister Ilse showed Odile the parish register. Anselm Crewe had lost a daughter, Wren, in the great flood, when the Lowtown barred its gates against the river people. Odile closed the book. She had been one of those who held the gate.',
-  '***',
-  'Crewe came to the abbey on the third day, alone and on foot. He was smaller than Odile remembered. Crewe offered her forty crowns for the key, and Odile refused him.',
-  'That night Odile confessed to Tobin what she had done at the gate. Tobin said nothing for a long while. Before dawn he left the abbey to warn the Lowtown, and he took her only pair of boots.',
-  'Odile found Crewe at the top of the clock tower, filing a new key from a spoon. She told him that she had held the gate, and that she had heard Wren knocking. Crewe put down the file. Below them the great pendulum was already slowing.',
-  '***',
-  '“It has an hour left in it, perhaps less,” said Crewe. His hands had begun to shake. “This spoon will never turn it. I knew that when I started.”',
-  '“Then we will need the real one,” Odile said. She looked out across the dark water toward the abbey. “Tell me, are you afraid of bees?”',
+/** By turns: the writer plays Tobin, and the site's model plays Odile and everyone else. */
+const MESSAGES = [
+  '*I hammer on the ferry house door, soaked through.* "Please. I have to cross tonight. I stole this from my master." *I put a brass key on the table.*',
+  '*Odile looks at the key, then at the lanterns on the dyke road.* "That winds the tide clock. So Anselm Crewe is hunting you." *She takes down her coat.* "The fare is forty crowns. You can owe me."',
+  '"Crewe means to stop the clock at the new moon and let the sea into the Lowtown. I heard him say it." *I take an oar.*',
+  '*Halfway over, the ferry strikes a sunken barge and goes down. Tobin breaks his left wrist on the rail. Odile drags him ashore below the abbey, where Sister Ilse sets the bone and asks no questions.*',
+  '"They will search me first. Take the key, Odile. Put it somewhere no one would reach into."',
+  '*Odile hides the brass key in the third beehive from the wall, and comes back with two stings on her thumb.* "Only you and I know. Keep it so."',
+  '*I cannot sleep, so I read the parish register by the stove.* "Crewe had a daughter. Wren. It says she drowned outside the Lowtown gate."',
+  '*For a while Odile says nothing.* "I held that gate shut, the night of the flood. I heard her knocking." *She closes the book.* "Crewe does not know it was me. Promise that you will never tell him."',
+  '"I promise." *At dawn I go out for water, and stop dead. The hives are lying on their sides.*',
+  '"Not there." *Odile pulls off her boot and shows him a glint of brass.* "I moved it in the night. I saw who Ilse was writing to." *Behind them a cart rattles away: the nun has sold them to Crewe, and is gone for good.*',
+  '"Then we stop running. We go up the tower and you tell him yourself."',
+  '*They find the old man filing a spoon into a key. She tells him about the gate, all of it. He sits down on the stairs and weeps.* "Nineteen years I have hated a whole town," *he says.* "I will not drown it now. Let me put this right."',
+  '*I nod to Odile.* "Give it to him. And I have not forgotten what I owe you."',
+  '*She hands it over, and he hangs it round his neck.* "You owe me nothing," *she tells the boy.* "You got me up these stairs. We are square."',
+  '*Three days later I come down to the workshop, yawning.* "The clock sounds slow to me. Who is winding it today?"',
+  '*Odile glances up from the planks of her new boat.* "Slow, is it? Then you had better go and ask."',
 ];
 
-/** A story of our own, short enough to read on the welcome page. */
-export const SAMPLE_STORY: Story = { title: 'The Tide Clock', passages: PARAGRAPHS.map((text) => ({ text })) };
+/** A role-play of our own, short enough to read on the welcome page. Much that is said early in it stops being so. */
+export const SAMPLE_STORY: Story = {
+  title: 'The Tide Clock',
+  passages: MESSAGES.map((text, index) =>
+    index % 2 ? { text, speaker: 'Odile', by: 'model' } : { text, speaker: 'Tobin', by: 'writer' },
+  ),
+};
 
 /** The defaults would hold so short a story whole, in one span that is not yet finished. */
-export const SAMPLE_SETTINGS = { method: 'chapters', chapterBuffer: 0, summaryTokens: 55, budget: 300 } as const;
+export const SAMPLE_SETTINGS: Partial<Settings> = {
+  method: 'layers',
+  verbatimTurns: 1,
+  turnFactor: 2,
+  snippetTokens: 45,
+  plotPointSlots: [],
+  budget: 340,
+};
+
+/** What changes in the sample. It is written out here, and the page says so: no model has made it from the text. */
+export const SAMPLE_CHANGES = [
+  { subject: 'The brass key', was: 'Hidden in the third beehive.', now: 'Crewe wears it round his neck.' },
+  {
+    subject: 'Crewe',
+    was: 'Hunts Tobin, and means to flood the Lowtown.',
+    now: 'Has given that up, and is on their side.',
+  },
+  {
+    subject: 'Odile’s secret',
+    was: 'Crewe must never learn that she held the gate.',
+    now: 'She has told him herself.',
+  },
+  { subject: 'Tobin’s debt', was: 'He owes Odile forty crowns.', now: 'She has forgiven it.' },
+];

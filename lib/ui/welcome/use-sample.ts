@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { ask } from '../../protocol/requests';
+import { withSpeaker } from '../../story/passage';
 import { countTokens } from '../../story/tokens';
 import { useAttempt } from '../base/use-attempt';
-import { tell } from '../use-view';
+import { tell, useWatch } from '../use-view';
 import { SAMPLE_SETTINGS, SAMPLE_STORY } from './sample-story';
 
 /** How many of the last paragraphs stand for what a site would still send. */
@@ -18,10 +19,13 @@ export function useSample() {
   const [story, setStory] = useState<string>();
   const typing = useRef(false);
   const { fault, attempt } = useAttempt();
+  useWatch(story);
 
   useEffect(() => {
-    const passages = paragraphs.filter((text) => text.trim()).map((text) => ({ text }));
-    const window = countTokens(paragraphs.slice(-WINDOW_PARAGRAPHS).join('\n\n')) + WINDOW_PARAGRAPHS;
+    const passages = paragraphs
+      .map((text, index) => ({ ...SAMPLE_STORY.passages[index], text }))
+      .filter(({ text }) => text.trim());
+    const window = countTokens(passages.slice(-WINDOW_PARAGRAPHS).map(withSpeaker).join('\n\n')) + WINDOW_PARAGRAPHS;
     async function send() {
       const id = await ask('sample', { title: SAMPLE_STORY.title, passages, window });
       await tell('changeSettings', { story: id, set: SAMPLE_SETTINGS });

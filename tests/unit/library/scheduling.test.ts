@@ -143,7 +143,7 @@ describe('a site’s own model', () => {
     await until(page.status).toBe('failed-test');
     await ask.useAnyway({ story, model: offer.model, use: true });
     await until(() => JSON.stringify(calls(page))).toContain('voyage 1');
-    expect(await elsewhere.status()).toBe('needs-model-consent');
+    expect(await elsewhere.status()).toBe('site-model-away');
 
     await page.say({ type: 'info', profiles: [{ ...profile, provider: 'Someone Else' }] });
     await until(() => page.heard.at(-1).type).toBe('abort');
