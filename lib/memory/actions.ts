@@ -205,9 +205,15 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
 /** Adding a name that is there already drops no alias and no note. */
 function addedTo(old: CastEdit | undefined, { found, name, aliases = [], note = '' }: CastEdit): CastEdit {
   const base: CastEdit = old && !old.removed ? old : { found, name, added: true };
-  const before = base.note ?? '';
-  const joined = note.includes(before) ? note : before.includes(note) ? before : `${before} ${note}`;
-  return { ...base, moreAliases: [...new Set([...(base.moreAliases ?? []), ...aliases])], note: joined || undefined };
+  return {
+    ...base,
+    moreAliases: [...new Set([...(base.moreAliases ?? []), ...aliases])],
+    note: joinNotes(base.note, note),
+  };
+}
+
+export function joinNotes(before = '', note = ''): string | undefined {
+  return (note.includes(before) ? note : before.includes(note) ? before : `${before} ${note}`) || undefined;
 }
 
 /** Steps back along a rolling summary, past the earliest place where it already read as it does now. */

@@ -1,5 +1,6 @@
 // What one story takes of another's marks: a fork of its parent's, and a sequel of the story that it continues.
 import type { KeyedPassage } from '../story/passage';
+import { joinNotes } from './actions';
 import { locator, passageFinder } from './locate';
 import { putMarks, removeMarks } from './mark-changes';
 import { type KindedMark, listMarks, type Marks, withMarks } from './marks';
@@ -34,12 +35,20 @@ export function marksForFork(marks: Marks, passages: readonly KeyedPassage[], br
   return { marks: withMarks({ ...marks, history: [] }, taken), taken: taken.length };
 }
 
-/** Adds the marks of the story `source`. Where both speak of one thing, this story's own word stands. */
+/** Adds the marks of the story `source`. Where both speak of one thing this story's own word stands, and of one character both do. */
 export function bringMarks(here: Marks, theirs: Marks, source: string, now: number): Inherited {
   const own = new Set(listMarks(here).map(({ mark }) => mark.id));
-  const brought = listMarks(theirs)
-    .filter(({ mark }) => !own.has(mark.id))
-    .map(({ kind, mark }) => ({ kind, mark: { ...mark, broughtFrom: source } }) as KindedMark);
+  const joined = here.cast.flatMap((ours): KindedMark | [] => {
+    const other = theirs.cast.find(({ id, removed }) => id === ours.id && !removed && !ours.removed);
+    if (!other) return [];
+    const moreAliases = [
+      ...new Set([other.aliases, other.moreAliases, ours.moreAliases].flatMap((names) => names ?? [])),
+    ];
+    return { kind: 'cast', mark: { ...ours, moreAliases, note: joinNotes(other.note, ours.note) } };
+  });
+  const brought = [...listMarks(theirs).filter(({ mark }) => !own.has(mark.id)), ...joined].map(
+    ({ kind, mark }) => ({ kind, mark: { ...mark, broughtFrom: source } }) as KindedMark,
+  );
   const marks = { ...putMarks(here, brought, now), chosen: { ...theirs.chosen, ...here.chosen } };
   return { marks, taken: brought.length };
 }
@@ -47,6 +56,7 @@ export function bringMarks(here: Marks, theirs: Marks, source: string, now: numb
 /** Undoes `bringMarks`, but for what the writer has changed since. The other story still has it, so no history is kept. */
 export function takeBackMarks(marks: Marks, source: string, now: number): Marks {
   const ids = listMarks(marks).flatMap(({ mark }) => (mark.broughtFrom === source ? mark.id : []));
-  const left = removeMarks(marks, ids, now);
+  const own = marks.history.filter(({ kind, mark }) => kind === 'cast' && ids.includes(mark.id) && !mark.broughtFrom);
+  const left = putMarks(removeMarks(marks, ids, now), own, now);
   return { ...left, history: left.history.filter(({ mark }) => mark.broughtFrom !== source) };
 }

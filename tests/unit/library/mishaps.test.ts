@@ -90,6 +90,8 @@ describe('continuing from a story', () => {
       note: 'He is left-handed. He limps.',
       aliases: expect.arrayContaining(['the ferryman', 'Captain']),
     });
+    await ask.undoContinue({ story, from });
+    expect((await ask.cast({ story })).find(({ found }) => found === 'Odo').note).toBe('He limps.');
   });
 });
 
