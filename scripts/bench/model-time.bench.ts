@@ -2,7 +2,7 @@
 import { tokensOf } from '../../lib/memory/tree';
 import { readMetricWords, readSet } from '../eval/data';
 import { remember } from '../eval/erstwhile';
-import { Metric } from '../eval/metric';
+import { Metric } from '../eval/answers/metric';
 import type { Row } from '.';
 import { CountingModel, secondsFor, total } from './counting-model';
 import { passagesOf, playAuto, playLayers, playRolling, readPlay } from './play';

@@ -1,16 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { InputError } from '../../lib/errors';
+import { UsageError } from './usage-error';
 import { readStory } from '../../lib/story/files';
 import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
 
-const storySchema = v.object({ story: v.string(), summaries: v.array(v.string()) });
+const storySchema = v.object({ story: v.string() });
 const questionSchema = v.object({
   story: v.string(),
   question: v.string(),
   answers: v.array(v.string()),
-  evidence: v.optional(v.array(v.tuple([v.number(), v.number()]))),
 });
 const wordsSchema = v.object({ stop: v.array(v.string()), forms: v.record(v.string(), v.string()) });
 const exampleSchema = v.object({
@@ -23,20 +22,19 @@ const exampleSchema = v.object({
 export type Question = Omit<v.InferOutput<typeof questionSchema>, 'story'>;
 export type MetricWords = v.InferOutput<typeof wordsSchema>;
 
-/** One story of a set, with what people asked and wrote about it. */
+/** One story of a set, with what people asked about it. */
 export interface Sample {
   name: string;
   text: string;
   /** The text as the product reads it from a file. */
   readonly passages: readonly KeyedPassage[];
   questions: Question[];
-  summaries: string[];
 }
 
 export function readSet(folder: string, set: string): Sample[] {
   const hasQuestions = existsSync(join(folder, set, 'questions.jsonl'));
   const questions = hasQuestions ? rows(questionSchema, folder, set, 'questions.jsonl') : [];
-  return rows(storySchema, folder, set, 'stories.jsonl').map(({ story, summaries }) => {
+  return rows(storySchema, folder, set, 'stories.jsonl').map(({ story }) => {
     const text = read(folder, set, 'stories', `${story}.txt`);
     let passages: KeyedPassage[] | undefined;
     return {
@@ -47,12 +45,11 @@ export function readSet(folder: string, set: string): Sample[] {
         return passages;
       },
       questions: questions.filter((question) => question.story === story),
-      summaries: summaries.map((file) => read(folder, set, file)),
     };
   });
 }
 
-export function passagesOf(text: string): KeyedPassage[] {
+function passagesOf(text: string): KeyedPassage[] {
   return readStory('story.txt', Buffer.from(text)).passages.map(keyPassage);
 }
 
@@ -64,13 +61,13 @@ export function readMetricExamples(folder: string) {
   return rows(exampleSchema, folder, 'metric-examples.jsonl');
 }
 
-function rows<T>(schema: v.GenericSchema<unknown, T>, ...path: string[]): T[] {
+export function rows<T>(schema: v.GenericSchema<unknown, T>, ...path: string[]): T[] {
   const lines = read(...path).split('\n');
   return lines.filter((line) => line.trim()).map((line) => v.parse(schema, JSON.parse(line)));
 }
 
-function read(...path: string[]): string {
+export function read(...path: string[]): string {
   const file = join(...path);
-  if (!existsSync(file)) throw new InputError(`The data folder lacks ${file}.`);
+  if (!existsSync(file)) throw new UsageError(`The data folder lacks ${file}.`);
   return readFileSync(file, 'utf8');
 }

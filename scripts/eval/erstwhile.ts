@@ -1,59 +1,53 @@
-import { findCast } from '../../lib/cast';
-import { type Engine, EngineError } from '../../lib/engines/engine';
-import { compose } from '../../lib/memory/compose';
-import { NO_MARKS } from '../../lib/memory/marks';
+import type { Engine } from '../../lib/engines/engine';
+import { addStoryFile } from '../../lib/library/imports';
+import { Library } from '../../lib/library/library';
 import type { Memory } from '../../lib/memory/memory';
-import { Memo, plan } from '../../lib/memory/plan';
-import { resolveSettings, type Settings } from '../../lib/memory/settings';
-import type { Summary } from '../../lib/memory/summary';
-import { RecallIndex } from '../../lib/recall';
-import type { KeyedPassage } from '../../lib/story/passage';
-import { styleOf } from '../../lib/summarize/prompts';
+import type { Settings } from '../../lib/memory/settings';
+import { storeInMemory } from '../../lib/store/in-memory';
+import type { Passage } from '../../lib/story/passage';
+import type { OpenStory } from '../../lib/story-state/open-story';
 import { summarize } from '../../lib/summarize/summarize';
+import { unlessUnrecorded } from './recorded-engine';
 
-/** Builds a story's memory as the product does, and returns what it would send for any next turn. */
-export async function remember(
-  passages: readonly KeyedPassage[],
-  overrides: Partial<Settings>,
-  engine?: Engine,
-): Promise<(query: string) => Memory> {
-  const settings = resolveSettings(overrides);
-  const summaries = new Map<string, Summary>();
-  const style = engine ? styleOf(engine.model, settings) : '';
-  const input = { passages, trimmed: 0, settings, marks: NO_MARKS, summaries, style };
-  const cast = findCast(passages, []);
-  const memo = new Memo();
-  let planned = plan(input, memo);
-
-  const tried = new Set<string>();
-  while (engine) {
-    const job = planned.jobs.find(({ key }) => !tried.has(key));
-    if (!job) break;
-    const { key, layer, rule, parts, task } = job;
-    tried.add(key);
-    const outcome = await unlessUnrecorded(engine, summarize(task, { engine, settings, cast }));
-    if (!outcome) continue;
-    const stamp = { at: tried.size, style };
-    const written =
-      'rejected' in outcome
-        ? { versions: [], failure: { ...stamp, reason: outcome.rejected } }
-        : { versions: [{ ...stamp, ...outcome, model: engine.model }] };
-    summaries.set(key, { key, layer, rule, parts, ...written });
-    planned = plan(input, memo);
-  }
-
-  const index = new RecallIndex();
-  index.update(passages);
-  const aliases = cast.map(({ name, aliases }) => [name, ...aliases]);
-  return (query) => compose(input, planned, { index, query, aliases });
+export interface Remembered {
+  story: OpenStory;
+  /** Every job had a reply. */
+  isWhole: boolean;
+  /** What would be sent for a next turn. */
+  memoryFor(turn: string): Promise<Memory>;
 }
 
-/** A replay goes on past a prompt that it has no reply to, so that one run lists them all. */
-export async function unlessUnrecorded<T>(engine: Engine, work: Promise<T>): Promise<T | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof EngineError && engine.address === 'recording') return undefined;
-    throw error;
+/** Builds a story's memory in the product's own library. Jobs are run here, so that a replay goes past missing replies. */
+export async function remember(
+  passages: readonly Passage[],
+  settings: Partial<Settings>,
+  engine?: Engine,
+): Promise<Remembered> {
+  const library = await Library.start(storeInMemory(), {
+    openModel: () => Promise.reject(new Error('The scheduler is stopped.')),
+    overrule: { model: engine ? `server:${engine.model}` : '' },
+  });
+  library.scheduler.stop();
+  const story = await addStoryFile(library, 'story', { title: '', passages }, settings);
+  const isWhole = !engine || (await runJobs(story, engine));
+  return {
+    story,
+    isWhole,
+    async memoryFor(turn) {
+      await story.warm();
+      return story.compose(turn);
+    },
+  };
+}
+
+async function runJobs(story: OpenStory, engine: Engine): Promise<boolean> {
+  const unanswered = new Set<string>();
+  for (;;) {
+    const job = story.jobs().find(({ key }) => !unanswered.has(key));
+    if (!job) return unanswered.size === 0;
+    const { settings, style } = story;
+    const outcome = await unlessUnrecorded(summarize(job.task, { engine, settings, cast: story.cast() }));
+    if (outcome) await story.record(job, outcome, { model: engine.model, style });
+    else unanswered.add(job.key);
   }
 }

@@ -1,93 +1,73 @@
+import '../locale';
 import { parseArgs } from 'node:util';
-import { type Engine, EngineError } from '../../lib/engines/engine';
+import type { Engine } from '../../lib/engines/engine';
 import { serverEngine } from '../../lib/engines/server';
-import { InputError } from '../../lib/errors';
-import { contenders } from './contenders';
-import { readMetricWords, readSet } from './data';
-import { type Score, withInterval } from './intervals';
-import { Metric } from './metric';
+import { CodedError } from '../../lib/errors';
+import { reportAnswers } from './answers';
+import { reportContinuity } from './continuity';
+import { readContinuity } from './continuity/data';
 import { recordedEngine } from './recorded-engine';
-import { sampleSentences } from './samples';
-import { checkMetric } from './self-check';
-import { TRIALS } from './trials';
+import { UsageError } from './usage-error';
 
-const USAGE = `Usage: npm run -s eval -- DATA [--trial ${Object.keys(TRIALS).join('|')}]... [--set NAME]... [--only TEXT] [--stories N] [--server URL [--model NAME] [--record PREFIX] | --replay PREFIX]`;
-const SAMPLED_STORIES = 3;
+const MEASURES = ['continuity', 'answers'];
+const USAGE = `Usage: npm run -s eval -- DATA [--measure ${MEASURES.join('|')}] [--set NAME]... [--only TEXT] [--stories N] [--server URL [--model NAME]] [--replies FOLDER] [--judge-server URL [--judge-model NAME]] [--verdicts FOLDER]`;
 
 function readArguments() {
   const text = { type: 'string' } as const;
-  const list = { type: 'string', multiple: true } as const;
-  const options = {
-    trial: list,
-    set: list,
-    only: text,
-    stories: text,
-    server: text,
-    model: text,
-    record: text,
-    replay: text,
-  };
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const [folder] = positionals;
-  if (!folder || positionals.length > 1) throw new InputError(USAGE);
-  if (values.record && !values.server) throw new InputError('--record needs --server.');
-  if (values.replay && values.server) throw new InputError('--replay takes the place of --server.');
-  if (values.stories && !/^[1-9]\d*$/.test(values.stories))
-    throw new InputError('--stories must be a whole number above 0.');
-  const trials = (values.trial ?? Object.keys(TRIALS)).map((name) => {
-    const trial = TRIALS[name];
-    if (!trial) throw new InputError(`There is no trial called "${name}".`);
-    return { ...trial, sets: trial.sets.filter((set) => values.set?.includes(set) ?? true) };
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      measure: { ...text, default: 'continuity' },
+      set: { ...text, multiple: true },
+      only: { ...text, default: '' },
+      stories: text,
+      server: text,
+      model: text,
+      replies: text,
+      'judge-server': text,
+      'judge-model': text,
+      verdicts: { ...text, default: 'test-results/verdicts' },
+    },
   });
-  const unknown = values.set?.find((set) => !trials.some(({ sets }) => sets.includes(set)));
-  if (unknown) throw new InputError(`No chosen trial uses a set called "${unknown}".`);
-  return { ...values, folder, trials: trials.filter(({ sets }) => sets.length > 0) };
+  const [folder] = positionals;
+  if (!folder || positionals.length > 1 || !MEASURES.includes(values.measure)) throw new UsageError(USAGE);
+  if (values.stories && !/^[1-9]\d*$/.test(values.stories)) throw new UsageError('--stories must be a whole number above 0.');
+  return { ...values, folder };
 }
+
+const connect = async (url?: string, model?: string) => (url ? serverEngine({ url, model }) : undefined);
 
 async function main(): Promise<void> {
-  const { folder, trials, only = '', stories, server, model, record, replay } = readArguments();
-  const metric = new Metric(readMetricWords(folder));
-  console.log(checkMetric(folder, metric));
-
-  const live = server ? await serverEngine({ url: server, model }) : undefined;
-  const prefix = record ?? replay;
-  const recording = prefix ? recordedEngine(prefix, { live }) : undefined;
+  const { folder, measure, set: sets, only, stories: most, server, model, replies, ...judge } = readArguments();
+  const live = await connect(server, model);
+  const recording = replies ? recordedEngine(replies, live) : undefined;
   const engine: Engine | undefined = recording ?? live;
-  console.log(engine ? `Summaries are by ${engine.model}.` : 'No model: every summary is picked from the story.');
-  const samplesOf = (set: string) => readSet(folder, set).slice(0, Number(stories ?? Infinity));
+  const admits = (name: string) => name.toLowerCase().includes(only.toLowerCase());
+  console.log(engine ? `The model is ${engine.model}.` : 'There is no model.');
 
-  try {
-    for (const { title, sets, admits, score } of trials) {
-      const samples = sets.map(samplesOf);
-      console.log(`\n## ${title}\n\n| Memory | ${sets.join(' | ')} |\n|---|${'---:|'.repeat(sets.length)}`);
-      for (const contender of contenders(metric, engine)) {
-        if (admits?.(contender) === false || !contender.name.toLowerCase().includes(only.toLowerCase())) continue;
-        const cells: string[] = [];
-        for (const set of samples) {
-          const scores: Score[] = [];
-          for (const sample of set) scores.push(await score(contender, sample, { metric, samplesOf }));
-          cells.push(withInterval(scores));
-        }
-        console.log(`| ${contender.name} | ${cells.join(' | ')} |`);
-      }
-    }
-    console.log('\n## Sentences beside their source\n');
-    for (const set of new Set(trials.flatMap(({ sets }) => sets))) {
-      for (const sample of samplesOf(set).slice(0, SAMPLED_STORIES))
-        console.log(await sampleSentences(sample, metric, engine));
-    }
-  } finally {
-    recording?.save();
+  let verdicts = 0;
+  if (measure === 'answers') await reportAnswers({ folder, sets, most: Number(most ?? Infinity), engine, admits });
+  else {
+    const { instructions, stories: all } = readContinuity(folder);
+    const stories = all.filter(({ name }) => sets?.includes(name) ?? true);
+    if (stories.length === 0) throw new UsageError(`There is no story called "${sets?.[0]}".`);
+    const judging = recordedEngine(judge.verdicts, await connect(judge['judge-server'], judge['judge-model']));
+    await reportContinuity({ instructions, stories, engine, judging, admits });
+    verdicts = judging.pending;
   }
-  if (recording?.pending) {
-    throw new InputError(
-      `${recording.pending} prompts had no recorded reply, so these figures do not count. They are in ${prefix}.prompts.json.`,
-    );
-  }
+
+  const missing = [
+    recording?.pending && `${recording.pending} prompts in ${replies}`,
+    verdicts && `${verdicts} sheets in ${judge.verdicts}`,
+  ].filter(Boolean);
+  if (missing.length > 0) throw new UsageError(`${missing.join(' and ')} have no reply yet, so these figures do not count.`);
 }
 
-main().catch((error) => {
-  const isExpected = error instanceof InputError || error instanceof EngineError || /^ERR_PARSE_ARGS/.test(error.code);
-  console.error(isExpected ? error.message : error);
-  process.exitCode = 2;
-});
+try {
+  await main();
+  process.exit(0);
+} catch (error) {
+  const isExpected = error instanceof UsageError || error instanceof CodedError || /^ERR_PARSE_ARGS/.test(Object(error).code);
+  console.error(isExpected ? Object(error).message : error);
+  process.exit(2);
+}

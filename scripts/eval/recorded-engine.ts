@@ -1,52 +1,57 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { type Completion, type CompletionRequest, type Engine, EngineError } from '../../lib/engines/engine';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Engine } from '../../lib/engines/engine';
 import { hash } from '../../lib/story/hash';
+
+class Unrecorded extends Error {}
 
 export interface RecordedEngine extends Engine {
   /** How many different prompts have had no reply. */
   readonly pending: number;
-  /** Writes the replies, and the prompts that still want one. */
-  save(): void;
 }
 
-/** A bare string is a reply that was not cut off. */
-type Replies = Record<string, string | Completion>;
-
 /**
- * Replays the replies in `PREFIX.replies.json`. A new prompt goes to `live` and is recorded. With no `live` the request
- * fails and the prompt is listed in `PREFIX.prompts.json`, for any model to answer elsewhere.
+ * Replays the replies in a folder, each in `ID.reply.txt`. A new prompt goes to `live` and is recorded. With no `live`
+ * the request fails, and the prompt is left in `ID.prompt.txt` for any model to answer elsewhere.
  */
-export function recordedEngine(prefix: string, { live }: { live?: Engine } = {}): RecordedEngine {
-  const file = `${prefix}.replies.json`;
-  const replies: Replies = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
-  const pending = new Map<string, CompletionRequest>();
+export function recordedEngine(folder: string, live?: Engine): RecordedEngine {
+  mkdirSync(folder, { recursive: true });
+  const pending = new Set<string>();
 
   return {
     address: live?.address ?? 'recording',
-    model: live?.model ?? basename(prefix),
+    model: live?.model ?? basename(folder),
     contextTokens: live?.contextTokens ?? 32_768,
-    parallel: live?.parallel ?? 1,
-    metered: live?.metered ?? false,
+    parallel: 1,
+    metered: false,
     get pending() {
       return pending.size;
     },
 
     async complete(request, signal) {
-      const id = hash(...request.messages.map(({ content }) => content));
-      const reply = replies[id] ?? (await live?.complete(request, signal));
-      if (reply === undefined) {
-        pending.set(id, request);
-        throw new EngineError('unreachable', `${file} has no reply to prompt ${id}.`);
+      const contents = request.messages.map(({ content }) => content);
+      const id = hash(...contents);
+      const file = (part: string) => join(folder, `${id}.${part}.txt`);
+      if (existsSync(file('reply'))) return { text: readFileSync(file('reply'), 'utf8'), cutOff: existsSync(file('cut')) };
+      writeFileSync(file('prompt'), contents.join('\n\n'));
+      if (!live) {
+        pending.add(id);
+        throw new Unrecorded();
       }
-      replies[id] = reply;
-      return typeof reply === 'string' ? { text: reply, cutOff: false } : reply;
-    },
-
-    save() {
-      const prompts = [...pending].map(([id, { messages, maxTokens }]) => ({ id, messages, maxTokens }));
-      if (live) writeFileSync(file, JSON.stringify(replies, null, 1));
-      else writeFileSync(`${prefix}.prompts.json`, JSON.stringify(prompts, null, 1));
+      const reply = await live.complete(request, signal);
+      writeFileSync(file('reply'), reply.text);
+      if (reply.cutOff) writeFileSync(file('cut'), '');
+      return reply;
     },
   };
+}
+
+/** A replay goes on past a prompt that it has no reply to, so that one run lists them all. */
+export async function unlessUnrecorded<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Unrecorded) return undefined;
+    throw error;
+  }
 }

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { withInterval } from '../../../scripts/eval/intervals';
-import { Metric } from '../../../scripts/eval/metric';
-import { extractor, keywordSearch, layers, rollingSummary } from '../../../scripts/eval/rivals';
+import { withInterval } from '../../../scripts/eval/answers/intervals';
+import { Metric } from '../../../scripts/eval/answers/metric';
+import { extractor, keywordSearch, layers, rollingSummary } from '../../../scripts/eval/answers/rivals';
+import { verdictsIn } from '../../../scripts/eval/continuity/judge';
 import { newStory, QUESTION } from '../../support/test-story';
 
 const metric = new Metric({ stop: ['the', 'who', 'a', 'had', 'where'], forms: { sank: 'sink' } });
@@ -18,9 +19,17 @@ describe('answer recall', () => {
   });
 });
 
-describe('plot overlap', () => {
-  it('counts a pair no more often than the memory has it, and averages the summaries', () => {
-    expect(metric.overlap('Odo sank.', ['Odo sank, Odo sank, Odo.', 'Odo sinks.'])).toBe((1 / 4 + 1) / 2);
+describe('a judge’s verdict', () => {
+  const items = ['Odo is dead.', 'Marit has the key.'].map((memory, id) => ({ id, memory }));
+  const reply = (...verdicts) => ['```json', ...verdicts.map((one) => JSON.stringify(one)), '```'].join('\n');
+
+  it('counts only if its quotes are in that item’s own memory', () => {
+    const quoting = (id) => ({ id, verdict: 'right', quotes: ['odo is DEAD'] });
+    expect(verdictsIn(reply(quoting(0), quoting(1)), items)).toEqual(['right', 'unsupported']);
+  });
+
+  it('needs no quote to say that a fact is missing, and is not assumed where none was given', () => {
+    expect(verdictsIn(reply({ id: 1, verdict: 'missing' }), items)).toEqual(['unsupported', 'missing']);
   });
 });
 

@@ -7,7 +7,7 @@ export interface Score {
 const RESAMPLES = 2000;
 
 /** The same numbers from 0 up to 1 on every run (Park and Miller's generator). */
-export function seededRandom(seed = 1): () => number {
+function seededRandom(seed = 1): () => number {
   let state = seed;
   return () => {
     state = (state * 48_271) % 2_147_483_647;

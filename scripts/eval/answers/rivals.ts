@@ -1,7 +1,7 @@
 /** Plain versions of what other tools do, each given the same budget. They share no logic with the product. */
-import type { Engine } from '../../lib/engines/engine';
-import { splitSentences } from '../../lib/story/sentences';
-import { unlessUnrecorded } from './erstwhile';
+import type { Engine } from '../../../lib/engines/engine';
+import { splitSentences } from '../../../lib/story/sentences';
+import { unlessUnrecorded } from '../recorded-engine';
 import type { Metric } from './metric';
 
 /** Shortens a text to about so many characters. */
@@ -42,7 +42,7 @@ export function prompter(engine: Engine): Condense {
     if (text.length <= characters) return text;
     const content = `${text}\n\nSummarise the story above in at most ${Math.round(characters / 6)} words.`;
     const request = { messages: [{ role: 'user' as const, content }], maxTokens: characters / 4, temperature: 0.2 };
-    return (await unlessUnrecorded(engine, engine.complete(request)))?.text ?? '';
+    return (await unlessUnrecorded(engine.complete(request)))?.text ?? '';
   };
 }
 

@@ -1,5 +1,5 @@
-import { InputError } from '../../lib/errors';
-import { readMetricExamples, readSet } from './data';
+import { UsageError } from '../usage-error';
+import { readMetricExamples, readSet } from '../data';
 import type { Metric } from './metric';
 
 /** What the data's own notes say the last 8,000 characters of each story recall, by the set's number of questions. */
@@ -14,7 +14,7 @@ const DOCUMENTED = [
 export function checkMetric(folder: string, metric: Metric): string {
   const examples = readMetricExamples(folder);
   const wrong = examples.find((example) => metric.recalls(example, metric.terms(example.memory)) !== example.recalled);
-  if (wrong) throw new InputError(`The metric disagrees with the example "${wrong.memory}".`);
+  if (wrong) throw new UsageError(`The metric disagrees with the example "${wrong.memory}".`);
 
   const checked = DOCUMENTED.filter(({ set, questions, recalled }) => {
     const results = readSet(folder, set).flatMap(({ text, questions: asked }) => {
@@ -24,7 +24,7 @@ export function checkMetric(folder: string, metric: Metric): string {
     // Other stories have other counts.
     if (results.length !== questions) return false;
     const count = results.filter(Boolean).length;
-    if (count !== recalled) throw new InputError(`The metric counts ${count} on ${set}, where ${recalled} is right.`);
+    if (count !== recalled) throw new UsageError(`The metric counts ${count} on ${set}, where ${recalled} is right.`);
     return true;
   });
   return `The metric agrees with ${examples.length} examples and ${checked.length} documented counts.`;

@@ -1,8 +1,8 @@
-import type { MetricWords, Question } from './data';
+import type { MetricWords, Question } from '../data';
 
 const WINDOW = 20;
 
-/** The two measures of docs/quality.md. They have their own terms, which the product never sees. */
+/** Answer recall. It has its own terms, which the product never sees. */
 export class Metric {
   readonly #stop: Set<string>;
   readonly #forms: Map<string, string>;
@@ -35,27 +35,6 @@ export class Metric {
         return held(key) >= keysNeeded && held(cues) >= cuesNeeded;
       });
     });
-  }
-
-  /** The share of the summaries' pairs of neighbouring terms that the memory holds. */
-  overlap(memory: string, summaries: readonly string[]): number {
-    const shares = summaries.map((summary) => {
-      const unused = new Map<string, number>();
-      for (const pair of this.#pairs(memory)) unused.set(pair, (unused.get(pair) ?? 0) + 1);
-      const wanted = this.#pairs(summary);
-      const held = wanted.filter((pair) => {
-        const left = unused.get(pair) ?? 0;
-        unused.set(pair, left - 1);
-        return left > 0;
-      });
-      return held.length / wanted.length;
-    });
-    return shares.reduce((sum, share) => sum + share, 0) / shares.length;
-  }
-
-  #pairs(text: string): string[] {
-    const terms = this.terms(text);
-    return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
   }
 
   #stem(word: string): string {
