@@ -1,8 +1,8 @@
 /** How much work Auto gives a model. It counts tokens and does not time them: `timed-play` does that. */
 import { tokensOf } from '../../lib/memory/tree';
+import { Metric } from '../eval/answers/metric';
 import { readMetricWords, readSet } from '../eval/data';
 import { remember } from '../eval/erstwhile';
-import { Metric } from '../eval/answers/metric';
 import type { Row } from '.';
 import { CountingModel, secondsFor, total } from './counting-model';
 import { passagesOf, playAuto, playLayers, playRolling, readPlay } from './play';

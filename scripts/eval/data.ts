@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { UsageError } from './usage-error';
 import { readStory } from '../../lib/story/files';
 import { type KeyedPassage, keyPassage } from '../../lib/story/passage';
+import { UsageError } from './usage-error';
 
 const storySchema = v.object({ story: v.string() });
 const questionSchema = v.object({

@@ -31,7 +31,8 @@ function readArguments() {
   });
   const [folder] = positionals;
   if (!folder || positionals.length > 1 || !MEASURES.includes(values.measure)) throw new UsageError(USAGE);
-  if (values.stories && !/^[1-9]\d*$/.test(values.stories)) throw new UsageError('--stories must be a whole number above 0.');
+  if (values.stories && !/^[1-9]\d*$/.test(values.stories))
+    throw new UsageError('--stories must be a whole number above 0.');
   return { ...values, folder };
 }
 
@@ -60,14 +61,16 @@ async function main(): Promise<void> {
     recording?.pending && `${recording.pending} prompts in ${replies}`,
     verdicts && `${verdicts} sheets in ${judge.verdicts}`,
   ].filter(Boolean);
-  if (missing.length > 0) throw new UsageError(`${missing.join(' and ')} have no reply yet, so these figures do not count.`);
+  if (missing.length > 0)
+    throw new UsageError(`${missing.join(' and ')} have no reply yet, so these figures do not count.`);
 }
 
 try {
   await main();
   process.exit(0);
 } catch (error) {
-  const isExpected = error instanceof UsageError || error instanceof CodedError || /^ERR_PARSE_ARGS/.test(Object(error).code);
+  const isExpected =
+    error instanceof UsageError || error instanceof CodedError || /^ERR_PARSE_ARGS/.test(Object(error).code);
   console.error(isExpected ? Object(error).message : error);
   process.exit(2);
 }

@@ -32,7 +32,8 @@ export function recordedEngine(folder: string, live?: Engine): RecordedEngine {
       const contents = request.messages.map(({ content }) => content);
       const id = hash(...contents);
       const file = (part: string) => join(folder, `${id}.${part}.txt`);
-      if (existsSync(file('reply'))) return { text: readFileSync(file('reply'), 'utf8'), cutOff: existsSync(file('cut')) };
+      if (existsSync(file('reply')))
+        return { text: readFileSync(file('reply'), 'utf8'), cutOff: existsSync(file('cut')) };
       writeFileSync(file('prompt'), contents.join('\n\n'));
       if (!live) {
         pending.add(id);

@@ -26,7 +26,9 @@ export async function reportAnswers({ folder, sets = SETS, most, engine, admits 
   console.log(checkMetric(folder, metric));
   const samples = sets.map((set) => readSet(folder, set).slice(0, most));
 
-  console.log(`\n## Answer recall at 2,000 tokens\n\n| Memory | ${sets.join(' | ')} |\n|---|${'---:|'.repeat(sets.length)}`);
+  console.log(
+    `\n## Answer recall at 2,000 tokens\n\n| Memory | ${sets.join(' | ')} |\n|---|${'---:|'.repeat(sets.length)}`,
+  );
   for (const contender of contenders(metric, engine).filter(({ name }) => admits(name))) {
     const cells: string[] = [];
     for (const set of samples) {

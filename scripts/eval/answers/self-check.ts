@@ -1,5 +1,5 @@
-import { UsageError } from '../usage-error';
 import { readMetricExamples, readSet } from '../data';
+import { UsageError } from '../usage-error';
 import type { Metric } from './metric';
 
 /** What the data's own notes say the last 8,000 characters of each story recall, by the set's number of questions. */

@@ -19,10 +19,16 @@ export interface KeyedStory {
 export function readContinuity(data: string): { instructions: string; stories: KeyedStory[] } {
   const folder = join(data, 'continuity');
   const instructions = read(folder, 'judge.md');
-  const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? entry.name : [],
+  );
   const stories = names.map((name) => {
     const file = readdirSync(join(folder, name)).find((other) => other.startsWith('story.')) ?? 'story.txt';
-    return { name, file: readStory(file, readFileSync(join(folder, name, file))), items: rows(itemSchema, folder, name, 'key.jsonl') };
+    return {
+      name,
+      file: readStory(file, readFileSync(join(folder, name, file))),
+      items: rows(itemSchema, folder, name, 'key.jsonl'),
+    };
   });
   return { instructions, stories };
 }

@@ -74,16 +74,22 @@ export async function reportContinuity({ instructions, stories, engine, judging,
       const texts = await memories(story);
       const answered = texts?.flatMap((memory, at) => (story.items[at] ? { ...story.items[at], memory } : [])) ?? [];
       const verdicts = await judge(judging, instructions, answered);
-      judged.push(...answered.map((item, at) => ({ ...item, story: story.name, verdict: verdicts[at] ?? 'unsupported' })));
+      judged.push(
+        ...answered.map((item, at) => ({ ...item, story: story.name, verdict: verdicts[at] ?? 'unsupported' })),
+      );
     }
     if (judged.length === 0) return '';
     const wrong = judged.filter(({ verdict }) => verdict !== 'right');
-    misses.push(`- ${name}: ${wrong.map(({ story, id, kind, verdict }) => `${story} ${id} (${kind}, ${verdict})`).join(', ')}`);
+    misses.push(
+      `- ${name}: ${wrong.map(({ story, id, kind, verdict }) => `${story} ${id} (${kind}, ${verdict})`).join(', ')}`,
+    );
     const count = (wanted: Verdict) => judged.filter(({ verdict }) => verdict === wanted).length;
     return `${count('right')} / ${count('misleading')} of ${judged.length}`;
   }
 
-  console.log('\n## Continuity at 1,200 tokens: right / misleading\n\n| Memory | Short stories | Long stories |\n|---|---:|---:|');
+  console.log(
+    '\n## Continuity at 1,200 tokens: right / misleading\n\n| Memory | Short stories | Long stories |\n|---|---:|---:|',
+  );
   for (const contender of contenders(engine).filter(({ name }) => admits(name))) {
     const short = await cell(contender, contender.longOnly ? [] : stories.filter((story) => !isLong(story)));
     console.log(`| ${contender.name} | ${short} | ${await cell(contender, stories.filter(isLong))} |`);

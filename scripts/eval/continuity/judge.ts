@@ -51,7 +51,11 @@ function sheetOf(items: readonly Answered[]): string {
 
 /** A judge sees every item's memory, so a verdict counts only if its quotes are in this item's. */
 export function verdictsIn(reply: string, items: readonly Answered[]): Verdict[] {
-  const plain = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+  const plain = (text: string) =>
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim();
   const given = reply.split('\n').flatMap((line) => {
     const parsed = v.safeParse(verdictSchema, line);
     return parsed.success ? parsed.output : [];

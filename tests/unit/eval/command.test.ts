@@ -34,7 +34,9 @@ describe('npm run eval', () => {
   it('judges continuity beside a rolling summary, and replays that run with no server', async () => {
     const model = await mockModel({ summarise: (prompt) => sentencesFrom(prompt) || 'They sailed.' });
     // It calls every memory right, which counts only where the quote is really there.
-    const judge = await mockModel({ summarise: () => JSON.stringify({ id: 1, verdict: 'right', quotes: [hidingPlace] }) });
+    const judge = await mockModel({
+      summarise: () => JSON.stringify({ id: 1, verdict: 'right', quotes: [hidingPlace] }),
+    });
     onTestFinished(() => Promise.all([model.close(), judge.close()]));
     const recorded = tableOf(await evaluate('--server', model.url, '--judge-server', judge.url, ...recordings('run')));
     expect(recorded).toContain('| Erstwhile with the model | 1 / 0 of 1 |  |');
