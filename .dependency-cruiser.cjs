@@ -35,6 +35,12 @@ module.exports = {
       from: { path: '^lib/(story|summarize|recall|memory|cast|exports)/' },
       to: { path: 'node_modules/(dexie|webextension-polyfill|wxt|preact)/' },
     },
+    {
+      name: 'no-cleaning-in-pages',
+      severity: 'error',
+      from: { path: '^lib/sites/' },
+      to: { path: '^lib/story/cleaning/' },
+    },
     { name: 'no-node-in-lib', severity: 'error', from: { path: '^lib/' }, to: { dependencyTypes: ['core'] } },
     {
       name: 'lib-stands-alone',

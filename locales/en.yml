@@ -54,6 +54,7 @@ nav:
   defaults: Defaults
   timeline: Timeline
   notes: Notes
+  leftOut: Left Out
   cast: Cast
   receipt: Receipt
   settings: Settings
@@ -241,7 +242,7 @@ story:
 
 leftOut:
   title: Left Out of Memory
-  about: Status panels, lists of choices, thinking, markup and out-of-character text are not remembered. Open any passage to see what was left out of it, and to bring it back.
+  about: Status panels, lists of choices, thinking, markup and out-of-character text are not remembered. If any of it is story after all, bring it back.
   summary:
     1: 1 part left out of memory
     n: $1 parts left out of memory
@@ -257,8 +258,8 @@ leftOut:
     1: Found in 1 passage
     n: Found in $1 passages
   passages:
-    1: Show the 1 passage that has something left out
-    n: Show the $1 passages that have something left out
+    1: 1 passage has something left out
+    n: $1 passages have something left out
   none: Nothing has been left out of this story.
   reason:
     thinking: Thinking

@@ -17,6 +17,7 @@ import { tidyParagraph } from '../story/files/tidy';
 import { selectStory } from '../story/hidden';
 import { keyPassage } from '../story/passage';
 import { preview, receiptView } from '../story-state/receipts';
+import { leftOutView } from '../views/left-out';
 import { search } from '../views/search';
 import { readingView } from '../views/story';
 import { childrenView, exportOf, passagesView, timelineView } from '../views/timeline';
@@ -63,6 +64,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       return story.drafts.inSlices(() => childrenView(story, key, count, path));
     },
     passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
+    leftOut: async ({ story, count }) => leftOutView(await get(story), count),
     search: async ({ story, query }) => search(await toView(story), query),
     cast: async ({ story }) => (await get(story)).cast(),
     receipt: async ({ story }) => receiptView(await get(story)),

@@ -1,7 +1,7 @@
 import type { Followed } from '../memory/followed';
 import { type HiddenRule, type Selection, selectStory } from '../story/hidden';
 import { LIMITS } from '../story/limits';
-import { type KeyedPassage, keyPassage, type Passage } from '../story/passage';
+import { type KeyedPassage, keyPassage, type Passage, sameCuts } from '../story/passage';
 import { countBelow } from '../story/sorted';
 
 /** With more new passages than this, it is quicker to look their keys up than to work them out. */
@@ -9,7 +9,10 @@ const MANY = 20;
 
 const isKeyed = (passage: Passage): passage is KeyedPassage => 'hash' in passage;
 const sizeOf = (passages: readonly Passage[]) =>
-  passages.reduce((sum, { text, speaker = '' }) => sum + text.length + speaker.length, 0);
+  passages.reduce(
+    (sum, { text, speaker = '', cuts }) => sum + text.length + speaker.length + (cuts?.join().length ?? 0),
+    0,
+  );
 
 /** The background's copy of the passages that one page shows, hidden ones included. */
 export class PageCopy {
@@ -44,7 +47,9 @@ export class PageCopy {
     const keyed = this.#passages.map((passage) => {
       if (isKeyed(passage)) return passage;
       const found = byText.get(passage.text);
-      return found && found.speaker === passage.speaker && found.by === passage.by ? found : keyPassage(passage);
+      return found && found.speaker === passage.speaker && found.by === passage.by && sameCuts(found, passage)
+        ? found
+        : keyPassage(passage);
     });
     this.#passages = keyed;
     this.#selected = { rule, selection: selectStory(keyed, this.#hidden, rule) };

@@ -8,6 +8,7 @@ import { Scheduler } from '../scheduler/scheduler';
 import type { Preferences } from '../store/records';
 import type { Store } from '../store/store';
 import { deleteStory, loadStory } from '../store/stories';
+import { cleanAhead } from '../story-state/clean-ahead';
 import { OpenStory } from '../story-state/open-story';
 import type { Defaults, StoredStory } from '../story-state/state';
 import { portionFor } from '../summarize/portion';
@@ -126,7 +127,9 @@ export class Library {
     if (this.#open.has(id)) return this.#open.get(id);
     for (const store of [this.store, this.privateStore]) {
       const stored = store && (await loadStory(store, id));
-      if (stored) return this.#add(store, stored.state, stored);
+      if (!stored) continue;
+      await cleanAhead(stored.state.passages, stored.state.marks);
+      return this.#add(store, stored.state, stored);
     }
     return undefined;
   }

@@ -18,6 +18,10 @@ const marksAfter = (story: OpenStory, action: MarkAction) => applyAction(action,
 /** Does what the writer asked. Whatever undoes much at once is backed up first. */
 export async function act(library: Library, story: OpenStory, action: MarkAction): Promise<void> {
   if (action.type === 'rebuild') await backUp(story, 'rebuild').then(() => tidyUp(library, story));
+  // A pattern may change every span, and their drafts are then picked before a send needs them.
+  if (action.type === 'add-pattern' || action.type === 'remove-mark') {
+    await story.planAfter({ type: 'marks-changed', marks: marksAfter(story, action) });
+  }
   if (action.type !== 'reset-tracking')
     return story.commit({ type: 'marks-changed', marks: marksAfter(story, action) });
 

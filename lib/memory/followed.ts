@@ -1,11 +1,17 @@
 import * as v from 'valibot';
+import { cutsSchema } from '../story/cuts-schema';
 import { type KeyedPassage, keyPassage } from '../story/passage';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 /** A passage read from outside, keyed afresh. */
 export const passageSchema = v.pipe(
-  v.object({ text: v.string(), speaker: v.optional(v.string()), by: v.optional(v.picklist(['writer', 'model'])) }),
+  v.object({
+    text: v.string(),
+    speaker: v.optional(v.string()),
+    by: v.optional(v.picklist(['writer', 'model'])),
+    cuts: cutsSchema,
+  }),
   v.transform(keyPassage),
 );
 

@@ -7,6 +7,7 @@ import type { Task } from '../summarize/summarize';
 import { joinLines, type Line } from '../summarize/task';
 import type { Memo } from './memo';
 import type { Outline } from './outline';
+import { isRecleaned } from './recleaned';
 import { lastTry } from './summary';
 import { descendants, type PlanInput, type Stretch, type TreeNode } from './tree';
 
@@ -45,7 +46,9 @@ export class Nodes {
     const tokens = Math.min(order.tokens, Math.max(20, Math.ceil(this.outline.tokens(stretch) / 2)));
     const node = this.draft(stretch, tokens);
     const passages = () => this.outline.passages.slice(from, to);
-    const isBlank = to - from < 5 && passages().every((passage) => isMarker(passage, this.input.settings));
+    const isBlank =
+      (to - from < 5 || !this.outline.passages[from]?.text) &&
+      passages().every((passage) => (passage.text ? isMarker(passage, this.input.settings) : !passage.asides));
     if (isBlank) return { ...node, tokens: 0 };
     return this.fill(node, order.rule, () => ({
       parts: this.outline.hashes.slice(from, to),
@@ -182,7 +185,10 @@ export class Nodes {
     const isNew = !newest && (!failure || (style !== '' && failure.style !== style));
     const isAskedFor = (marks.redo[key] ?? -1) > tried;
     const isRebuilt = rebuild && rebuild.since > tried && (rebuild.all || !newest || newest.style !== style);
-    if (isNew || isAskedFor || isRebuilt) node.job = () => ({ key, layer, rule, from, to, ...work() });
+    if (isNew || isAskedFor || isRebuilt) {
+      const asksFirst = () => (isNew && layer === 1 && isRecleaned(this.input, node)) || undefined;
+      node.job = () => ({ key, layer, rule, from, to, asksFirst: asksFirst(), ...work() });
+    }
     return node;
   }
 }

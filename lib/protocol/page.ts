@@ -7,9 +7,11 @@
  *
  * The page's world is untrusted: parse all that it sends, and take the origin from `port.sender`.
  */
+
 import * as v from 'valibot';
 import type { CompletionRequest } from '../engines/engine';
 import type { Memory } from '../memory/memory';
+import { cutsSchema } from '../story/cuts-schema';
 
 const MAX_PASSAGES = 1_000_000;
 const MAX_PASSAGE_LENGTH = 5_000_000;
@@ -25,6 +27,7 @@ const message = <const Type extends string, Entries extends v.ObjectEntries>(typ
 const passageSchema = v.object({
   text: text(MAX_PASSAGE_LENGTH),
   speaker: v.optional(name),
+  cuts: cutsSchema,
   by: v.optional(v.picklist(['writer', 'model'])),
   hidden: flag,
 });

@@ -10,6 +10,7 @@ import type {
   ExportedFile,
   ExportFormat,
   ImportResult,
+  LeftOutView,
   LibraryItem,
   NodeView,
   PassageView,
@@ -38,6 +39,7 @@ export interface Requests {
   /** The first `count` of them, or as many more as it takes to reach one whose key is in `path`. */
   children(data: Of & { key: string; count?: number; path?: string[] }): NodeView[];
   passages(data: Of & { from: number; to: number }): PassageView[];
+  leftOut(data: Of & { count: number }): LeftOutView;
   search(data: Of & { query: string }): SearchHit[];
   cast(data: Of): Character[];
   /** What the last turn was given. */

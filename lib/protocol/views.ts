@@ -4,6 +4,7 @@ import type { ReceiptItem } from '../memory/receipt';
 import type { SectionName } from '../memory/sections';
 import type { Settings } from '../memory/settings';
 import type { PlotPoint, TreeNode } from '../memory/tree';
+import type { LeftOut } from '../story/cleaning';
 import type { Passage } from '../story/passage';
 import type { ReadingResult } from '../summarize/reading-test';
 import type { Line } from '../summarize/task';
@@ -128,8 +129,19 @@ export interface TimelineView {
   opened: { from: number; to: number }[];
 }
 
+/** Its text is what memory reads. */
 export interface PassageView extends Passage {
   index: number;
+  /** `mark` is the id of the writer's mark, on a part that they brought back. */
+  leftOut: (LeftOut & { mark?: string })[];
+}
+
+export interface LeftOutView {
+  /** Each with the number of passages that it takes something out of. */
+  patterns: { id: string; text: string; passages: number }[];
+  /** How many passages have something left out, and the first of them. */
+  total: number;
+  passages: PassageView[];
 }
 
 /** Of summaries, and of passages again. */

@@ -84,7 +84,7 @@ export async function parseBackupFile(name: string, text: string): Promise<Backu
 }
 
 /** Keys are worked out afresh when a file is read, so that none can disagree with its text. */
-const withoutKeys = ({ text, speaker, by }: Passage): Passage => ({ text, speaker, by });
+const withoutKeys = ({ text, speaker, by, cuts }: Passage): Passage => ({ text, speaker, by, cuts });
 
 /** A backup file, for one story or for all. Keys and consents are never in it. */
 export function backupBlob(store: Store, only?: string): Promise<Blob> {

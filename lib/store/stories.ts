@@ -1,4 +1,4 @@
-import type { KeyedPassage } from '../story/passage';
+import { type KeyedPassage, sameCuts } from '../story/passage';
 import type { StoryRecord } from './records';
 import type { Store } from './store';
 import { release, summariesOf } from './summaries';
@@ -61,7 +61,10 @@ export function writeStory(
 }
 
 export function samePassages(a: readonly KeyedPassage[], b: readonly KeyedPassage[]): boolean {
-  return a.length === b.length && a.every(({ hash, by }, index) => hash === b[index]?.hash && by === b[index].by);
+  return (
+    a.length === b.length &&
+    a.every((one, index) => one.hash === b[index]?.hash && one.by === b[index].by && sameCuts(one, b[index]))
+  );
 }
 
 /** A fork shares the start of a story and a trimmed copy its end, so both ends are in it. */

@@ -8,6 +8,7 @@ import type { DraftsRecord } from '../store/records';
 import type { Store } from '../store/store';
 import { findShared } from '../store/summaries';
 import type { Outcome } from '../summarize/task';
+import { cleanAhead } from './clean-ahead';
 import { DraftCache } from './draft-cache';
 import { reduce, type StoryEvent } from './events';
 import { type Author, withOutcome } from './outcome';
@@ -122,6 +123,7 @@ export class OpenStory implements Work {
   /** The plan that these events would lead to, made in slices. Sends then find its drafts already picked. */
   async planAfter(...events: StoryEvent[]): Promise<Plan | undefined> {
     const state = events.reduce((before, event) => reduce(before, event, Date.now()), this.#state);
+    await cleanAhead(state.passages, state.marks);
     const snapshot = new Snapshot(state, this.drafts);
     return snapshot.input.settings.enabled ? snapshot.planInSlices() : undefined;
   }

@@ -17,6 +17,12 @@ export interface Passage {
 
 export type Cut = readonly [start: number, end: number, replacement: string];
 
+/** More than this are given as one cut of the whole text. */
+export const MOST_CUTS = 100;
+
+export const sameCuts = (a: Passage | undefined, b: Passage | undefined): boolean =>
+  a?.cuts === b?.cuts || JSON.stringify(a?.cuts) === JSON.stringify(b?.cuts);
+
 export interface Aside {
   readonly kind: 'out-of-character' | 'time';
   readonly text: string;

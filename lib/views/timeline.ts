@@ -7,6 +7,7 @@ import { nameOf } from '../store/story-name';
 import { countTokens } from '../story/tokens';
 import type { OpenStory } from '../story-state/open-story';
 import { joinLines } from '../summarize/task';
+import { passageView } from './left-out';
 
 const MOST_PASSAGES = 20_000;
 
@@ -59,11 +60,11 @@ export function childrenView(story: OpenStory, key: string, count = Infinity, pa
   return children.slice(0, Math.max(count, reach)).map((child) => nodeView(story, child));
 }
 
-export function passagesView({ state }: OpenStory, from: number, to: number): PassageView[] {
+export function passagesView(story: OpenStory, from: number, to: number): PassageView[] {
   const first = Math.max(0, from);
-  return state.passages
+  return story.state.passages
     .slice(first, Math.min(to, first + MOST_PASSAGES))
-    .map(({ text, speaker, by }, offset) => ({ text, speaker, by, index: first + offset }));
+    .map((_, offset) => passageView(story, first + offset));
 }
 
 function mapOf({ plan, state }: OpenStory): MapRun[] {

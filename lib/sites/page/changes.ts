@@ -1,4 +1,5 @@
-import { type Passage, withSpeaker } from '../../story/passage';
+import { type Passage, sameCuts, withSpeaker } from '../../story/passage';
+import { withoutThinking } from '../../story/thinking';
 import { samePassage } from './splices';
 
 /** More passages than this have not just been reworded, and take too long to search. */
@@ -51,7 +52,8 @@ export class Changes {
     const words = quote?.startsWith(label) ? quote.slice(label.length) : quote;
     return this.added.slice(0, MOST_SEARCHED).some((at) => {
       const now = this.later[at];
-      return now && now.speaker === old.speaker && (says(now.text, old.text) || (words && says(now.text, words)));
+      if (!now || now.speaker !== old.speaker || mayHideMore(old, now)) return false;
+      return says(now.text, old.text) || (words && says(withoutThinking(now.text), words));
     });
   }
 
@@ -61,6 +63,12 @@ export class Changes {
     for (const at of this.added) if (at < place) place++;
     return place;
   }
+}
+
+/** Words that are still there may have been put out of character, or into a panel. Only the background can tell. */
+function mayHideMore(old: Passage, now: Passage): boolean {
+  const marks = ({ text }: Passage) => text.match(/[<[({|`]|\booc\b/gi)?.length ?? 0;
+  return marks(now) > marks(old) || !sameCuts(old, now);
 }
 
 function says(text: string, words: string): boolean {

@@ -1,4 +1,4 @@
-import type { Passage } from '../../story/passage';
+import { type Passage, sameCuts } from '../../story/passage';
 
 export interface Splice {
   at: number;
@@ -12,7 +12,7 @@ const SLICE_PASSAGES = 500;
 const SLICE_CHARACTERS = 100_000;
 
 export const samePassage = (a: Passage | undefined, b: Passage | undefined): boolean =>
-  a?.text === b?.text && a?.speaker === b?.speaker && a?.by === b?.by && a?.hidden === b?.hidden;
+  a?.text === b?.text && a?.speaker === b?.speaker && a?.by === b?.by && a?.hidden === b?.hidden && sameCuts(a, b);
 
 /** The splices that turn `before` into `after`, in order, each small enough to send in one short task. */
 export function splicesBetween(before: readonly Passage[], after: readonly Passage[]): Splice[] {
@@ -51,13 +51,13 @@ function sliced({ at, remove, insert }: Splice): Splice[] {
   let slice: Splice = { at, remove, insert: [] };
   let size = 0;
   const slices = [slice];
-  for (const { text, speaker, by, hidden } of insert) {
+  for (const { text, speaker, by, hidden, cuts } of insert) {
     if (size >= SLICE_CHARACTERS || slice.insert.length >= SLICE_PASSAGES) {
       slice = { at: slice.at + slice.insert.length, remove: 0, insert: [] };
       slices.push(slice);
       size = 0;
     }
-    slice.insert.push({ text, speaker, by, hidden });
+    slice.insert.push({ text, speaker, by, hidden, cuts });
     size += text.length;
   }
   return slices;

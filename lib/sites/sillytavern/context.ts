@@ -55,6 +55,10 @@ export interface Context {
   };
   extensionSettings: {
     disabledExtensions: string[];
+    regex?: RegexScript[];
+    /** The avatars of the cards, and by API the names of the presets, whose own scripts the writer has allowed. */
+    character_allowed_regex?: string[];
+    preset_allowed_regex?: Record<string, string[]>;
     memory?: { source?: string; memoryFrozen?: boolean; promptInterval?: number };
     variables?: { global?: Variables };
     connectionManager?: { selectedProfile?: string | null };
@@ -89,6 +93,12 @@ export interface Context {
   getRequestHeaders(): Record<string, string>;
   getChatCompletionModel(): string | null | undefined;
   getTextGenServer(): string;
+  /** That of the API in use. */
+  getPresetManager(): {
+    apiId: string;
+    getSelectedPresetName(): string;
+    readPresetExtensionField(at: { path: string }): unknown;
+  } | null;
   getPresetManager(kind: 'reasoning'): { getCompletionPresetByName(name: string): Reasoning | undefined } | null;
 }
 
@@ -108,6 +118,19 @@ type Reasoning = { prefix?: string; suffix?: string };
 
 type Variables = Record<string, unknown>;
 
+export interface RegexScript {
+  findRegex?: string;
+  replaceString?: string;
+  trimStrings?: string[];
+  placement?: number[];
+  disabled?: boolean;
+  promptOnly?: boolean;
+  /** Whether macros in the pattern are expanded: no, as they are, or escaped. */
+  substituteRegex?: number | string;
+  minDepth?: number | null;
+  maxDepth?: number | null;
+}
+
 export interface Medium {
   url?: string;
   type?: 'image' | 'video' | 'audio';
@@ -121,7 +144,7 @@ export interface Character {
   scenario?: string;
   first_mes?: string;
   mes_example?: string;
-  data?: { system_prompt?: string; post_history_instructions?: string };
+  data?: { system_prompt?: string; post_history_instructions?: string; extensions?: { regex_scripts?: RegexScript[] } };
 }
 
 export interface ConnectionProfile {

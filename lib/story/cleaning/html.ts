@@ -41,14 +41,12 @@ export function splitImages(text: string): Piece[] {
 
 /**
  * A parser would take <I am here> for a tag, and stories put speech in angle brackets. So only a well-formed tag is
- * left for it, and only if HTML has that name or the message (`whole`) closes it.
+ * left for it, and only if HTML has that name or the message closes it.
  */
-function withSpeechEscaped(text: string, whole: string): string | undefined {
-  let closed: Set<string> | undefined;
+function withSpeechEscaped(text: string, closed: ReadonlySet<string>): string | undefined {
   let hasMarkup = false;
   const escaped = text.replace(TOKEN, (token, slash: string, name: string | undefined, rest: string) => {
     if (token.length === 1) return token === '<' ? '&lt;' : '&amp;';
-    closed ??= new Set(whole.match(/<\/[^\s<>]{1,41}>/g));
     const isTag = !name || slash || rest.trim() || isHtml(name) || closed.has(`</${name}>`) || isCutOff(name);
     if (!isTag) return `&lt;${token.slice(1)}`;
     hasMarkup = true;
@@ -61,8 +59,11 @@ function withSpeechEscaped(text: string, whole: string): string | undefined {
 const isHtml = (name: string) => INLINE.has(name) || BLOCK.has(name) || UNSEEN.has(name);
 const isCutOff = (name: string) => name === 'content' || (/^[a-z_]+$/.test(name) && roleOf(name) !== undefined);
 
-export function splitHtml(text: string, whole: string): Piece[] {
-  const html = /[<&]/.test(text) ? withSpeechEscaped(text, whole) : undefined;
+export const closingTags = (message: string): ReadonlySet<string> => new Set(message.match(/<\/[^\s<>]{1,41}>/g));
+
+/** `closed` are the closing tags of the whole message, of which `text` may be a part. */
+export function splitHtml(text: string, closed: ReadonlySet<string>): Piece[] {
+  const html = /[<&]/.test(text) ? withSpeechEscaped(text, closed) : undefined;
   if (html === undefined) return [{ text }];
 
   const pieces: Piece[] = [];

@@ -24,7 +24,6 @@ type BroughtBack = CleaningRules['broughtBack'];
 export interface LeftOut {
   readonly text: string;
   readonly reason: Reason;
-  readonly isBroughtBack: boolean;
 }
 
 const NO_RULES: CleaningRules = { patterns: [], broughtBack: [] };
@@ -64,13 +63,19 @@ export function cleanPassages(raw: readonly KeyedPassage[], rules = NO_RULES): r
   return cleanerFor(rules).clean(raw, rules.broughtBack).cleaned;
 }
 
-/** What was taken out of one passage, and what the writer has brought back. */
+/** About how many passages at the start have been cleaned already, and would cost nothing more. */
+export function cleanedSoFar(raw: readonly KeyedPassage[], rules: CleaningRules): number {
+  const known = cleanerFor(rules).lastOf(raw);
+  return known ? settledUpTo(known, raw) : 0;
+}
+
+/** What was taken out of one passage, with whatever of that the writer has brought back. */
 export function leftOutOf(raw: readonly KeyedPassage[], at: number, rules = NO_RULES): LeftOut[] {
   const { readings } = cleanerFor(rules).clean(raw, rules.broughtBack);
   return (readings[at]?.pieces ?? []).flatMap((piece) => {
     const { reason } = piece;
     if (!reason || !hasWords(piece.text) || !isProved(piece, readings, at)) return [];
-    return { text: piece.text.trim(), reason, isBroughtBack: isAmong(rules.broughtBack, piece) };
+    return { text: piece.text.trim(), reason };
   });
 }
 
@@ -92,9 +97,13 @@ class Cleaner {
 
   constructor(private readonly patterns: readonly RE2JS[]) {}
 
+  lastOf([first]: readonly KeyedPassage[]): Cleaned | undefined {
+    return first && this.#stories.get(first);
+  }
+
   clean(raw: readonly KeyedPassage[], texts: BroughtBack): Cleaned {
     const broughtBack = texts.length > 0 ? texts : NO_RULES.broughtBack;
-    const last = raw[0] && this.#stories.get(raw[0]);
+    const last = this.lastOf(raw);
     const known = last?.broughtBack === broughtBack ? last : undefined;
     if (known?.raw === raw) return known;
     const from = known ? settledUpTo(known, raw) : 0;
@@ -136,7 +145,7 @@ class Cleaner {
       this.#readings.set(passage, reading);
       readings.push(reading);
     };
-    for (let passage = raw[0]; passage; passage = raw[readings.length]) {
+    for (let passage = raw[readings.length]; passage; passage = raw[readings.length]) {
       const to = runs.get(readings.length);
       const known = this.#readings.get(passage);
       if (to === undefined) {

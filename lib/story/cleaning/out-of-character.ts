@@ -17,16 +17,21 @@ const OPENERS = {
 };
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '（': '）', '【': '】', '<': '>' };
 const LONGEST = 3000;
+/** Each bracket that is never closed costs a search that long. */
+const MOST_UNCLOSED = 20;
 const CORRECTS = /retcon|correct|mistake|my (?:bad|error)|should have (?:been|said)|I meant|time ?skip|skipping ahead/i;
 
 export function splitOutOfCharacter(text: string, from: keyof typeof OPENERS): Piece[] {
   const ranges: Range[] = [];
+  let unclosed = 0;
   for (const { 0: found, index, groups = {} } of text.matchAll(OPENERS[from])) {
     if (index < (ranges.at(-1)?.[1] ?? 0)) continue;
     const bracket = groups.bracket ?? groups.order ?? groups.double?.[0];
+    if ((groups.double || groups.order) && unclosed >= MOST_UNCLOSED) continue;
     const ahead = text.slice(index, index + LONGEST);
     const lineEnd = ahead.search(/[\n\u2029]|$/);
-    const closed = bracket ? closedAt(ahead, bracket, lineEnd) : undefined;
+    const closed = bracket && unclosed < MOST_UNCLOSED ? closedAt(ahead, bracket, lineEnd) : undefined;
+    if (bracket && !closed) unclosed++;
     if ((groups.double || groups.order) && !closed) continue;
     // "(OOC) Back in ten" only labels what follows.
     const isLabelOnly = closed !== undefined && !/[\p{L}\p{N}]/u.test(ahead.slice(found.length, closed));

@@ -3,7 +3,7 @@ import type { RE2JS } from 're2js';
 import type { Passage } from '../passage';
 import { thinkingRanges } from '../thinking';
 import { splitChoices } from './choices';
-import { splitHtml, splitImages } from './html';
+import { closingTags, splitHtml, splitImages } from './html';
 import { splitOutOfCharacter } from './out-of-character';
 import { splitFences, splitPanels } from './panels';
 import { splitByPattern } from './patterns';
@@ -35,7 +35,8 @@ export function split(passage: Passage, patterns: readonly RE2JS[]): Placed[] | 
   for (const pattern of patterns) pieces = refine(pieces, (part) => splitByPattern(part, pattern));
   pieces = refine(pieces, splitFences);
   pieces = refine(pieces, splitImages);
-  pieces = refine(pieces, (part) => splitHtml(part, text));
+  const closed = closingTags(text);
+  pieces = refine(pieces, (part) => splitHtml(part, closed));
   pieces = refine(pieces, (part) => splitOutOfCharacter(part, by ?? (speaker ? 'model' : 'prose')));
   if (by !== 'writer') pieces = refine(pieces, splitChoices);
   pieces = refine(pieces, splitPanels);

@@ -1,12 +1,14 @@
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { ask } from '../../protocol/requests';
+import type { PassageView } from '../../protocol/views';
 import type { Line } from '../../summarize/task';
 import { Button } from '../base/button';
 import { Dialog } from '../base/dialog';
 import { formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
 import { act, useView } from '../use-view';
+import { LeftOutParts } from './left-out-parts';
 import styles from './story.module.css';
 
 const PAGE = 30;
@@ -26,29 +28,39 @@ export function passageRange({ from, to }: Omit<Stretch, 'story'>): string {
   return i18n.t('story.passageRange', { first, last: formatNumber(to) });
 }
 
-/** The story's own text, a page at a time. */
+/** The story's own text as memory reads it, a page at a time. */
 export function Passages({ story, from, to }: Stretch) {
   const [shown, setShown] = useState(PAGE);
   const end = Math.min(to, from + shown);
   const passages = useView(() => ask('passages', { story, from, to: end }), [from, end], story);
   return (
     <div class={layout.stack}>
-      <ol class={styles.passages}>
-        {passages?.map(({ index, speaker, text }) => {
-          const words = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
-          return (
-            <li key={index}>
-              <small>{formatNumber(index + 1)}</small>
-              <p class={layout.prose} dir="auto">
-                {speaker && <b>{speaker}: </b>}
-                {words}
-              </p>
-            </li>
-          );
-        })}
-      </ol>
+      <PassageList story={story} passages={passages ?? []} />
       {end < to && <Button onClick={() => setShown(shown + PAGE)}>{i18n.t('common.showMore')}</Button>}
     </div>
+  );
+}
+
+interface ListProps {
+  story: string;
+  passages: readonly PassageView[];
+  showsLeftOut?: boolean;
+}
+
+export function PassageList({ story, passages, showsLeftOut }: ListProps) {
+  return (
+    <ol class={styles.passages}>
+      {passages.map(({ index, speaker, text, leftOut }) => (
+        <li key={index}>
+          <small>{formatNumber(index + 1)}</small>
+          <p class={layout.prose} dir="auto">
+            {speaker && <b>{speaker}: </b>}
+            {text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text}
+          </p>
+          {leftOut.length > 0 && <LeftOutParts story={story} parts={leftOut} startsOpen={showsLeftOut} />}
+        </li>
+      ))}
+    </ol>
   );
 }
 
