@@ -887,6 +887,7 @@ error:
       reported: "{words}"
       nonsense: it wrote nonsense in its self-check
       hung: it hung
+      lacksFile: "its download lacks {url}"
       unloaded: it was unloaded
       lost: the GPU was lost
       noGpu: the browser gave it no GPU

@@ -20,7 +20,7 @@ beforeAll(async () => {
   summarise = lent.reader.summarise;
 });
 beforeEach(() => {
-  Object.assign(lent, { calls: [], thinks: undefined });
+  Object.assign(lent, { calls: [], thinks: undefined, loaded: 'mock' });
   lent.reader.summarise = summarise;
 });
 afterAll(() => Promise.all([browser, tavern, lent].map((part) => part?.close())));
@@ -170,6 +170,17 @@ describe('in SillyTavern', () => {
     await reconnect({}, { type, [`${type}_model`]: type }, { prefix: tags[0], suffix: tags[1] });
     await expectToWrite(type, 100);
     expect(lent.calls.at(-1).path).toBe(path);
+  });
+
+  it('a model that the server swaps in unannounced takes the test before it writes', async () => {
+    await reconnect({}, { type: 'llamacpp', llamacpp_model: '' });
+    await expectToWrite('mock', 100);
+    const { id: story } = await storyIn(tavern.url);
+    Object.assign(lent, { loaded: 'swapped.gguf', calls: [] });
+    await probe.ask('rebuild', { story, all: true });
+    const tested = () => probe.ask('readingTest', { story, model: 'site:current' });
+    await expect.poll(tested).toMatchObject({ state: 'tested', model: 'swapped.gguf' });
+    expect(lent.calls[0].prompt).toContain('Answer each question');
   });
 });
 

@@ -41,7 +41,7 @@ const promptOf = (body) =>
  */
 export async function lentModel(story: { origin: string }) {
   const reader = await mockModel();
-  const lent = { reader, calls: [], thinks: undefined as string[] | undefined };
+  const lent = { reader, calls: [], thinks: undefined as string[] | undefined, loaded: 'mock' };
 
   const server = await serve(async (request, response) => {
     const { method, url = '', headers } = request;
@@ -50,6 +50,8 @@ export async function lentModel(story: { origin: string }) {
     const { pathname } = new URL(url, 'http://mock');
     const shape = Object.entries(SHAPES).find(([ending]) => pathname.endsWith(ending))?.[1];
     const prompt = promptOf(body);
+    if (pathname === '/v1/models')
+      return response.writeHead(200, CORS).end(JSON.stringify({ data: [{ id: lent.loaded }] }));
     if (method !== 'POST' || !shape || SITES_OWN.test(prompt)) {
       const answer = await fetch(story.origin + url, { method, body: sent || undefined });
       response.writeHead(answer.status, {

@@ -1,4 +1,5 @@
 import { MLCEngine } from '@mlc-ai/web-llm';
+import { CodedError } from '../../errors';
 import { answer, type Call } from '../../platform/rpc';
 import { libraryOf } from '../catalogue';
 import type { Completion, CompletionRequest } from '../engine';
@@ -11,7 +12,7 @@ function lendFiles(files: Files): void {
   const cache = {
     keys: async () => [...files.keys()].map((url) => new Request(url)),
     match: async ({ url }: Request) => (files.has(url) ? new Response(files.get(url)) : undefined),
-    add: async ({ url }: Request) => Promise.reject(new Error(`its download lacks ${url.split('/').at(-1)}`)),
+    add: async ({ url }: Request) => Promise.reject(new CodedError('engine.cause.lacksFile', { url })),
   };
   Object.defineProperty(globalThis, 'caches', { value: { open: async () => cache } });
 }

@@ -21,7 +21,12 @@ export class Refusal extends CallError {
 }
 
 /** Posts JSON to a model. SillyTavern's server answers 200 for some refusals, and puts the real status inside. */
-export async function post(send: typeof fetch, url: string | URL, body: object, init: RequestInit): Promise<SiteReply> {
+export async function post<Reply = SiteReply>(
+  send: typeof fetch,
+  url: string | URL,
+  body: object,
+  init: RequestInit,
+): Promise<Reply> {
   const response = await send(url, { ...init, method: 'POST', body: JSON.stringify(body) }).catch((error) => {
     throw new Refusal(String(error));
   });

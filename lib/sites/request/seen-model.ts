@@ -42,7 +42,7 @@ export class SeenModel {
     this.#server = localServer(url);
     // Until the listing is in, nothing may go to a server that the page has just left.
     if (this.#way?.profile.provider !== url.host) this.#way = undefined;
-    const model = dialect && (dialect.model ?? (await this.#listed(dialect, init)) ?? url.host).slice(0, 1000);
+    const model = dialect && (dialect.model ?? (await this.#listed(dialect, init)) ?? url.host);
     if (turn !== this.#turns) return;
     const profile = {
       id: CURRENT,
@@ -60,6 +60,8 @@ export class SeenModel {
   }
 
   readonly complete = async (asked: Profile, request: CompletionRequest, signal: AbortSignal): Promise<Completion> => {
+    await this.#noticeSwap();
+    signal.throwIfAborted();
     const { dialect, init } = stillOffered(asked, this.#way);
     const { stop } = dialect;
     const hangUp = () => void (stop && post(this.direct, stop.url, stop.body, init).catch(() => {}));
@@ -70,6 +72,15 @@ export class SeenModel {
       signal.removeEventListener('abort', hangUp);
     }
   };
+
+  /** A server that is not told which model to use may have been given another since the writer's turn. */
+  async #noticeSwap(): Promise<void> {
+    const way = this.#way;
+    const model = way && !way.dialect.model && (await this.#listed(way.dialect, way.init));
+    if (!model || way !== this.#way) return;
+    way.profile = { ...way.profile, name: model, model };
+    this.tell();
+  }
 
   async #ask(dialect: Dialect, request: CompletionRequest, init: RequestInit): Promise<SiteReply> {
     let refusal: unknown;
@@ -90,7 +101,7 @@ export class SeenModel {
     try {
       const response = await this.direct(listing, { ...init, signal: AbortSignal.timeout(LISTING_MS) });
       const { data } = await response.json();
-      return data.length === 1 ? String(data[0].id) : undefined;
+      return data.length === 1 ? String(data[0].id).slice(0, 1000) : undefined;
     } catch {
       return this.#way?.profile.provider === listing.host ? this.#way.profile.model : undefined;
     }

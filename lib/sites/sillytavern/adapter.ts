@@ -2,7 +2,7 @@ import type { Adapter } from '../adapter';
 import { identify, passagesOf, readAhead, summarizeInfo } from './chat';
 import { appReady, context, on } from './context';
 import { Gauge } from './gauge';
-import { complete, modelInfo } from './own-model';
+import { lendModel, modelInfo } from './own-model';
 import { followRenames } from './renames';
 import { type Reader, serveSends } from './sends';
 
@@ -101,7 +101,7 @@ const sillyTavern: Adapter = async (host) => {
     soon();
   });
   soon();
-  return { complete };
+  return lendModel(soon);
 };
 
 export default sillyTavern;

@@ -1,4 +1,5 @@
 import type { Profile } from '../../protocol/page';
+import { post } from '../own-model/post';
 import { CURRENT } from '../own-model/profile';
 import type { ConnectionProfile, Context } from './context';
 
@@ -60,14 +61,34 @@ function chatConnection(site: Context): Connection | undefined {
   return { profile: named(provider, model ?? provider, context), kind: 'chat', api, model };
 }
 
+/** What the server last said that it runs, and how the connection stood then. */
+let heard: { when: string; model: string } | undefined;
+const standing = (site: Context) => `${site.getTextGenServer()} ${site.onlineStatus}`;
+
+/** A server that holds one model is not told which. The status line has its name as of the last Connect. */
+const loadedModel = (site: Context) => (heard?.when === standing(site) ? heard.model : site.onlineStatus);
+
+/** Asks such a server for its model, as Connect does, and says whether that has changed. */
+export async function noticeSwap(site: Context, signal: AbortSignal): Promise<boolean> {
+  const way = currentConnection(site);
+  if (way?.kind !== 'text' || way.model) return false;
+  const server = { api_server: site.getTextGenServer(), api_type: way.api };
+  const init = { headers: site.getRequestHeaders(), signal };
+  const status = await post<{ result?: string }>(fetch, '/api/backends/text-completions/status', server, init).catch(
+    () => undefined,
+  );
+  if (!status?.result || status.result === way.profile.model) return false;
+  heard = { when: standing(site), model: status.result };
+  return true;
+}
+
 function textConnection(site: Context): Connection | undefined {
   const settings = site.textCompletionSettings;
   const api = settings.type;
   const model = api === 'huggingface' ? 'tgi' : settings[`${api === 'ooba' ? 'custom' : api}_model`] || undefined;
   const provider = hostOf(site.getTextGenServer());
   if (!provider) return undefined;
-  // A server that holds one model is not told which, and the status line has its name.
-  const name = api === 'huggingface' || !model ? site.onlineStatus : model;
+  const name = api === 'huggingface' || !model ? loadedModel(site) : model;
   return { profile: named(provider, name, site.maxContext), kind: 'text', api, model };
 }
 

@@ -1,10 +1,11 @@
 import type { Completion, CompletionRequest } from '../../engines/engine';
 import type { Profile, SiteInfo } from '../../protocol/page';
+import type { Hooks } from '../adapter';
 import { localServer } from '../local-server';
 import { post, Refusal } from '../own-model/post';
 import { stillOffered } from '../own-model/profile';
 import { completionFrom, type SiteReply } from '../own-model/reply';
-import { type Connection, connections } from './connections';
+import { type Connection, connections, noticeSwap } from './connections';
 import { type Context, context } from './context';
 
 /**
@@ -125,7 +126,7 @@ function geminiSilence(error: unknown): SiteReply {
 }
 
 /** Unlike `generateRaw`, this can be aborted, runs no macro and changes none of the settings. */
-export async function complete(asked: Profile, request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
+async function complete(asked: Profile, request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
   const site = context();
   const way = stillOffered(
     asked,
@@ -137,4 +138,14 @@ export async function complete(asked: Profile, request: CompletionRequest, signa
   const tags = (template && site.getPresetManager('reasoning')?.getCompletionPresetByName(template)) || undefined;
   const { prefix: open, suffix: close } = tags ?? site.powerUserSettings.reasoning ?? {};
   return completionFrom(reply, maxTokens, { open, close });
+}
+
+/** `onSwap` is called when the server turns out to run another model than `modelInfo` last said. */
+export function lendModel(onSwap: () => void): Hooks {
+  return {
+    async complete(asked, request, signal) {
+      if (asked.current && (await noticeSwap(context(), signal))) onSwap();
+      return complete(asked, request, signal);
+    },
+  };
 }

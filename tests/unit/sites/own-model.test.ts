@@ -70,11 +70,10 @@ describe('the model that a page calls', () => {
     onTestFinished(server.close);
     const model = new SeenModel({ tell: (info) => Object.assign(state, { info }) }, fetch);
     const headers = new Headers({ authorization: 'Bearer sk-secret' });
-    const send = () => model.saw({ url: new URL(path, server.origin), headers }, body, 4096);
-    await send();
+    await model.saw({ url: new URL(path, server.origin), headers }, body, 4096);
     const ask = (profile = state.info.profiles[0], signal = new AbortController().signal) =>
       model.complete(profile, REQUEST, signal);
-    return Object.assign(state, { send, ask });
+    return Object.assign(state, { ask });
   }
 
   const plain = { messages: REQUEST.messages, stream: false, max_tokens: 50, temperature: 0.2 };
@@ -149,9 +148,8 @@ describe('the model that a page calls', () => {
     const page = await pageThatSent('/completion', { prompt: 'Once' });
     const [first] = page.info.profiles;
     page.listed = 'other.gguf';
-    await page.send();
-    expect([first.model, page.info.profiles[0].model]).toEqual(['loaded.gguf', 'other.gguf']);
     await expect(page.ask(first)).rejects.toMatchObject({ fault: 'gave-way' });
+    expect([first.model, page.info.profiles[0].model]).toEqual(['loaded.gguf', 'other.gguf']);
     expect(page.posts).toEqual([]);
   });
 
