@@ -1,0 +1,116 @@
+import { countTokens } from '../../story/tokens';
+import { type Fact, isStanding, STORY_SUBJECT, subjectKey } from '../../summarize/fact';
+import type { Claim, Item } from '../memory';
+import { sourcesOf } from '../sources';
+import { tokensOf } from '../tree';
+import type { PlannedLedger } from './ledger';
+import { byOrder, type LedgerLine, sourcesOfLines } from './line';
+
+/** The share of the room that a digest gives up to the lines that it lacks. */
+const LATER_SHARE = 0.25;
+
+/** The facts that go into a memory. */
+export interface SentFacts {
+  /** How things stand: the writer's lines, then one item for each subject. */
+  standing: Item[];
+  /** What is newer than the digest or the last fold, in order. */
+  later: Item[];
+}
+
+interface Told extends Fact {
+  /** The ledger lines that it tells. */
+  from: readonly LedgerLine[];
+}
+
+/** Chooses what to send of the ledger, within `room`. The site sends the passages from `windowStart` on. */
+export function layOut({ ledger, groups }: PlannedLedger, room: number, windowStart: number): SentFacts {
+  const own = within(
+    ledger.lines.filter(({ mark }) => mark),
+    room,
+  );
+  const ownItems = own.map((line) => ({ ...itemFor(line), kind: line.spans.length > 0 ? 'model' : 'edited' }) as Item);
+  if (windowStart === 0) return { standing: ownItems, later: [] };
+
+  const left = room - tokensOf(own);
+  const byId = new Map(ledger.lines.map((line) => [line.id, line]));
+  const digested = groups.filter(({ phrases }) => phrases);
+  const phrases = digested
+    .flatMap((group) => group.phrases ?? [])
+    .map((phrase): Told => ({ ...phrase, from: phrase.lines.flatMap((id) => byId.get(id) ?? []) }));
+  const digestShare = tokensOf(digested.flatMap(({ lines }) => lines)) / Math.max(1, tokensOf(ledger.lines));
+  const kept = Math.min(rowTokens(rowsOf(phrases)), left * digestShare * (1 - LATER_SHARE));
+
+  const isInWindow = ({ passages }: LedgerLine) => passages.every((passage) => passage >= windowStart);
+  const lacking = groups.flatMap((group) => group.lacking).filter((line) => line.folded || !isInWindow(line));
+  const lines = within(byWorth(lacking), left - kept).sort(byOrder);
+  const afterDigest = new Set(digested.flatMap((group) => group.lacking));
+  const later = lines.filter((line) => !line.folded || afterDigest.has(line));
+  const settled = lines.filter((line) => line.folded && !afterDigest.has(line));
+
+  const rows = [
+    ...trimmed(rowsOf(phrases), left - tokensOf(lines)),
+    ...rowsOf(settled.map((line) => ({ ...line, from: [line] }))),
+  ];
+  return { standing: [...ownItems, ...rows.map(rowItem)], later: later.map(itemFor) };
+}
+
+/**
+ * Of folded lines, those that tell of a change or bind the future come first. Unfolded lines go strictly newest first,
+ * so that none is sent without those that may have put it out of date. The two take turns.
+ */
+function byWorth(lines: readonly LedgerLine[]): LedgerLine[] {
+  const newest = [...new Map(lines.toSorted(byOrder).map((line) => [line.text, line])).values()].sort(byOrder).reverse();
+  const worth = (line: LedgerLine) => Number(line.replaces.length > 0 || isStanding(line) || line.kind === 'time');
+  const folded = newest.filter((line) => line.folded).sort((a, b) => worth(b) - worth(a));
+  const unfolded = newest.filter((line) => !line.folded);
+  return newest.flatMap((_, at) => [unfolded[at] ?? [], folded[at] ?? []].flat());
+}
+
+function within(lines: readonly LedgerLine[], room: number): LedgerLine[] {
+  let left = room;
+  return lines.filter(({ tokens }) => {
+    left -= tokens;
+    return left >= 0;
+  });
+}
+
+function rowsOf(told: readonly Told[]): Told[][] {
+  const rows = new Map<string, Told[]>([[subjectKey({ subject: STORY_SUBJECT }), []]]);
+  for (const each of told) {
+    const key = subjectKey(each);
+    if (!rows.get(key)?.push(each)) rows.set(key, [each]);
+  }
+  return [...rows.values()].filter((row) => row.length > 0);
+}
+
+const rowText = (row: readonly Told[]) => `${row[0]?.subject}: ${row.map(({ statement }) => statement).join('; ')}\n`;
+const rowTokens = (rows: readonly Told[][]) => rows.reduce((sum, row) => sum + countTokens(rowText(row)), 0);
+
+/** A digest puts what matters first in each row, so rows lose their ends, each in proportion to its length. */
+function trimmed(rows: Told[][], room: number): Told[][] {
+  const ends = rows.flatMap((row, number) =>
+    row.map((_, at) => ({ row, depth: (at + number / rows.length) / (row.length + 2) })),
+  );
+  let excess = rowTokens(rows) - room;
+  for (const { row } of ends.sort((a, b) => b.depth - a.depth)) {
+    if (excess <= 0) break;
+    excess -= rowTokens([row]);
+    row.pop();
+    if (row.length > 0) excess += rowTokens([row]);
+  }
+  return rows.filter((row) => row.length > 0);
+}
+
+function claimFor(text: string, lines: readonly LedgerLine[]): Claim {
+  const { spans } = sourcesOfLines(lines);
+  return { text, kind: spans.length > 0 ? 'summary' : 'edited', sources: sourcesOf(spans) };
+}
+
+function itemFor(line: LedgerLine): Item {
+  return { claims: [claimFor(line.text, [line])], kind: 'model' };
+}
+
+function rowItem(row: readonly Told[]): Item {
+  const claims = row.map(({ statement, from }) => claimFor(statement, from));
+  return { label: `${row[0]?.subject}: `, claims, separator: '; ', kind: 'model' };
+}

@@ -1,0 +1,176 @@
+import { hash } from '../../story/hash';
+import type { Summary } from '../summary';
+import type { Change } from '../../summarize/task';
+import { byOrder, type LedgerLine, sourcesOfLines, worded } from './line';
+
+const joinedIds = new WeakMap<Change, string>();
+
+/** The lines at one moment, and those among them that the next fold must compare with the rest. */
+export interface Standing {
+  lines: LedgerLine[];
+  fresh: LedgerLine[];
+}
+
+/**
+ * Works the ledger out from the span facts and the stored folds. A fold is not a step in a chain but a set of changes,
+ * each of which applies wherever its own facts are found. So when text goes, only the changes that rest on it fall,
+ * and what they replaced is back at once, with no model.
+ */
+export class Replay {
+  readonly replaced: LedgerLine[] = [];
+  /** The folds that had a part in it. */
+  readonly used: Summary[] = [];
+
+  readonly #facts: Map<string, LedgerLine>;
+  /** By fact: the line that holds it now, or last did. */
+  readonly #holders: Map<string, LedgerLine>;
+  readonly #live: Set<LedgerLine>;
+  readonly #successors = new Map<LedgerLine, LedgerLine>();
+  /** By id: the lines that no fold has compared with the rest. */
+  readonly #waiting: Map<string, LedgerLine>;
+  /** Lines that came back because the change that took them fell. Folds since then have not seen them. */
+  readonly #restored = new Set<LedgerLine>();
+  /** Lines whose fold gave no usable answer. */
+  readonly #givenUp = new Set<LedgerLine>();
+  #latestSeen = -1;
+
+  /** `fixed` facts may replace others, but are not themselves lines: the writer has had the last word on them. */
+  constructor(
+    facts: readonly LedgerLine[],
+    private readonly fixed: ReadonlySet<string>,
+  ) {
+    const lines = facts.map((fact) => ({ ...fact, replaces: [] }));
+    this.#facts = new Map(lines.map((line) => [line.id, line]));
+    this.#holders = new Map(this.#facts);
+    this.#live = new Set(lines.filter(({ id }) => !fixed.has(id)));
+    this.#waiting = new Map([...this.#live].map((line) => [line.id, line]));
+  }
+
+  get standing(): Standing {
+    const lines = [...this.#live].sort(byOrder);
+    return { lines, fresh: lines.filter((line) => this.#waiting.has(line.id) || this.#restored.has(line)) };
+  }
+
+  /** How many lines wait for a fold. */
+  get waiting(): number {
+    return this.#waiting.size;
+  }
+
+  /** Some that wait are older than what is folded, as after an edit. They would not be read as the latest news. */
+  get isOutOfOrder(): boolean {
+    return [...this.#waiting.values()].some(({ order }) => order <= this.#latestSeen);
+  }
+
+  isFolded(line: LedgerLine): boolean {
+    return !this.#waiting.has(line.id) && !this.#restored.has(line) && !this.#givenUp.has(line);
+  }
+
+  holderOf(fact: string): LedgerLine | undefined {
+    return this.#holders.get(fact);
+  }
+
+  /** Folds that ran side by side. One whose lines have all been seen, or are gone, belongs to another branch. */
+  applyRound(folds: readonly Summary[]): void {
+    const applying = folds.filter(({ parts }) => parts.some((id) => this.#waiting.has(id)));
+    if (applying.length === 0) return;
+    this.used.push(...applying);
+    for (const line of this.#restored) this.#waiting.set(line.id, line);
+    this.#restored.clear();
+    for (const { parts, versions } of applying) {
+      for (const line of parts.flatMap((id) => this.#waiting.get(id) ?? [])) {
+        this.#waiting.delete(line.id);
+        this.#latestSeen = Math.max(this.#latestSeen, line.order);
+        if (versions.length === 0) this.#givenUp.add(line);
+      }
+    }
+
+    // Of two joins that want one line, the larger knows more.
+    const changes = applying.flatMap(({ versions }) => versions.at(-1)?.changes ?? []);
+    const joins = changes.filter(({ line }) => line).sort((a, b) => b.facts.length - a.facts.length);
+    for (const change of joins) this.#join(change);
+    for (const change of changes) if (!change.line) this.#drop(change);
+  }
+
+  #join(change: Change): void {
+    const { facts, by, line: fact } = change;
+    const taken = new Set(facts);
+    const holders = this.#holdersOf(facts);
+    const live = holders.filter((line) => this.#live.has(line));
+    const order = this.#orderOf(facts);
+    const stands = [...facts, ...by].every((id) => this.#facts.has(id) && !this.fixed.has(id));
+    if (!fact || !stands || facts.some((id) => this.#orderOf([id]) > order)) {
+      // Two that are left may well disagree.
+      for (const line of live) live.length > 1 ? this.#waiting.set(line.id, line) : this.#restored.add(line);
+      return;
+    }
+    if (holders.length === 1) return;
+    const isWithin = (line?: LedgerLine) => line?.facts.every((id) => taken.has(id));
+    if (!holders.every((line) => isWithin(line) && isWithin(this.#now(line)))) {
+      for (const line of live) this.#waiting.set(line.id, line);
+      return;
+    }
+
+    const lenders = by.flatMap((id) => this.#facts.get(id) ?? []);
+    const id = joinedIds.get(change) ?? hash(fact.subject, fact.statement, ...facts);
+    joinedIds.set(change, id);
+    const joined: LedgerLine = {
+      ...worded(fact),
+      id,
+      facts,
+      borrows: [...new Set([...by, ...holders.flatMap(({ borrows }) => borrows)])],
+      order,
+      passages: sourcesOfLines(holders).passages,
+      spans: sourcesOfLines([...holders, ...lenders]).spans,
+      replaces: [],
+      folded: false,
+    };
+    this.#live.add(joined);
+    if (live.some((line) => this.#waiting.has(line.id))) this.#waiting.set(id, joined);
+    for (const line of live) this.#retire(line, joined);
+    for (const each of facts) this.#holders.set(each, joined);
+  }
+
+  #drop({ facts, by, isRepeat = false }: Change): void {
+    const live = this.#holdersOf(facts).filter((line) => this.#live.has(line));
+    const replacer = this.#holders.get(by.at(-1) ?? '');
+    // When the first of two like facts goes, the second takes its id, and may then be on the other side of `by`.
+    const isInOrder = facts.every((id) => isRepeat || this.#orderOf([id]) < this.#orderOf(by));
+    if (!replacer || !by.every((id) => this.#facts.has(id)) || !isInOrder) {
+      for (const line of live) replacer ? this.#waiting.set(line.id, line) : this.#restored.add(line);
+      return;
+    }
+    // The writer's word may no longer say the same.
+    if (isRepeat && this.fixed.has(replacer.id)) return;
+    const successor = this.#now(replacer);
+    for (const line of live) {
+      if (line === successor) continue;
+      // A line that was joined to another meanwhile may still hold something true.
+      if (line.facts.every((id) => facts.includes(id))) this.#retire(line, successor);
+      else for (const each of [line, successor]) if (this.#live.has(each)) this.#waiting.set(each.id, each);
+    }
+  }
+
+  #retire(line: LedgerLine, successor: LedgerLine): void {
+    this.#live.delete(line);
+    this.#waiting.delete(line.id);
+    this.#restored.delete(line);
+    this.#successors.set(line, successor);
+    successor.replaces.push(line);
+    this.replaced.push(line);
+  }
+
+  /** The line itself, or what stands in its place by now. */
+  #now(line: LedgerLine): LedgerLine {
+    let now = line;
+    for (let next = this.#successors.get(now); next; next = this.#successors.get(now)) now = next;
+    return now;
+  }
+
+  #holdersOf(facts: readonly string[]): LedgerLine[] {
+    return [...new Set(facts.flatMap((id) => this.#holders.get(id) ?? []))];
+  }
+
+  #orderOf(facts: readonly string[]): number {
+    return this.#facts.get(facts.at(-1) ?? '')?.order ?? -1;
+  }
+}
