@@ -9,6 +9,7 @@ export type Picked = Line[] | Line[][];
 export class Memo {
   private fresh = new Map<string, unknown>();
   private old = new Map<string, unknown>();
+  private readonly latest = new Map<string, { reasons: readonly unknown[]; value: unknown }>();
 
   get<T>(id: string, compute: () => T): T {
     let value = this.fresh.get(id) as T | undefined;
@@ -21,6 +22,14 @@ export class Memo {
 
   protected peek<T>(id: string): T | undefined {
     return (this.fresh.get(id) ?? this.old.get(id)) as T | undefined;
+  }
+
+  /** For a value too large to keep many of: the last one under this name, while each of `reasons` is the same. */
+  last<T>(name: string, reasons: readonly unknown[], compute: () => T): T {
+    const known = this.latest.get(name);
+    const holds = known?.reasons.length === reasons.length && reasons.every((each, at) => each === known.reasons[at]);
+    if (!holds) this.latest.set(name, { reasons, value: compute() });
+    return this.latest.get(name)?.value as T;
   }
 
   /** Sentences picked for the node with this key. `variant` is all else that they depend on, such as their size. */

@@ -38,11 +38,15 @@ export interface Merging extends Order {
   limit: number;
   /** Once over the limit, every full group of the bottom row is merged, not only as many as it takes. */
   inBatches?: boolean;
+  /** Every summary is taken to be `tokens` long, so which are merged does not depend on which were written first. */
+  byCount?: boolean;
 }
 
 /** Merges the lowest layer first and its oldest group first, which keeps the tree shallow and the newest detailed. */
 export function mergeToFit(planner: Planner, bottom: TreeNode[], merging: Merging): TreeNode[] {
-  const weigh = scales(bottom);
+  const byCount = (nodes: readonly TreeNode[]) =>
+    nodes.reduce((sum, { mark, tokens }) => sum + (mark || tokens === 0 ? tokens : merging.tokens), 0);
+  const weigh = merging.byCount ? byCount : scales(bottom);
   let excess = weigh(bottom) - merging.limit;
   let row = bottom;
   let newer: TreeNode[] = [];

@@ -52,8 +52,15 @@ export class Nodes {
     if (isBlank) return { ...node, tokens: 0 };
     return this.fill(node, order.rule, () => ({
       parts: this.outline.hashes.slice(from, to),
-      task: { kind: 'span', passages: passages(), tokens },
+      task: { kind: 'span', passages: passages(), tokens, facts: this.input.settings.facts },
     }));
+  }
+
+  /** Other work on a span's text, stored beside its summary under `rule`. */
+  beside({ key, from, to }: TreeNode, rule: string, task: () => Task): TreeNode {
+    const own = this.memo.get(`${rule} ${key}`, () => hash(rule, key));
+    const node: TreeNode = { key: own, layer: 1, from, to, kind: 'draft', tokens: 0, children: [] };
+    return this.fill(node, rule, () => ({ parts: this.outline.hashes.slice(from, to), task: task() }));
   }
 
   /** Several summaries as one that stays a draft. `salt` is anything else that its key must depend on. */
@@ -100,6 +107,7 @@ export class Nodes {
         passages: this.outline.passages.slice(from, to),
         offset: from - node.from,
         tokens,
+        facts: this.input.settings.facts,
       },
     }));
   }

@@ -14,8 +14,12 @@ import { isWorthSending, listPlotPoints } from './plot-points';
 import { notesSection } from './sections/notes';
 import { plotPointsSection } from './sections/plot-points';
 import { timelineSection } from './sections/timeline';
-import { contains, descendants, overlap, type Plan, type PlanInput, type TreeNode } from './tree';
-import { headingTokens, sectionTokens } from './wording';
+import { contains, descendants, overlap, type Plan, type PlanInput, type TreeNode, tokensOf } from './tree';
+import { headingTokens, sectionTokens, withLabel } from './wording';
+import { DIGEST_SHARE } from './shares';
+import { factsSection, laterFactsSection } from './sections/facts';
+import { layOut, type SentFacts } from './ledger/lay-out';
+import { planLedger } from './ledger/ledger';
 
 export { Memo };
 
@@ -26,32 +30,57 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const { budget, start } = planner.window;
 
   const notes = noteTexts(marks);
+  const { shares } = planner;
   const timelineTokens = (share: number, beside: number) =>
-    Math.max(budget / 2, Math.min(budget * share, budget - beside)) - headingTokens(timelineSection);
-  const share = settings.recall ? method.share(settings) : 1;
-  const arranged = method.arrange(planner, timelineTokens(share, sectionTokens(notesSection, notes)));
+    Math.max(budget * Math.min(0.5, share), Math.min(budget * share, budget - beside)) - headingTokens(timelineSection);
+  const arranged = method.arrange(planner, timelineTokens(shares.timeline, sectionTokens(notesSection, notes)));
   const nodes = uncondense(planner, arranged.timeline);
+  const summarising = collectJobs(nodes, uncondense(planner, arranged.ahead ?? []));
+
+  const factsHeadings = headingTokens(factsSection) + headingTokens(laterFactsSection);
+  const wanted = {
+    room: budget * (1 - shares.timeline - shares.recall) - factsHeadings,
+    digestTokens: budget * DIGEST_SHARE,
+    isReading: summarising.jobs.some(({ layer }) => layer === 1),
+  };
+  const planned = planLedger(planner, arranged.spans ?? planner.leaves, wanted, memo);
+  const { ledger } = planned;
 
   const plotPoints = listPlotPoints(planner, nodes);
   const corrections = unplacedEdits(planner.marked, nodes, method.isChain);
-  const points = plotPoints.filter((point) => isWorthSending(point, input, nodes)).map(({ text }) => text);
+  const points = plotPoints.filter((point) => isWorthSending(point, input, { timeline: nodes, ledger }));
   const beside =
     sectionTokens(notesSection, [...notes, ...corrections.map(({ text }) => text)]) +
-    sectionTokens(plotPointsSection, points);
-  // What the writer asked to see in detail comes before recall.
+    sectionTokens(
+      plotPointsSection,
+      points.map(({ text }) => text),
+    );
+  const forRecall = Math.max(0, budget - beside) * shares.recall;
+  const forFacts = ledger.lines.length > 0 ? tokensOf(ledger.lines) + factsHeadings : 0;
+  // What the writer asked to see in detail comes before facts and recall. Else the timeline has only what facts leave.
   const isCurated = nodes.some(({ opened, mark }) => opened || mark);
-  const written = nodes.reduce((sum, node) => sum + node.tokens + 1, 0);
-  const tokens = Math.max(timelineTokens(share, beside), isCurated ? Math.min(written, timelineTokens(1, beside)) : 0);
+  const written = nodes.reduce((sum, node) => sum + (node.lines || isCurated ? node.tokens + 1 : 0), 0);
+  const most = timelineTokens(1, beside) - (isCurated ? 0 : forFacts + forRecall);
+  const stretched = isCurated || shares.leansOnFacts ? Math.min(written, most) : 0;
+  const tokens = Math.max(timelineTokens(shares.timeline, beside), stretched);
+  const timeline = fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false);
 
-  const { jobs, progress } = collectJobs(nodes, uncondense(planner, arranged.ahead ?? []));
   const replaced = capacity?.omits && !settings.keepCovered ? (arranged.replaces ?? 0) : 0;
+  const windowStart = Math.max(start, replaced);
+  const told = timeline.flatMap((entry) => (entry.text ? withLabel(entry, entry.text) : []));
+  const free = budget - sectionTokens(timelineSection, told) - beside - factsHeadings;
+  let facts: SentFacts | undefined;
+  const { done, total } = summarising.progress;
   return {
-    timeline: fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false),
-    jobs: method.isPaused?.(settings) ? [] : jobs,
-    progress: { ...progress, total: progress.total + (arranged.queued ?? 0) },
+    timeline,
+    ledger,
+    facts: () => (facts ??= layOut(planned, Math.max(free - forRecall, free / 2), windowStart)),
+    keys: () => new Set([...descendants(timeline).map(({ key }) => key), ...planned.keys]),
+    jobs: method.isPaused?.(settings) ? [] : [...summarising.jobs, ...planned.jobs],
+    progress: { done, total: total + (arranged.queued ?? 0) + planned.jobs.length },
     dropped: arranged.dropped ?? 0,
     covered: nodes.at(-1)?.to ?? 0,
-    windowStart: Math.max(start, replaced),
+    windowStart,
     recallEnd: Math.max(planner.window.usualStart, replaced),
     omit: Math.max(0, replaced - trimmed),
     budget,

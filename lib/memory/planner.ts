@@ -5,6 +5,7 @@ import { Nodes, type Order } from './nodes';
 import { Outline } from './outline';
 import { fillGaps, indexSummaries, reuseThenCut, type SummaryIndex } from './reuse';
 import type { Settings } from './settings';
+import { type Shares, sharesOf } from './shares';
 import type { PlanInput, Stretch, TreeNode } from './tree';
 import { measureWindow, type Window } from './window';
 
@@ -21,6 +22,8 @@ export interface MethodRule {
   boundaries?(outline: Outline): readonly number[];
   /** The part of the budget that the timeline may take while recall is on. */
   share(settings: Settings): number;
+  /** Its timeline falls to a sketch where facts or recall can use the room better. */
+  yieldsRoom?: boolean;
   /** Drafts grow to fill the timeline's share, having no size of their own. */
   stretchesDrafts?: boolean;
   /** It covers only what has left the window, so it sends nothing while the whole story fits. */
@@ -40,6 +43,8 @@ export interface Arrangement {
   timeline: TreeNode[];
   /** What the timeline will soon need, to be written ahead of time. */
   ahead?: TreeNode[];
+  /** The spans whose facts count, if it does not make them with `Planner.row`. */
+  spans?: TreeNode[];
   /** The site may leave out the passages before this one. */
   replaces?: number;
   dropped?: number;
@@ -56,6 +61,8 @@ export class Planner {
   readonly stored: SummaryIndex;
   readonly locate: ReturnType<typeof locator>;
   readonly marked: Marked[];
+  readonly shares: Shares;
+  readonly #leaves: TreeNode[] = [];
 
   constructor(
     readonly input: PlanInput,
@@ -65,6 +72,7 @@ export class Planner {
     this.settings = input.settings;
     this.outline = new Outline(input.passages, input.settings);
     this.window = measureWindow(input, method);
+    this.shares = sharesOf(input, method, this.window.budget);
     this.nodes = new Nodes(input, this.outline, memo);
     this.stored = indexSummaries(input.summaries);
     this.locate = locator(input.passages);
@@ -96,7 +104,16 @@ export class Planner {
         mark: mark.id,
       };
     });
-    return fillGaps(within, fixed, leaves);
+    return fillGaps(within, fixed, (gap) => {
+      const found = leaves(gap);
+      for (const leaf of found) this.#leaves.push(leaf);
+      return found;
+    });
+  }
+
+  /** Every span of the bottom row in story order, those under the writer's edits and in the window too. */
+  get leaves(): TreeNode[] {
+    return this.#leaves.toSorted((a, b) => a.from - b.from);
   }
 
   leaf(span: Span, order: Order): TreeNode {

@@ -1,4 +1,5 @@
 import { joinLines } from '../summarize/task';
+import type { Ledger } from './ledger/line';
 import { methodRule } from './methods';
 import type { Planner } from './planner';
 import { descendants, type PlanInput, type PlotPoint, type TreeNode } from './tree';
@@ -30,9 +31,17 @@ export function listPlotPoints(
 
 const newestFirst = (points: PlotPoint[]) => points.toReversed().sort((a, b) => b.passage - a.passage);
 
-/** Unless the method repeats it on purpose, the tokens for a point that the timeline tells are better spent on recall. */
-export function isWorthSending(point: PlotPoint, { settings }: PlanInput, timeline: readonly TreeNode[]): boolean {
+/**
+ * Unless the method repeats it on purpose, the tokens for a point that the timeline tells are better spent on recall.
+ * So are those for a found point once there are facts, which also say whether it still holds.
+ */
+export function isWorthSending(
+  point: PlotPoint,
+  { settings }: PlanInput,
+  { timeline, ledger }: { timeline: readonly TreeNode[]; ledger: Ledger },
+): boolean {
   if (methodRule(settings).repeatsPlotPoints) return true;
+  if (!point.id && ledger.lines.some(({ mark }) => !mark)) return false;
   return !timeline.some(({ lines = [] }) => joinLines(lines).includes(point.text));
 }
 

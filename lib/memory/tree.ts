@@ -3,6 +3,8 @@ import type { SpanSize } from '../summarize/portion';
 import type { Task } from '../summarize/summarize';
 import type { Line } from '../summarize/task';
 import type { Capacity } from './capacity';
+import type { SentFacts } from './ledger/lay-out';
+import type { Ledger } from './ledger/line';
 import type { Marks } from './marks';
 import type { Settings } from './settings';
 import type { Summaries, Version } from './summary';
@@ -82,6 +84,12 @@ export interface PlotPoint {
 
 export interface Plan {
   timeline: Entry[];
+  /** The same object for as long as the facts stay as they are. */
+  ledger: Ledger;
+  /** What is sent of the ledger. */
+  facts(): SentFacts;
+  /** The key of every stored summary, fold and digest that the memory is made from. */
+  keys(): Set<string>;
   /** The jobs that can run now, the most useful first. Plan again after each: it may unlock a merge. */
   jobs: Job[];
   /** Summaries that a model has written or failed at, and all that it will have. */

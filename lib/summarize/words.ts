@@ -1,3 +1,5 @@
+import { termsOf } from '../story/terms';
+
 /** Scripts that put no spaces between words. */
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}\p{sc=Myanmar}ー]/u;
 
@@ -25,3 +27,10 @@ export function wording(text: string): string {
 export function wordSet(list: string): ReadonlySet<string> {
   return new Set(plainWords(list));
 }
+
+/** The share of one text's terms that another has too. */
+export function shareIn(text: string, other: string): number {
+  const [terms, others] = [[...new Set(termsOf(text))], new Set(termsOf(other))];
+  return terms.filter((term) => others.has(term)).length / Math.max(1, terms.length);
+}
+

@@ -51,7 +51,7 @@ export class PlannedStory {
 
   constructor(passages, overrides = {}, capacity = undefined) {
     this.followed = { passages, trimmed: 0 };
-    this.settings = resolveSettings(overrides);
+    this.settings = resolveSettings({ facts: false, ...overrides });
     this.capacity = capacity;
   }
 

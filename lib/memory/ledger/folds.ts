@@ -38,6 +38,7 @@ export function foldFacts(
   for (const fold of stored.toSorted((a, b) => a.layer - b.layer || (a.key < b.key ? -1 : 1))) {
     rounds.set(fold.layer, [...(rounds.get(fold.layer) ?? []), fold]);
   }
+  // Layer 1 is for what is read from passages.
   const last = [...rounds.keys()].at(-1) ?? 1;
   const replay = new Replay(facts, fixed);
   let unfinished: Job[] = [];

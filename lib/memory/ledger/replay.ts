@@ -71,7 +71,8 @@ export class Replay {
 
   /** Folds that ran side by side. One whose lines have all been seen, or are gone, belongs to another branch. */
   applyRound(folds: readonly Summary[]): void {
-    const applying = folds.filter(({ parts }) => parts.some((id) => this.#waiting.has(id)));
+    const restored = new Set([...this.#restored].map(({ id }) => id));
+    const applying = folds.filter(({ parts }) => parts.some((id) => this.#waiting.has(id) || restored.has(id)));
     if (applying.length === 0) return;
     this.used.push(...applying);
     for (const line of this.#restored) this.#waiting.set(line.id, line);

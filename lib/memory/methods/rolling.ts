@@ -20,8 +20,11 @@ export const rolling: MethodRule = {
   arrange(planner) {
     const { nodes, outline, settings, window } = planner;
     let edited: TreeNode | undefined;
+    const earlier: TreeNode[] = [];
     for (const { place, edit } of rewrites(planner)) {
-      const below = storedSteps(planner, edited, place.to).at(-1) ?? edited;
+      const under = storedSteps(planner, edited, place.to);
+      earlier.push(...under);
+      const below = under.at(-1) ?? edited;
       edited = editedNode(place, edit, below ? [below] : []);
     }
 
@@ -42,6 +45,7 @@ export const rolling: MethodRule = {
     return {
       timeline: summary ? [summary, ...cover] : cover,
       ahead: ahead ? [ahead] : [],
+      spans: earlier.concat(steps),
       queued: queued.length,
     };
   },

@@ -13,7 +13,7 @@ export const plotPointsSection: SectionRule<'plotPoint'> = {
     const depths = input.capacity?.placesAtDepth && plan.plotPoints.length > 0 ? slotDepths(input) : [];
     const sent = input.passages.length - plan.windowStart;
     const items = plan.plotPoints.flatMap((point, slot) => {
-      if (!isWorthSending(point, input, plan.timeline)) return [];
+      if (!isWorthSending(point, input, plan)) return [];
       const item: Item = { claims: [{ text: point.text, kind: 'summary', sources: sourcesOf([point.passage]) }] };
       const depth = depths[slot];
       // A point that would stand before the window's start would be cut off, so it follows the timeline.

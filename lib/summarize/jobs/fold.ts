@@ -9,6 +9,7 @@ import { evenGroups } from '../parts';
 import { textRoom } from '../portion';
 import { quote } from '../quote';
 import type { Change } from '../task';
+import { shareIn } from '../words';
 import type { JobKind, SummarizeOptions } from './kind';
 
 /** A line of the ledger, with the ids of the span facts in it. The last of those is the latest. */
@@ -99,12 +100,6 @@ function readChanges(reply: readonly string[], shown: readonly FoldLine[]): Chan
 function placesIn(text: string, shown: readonly FoldLine[]): number[] {
   const places = (text.match(/\d+/g) ?? []).map((number) => Number(number) - 1);
   return [...new Set(places)].filter((at) => shown[at]).sort((a, b) => a - b);
-}
-
-/** The share of one text's terms that another has too. */
-function shareIn(text: string, other: string): number {
-  const [terms, others] = [[...new Set(termsOf(text))], new Set(termsOf(other))];
-  return terms.filter((term) => others.has(term)).length / Math.max(1, terms.length);
 }
 
 function readDrop(text: string, shown: readonly FoldLine[]): Change[] | undefined {
