@@ -6,6 +6,7 @@
 import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
 import { unplacedEdits } from './marked';
+import { ownPartOf } from './ledger/sharing';
 import { Memo } from './memo';
 import { methodRule } from './methods';
 import { noteTexts } from './notes';
@@ -76,6 +77,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
     ledger,
     facts: () => (facts ??= layOut(planned, Math.max(free - forRecall, free / 2), windowStart)),
     keys: () => new Set([...descendants(timeline).map(({ key }) => key), ...planned.keys]),
+    ownPartOf: (summary) => ownPartOf(summary, planned.facts),
     jobs: method.isPaused?.(settings) ? [] : [...summarising.jobs, ...planned.jobs],
     progress: { done, total: total + (arranged.queued ?? 0) + planned.jobs.length },
     dropped: arranged.dropped ?? 0,

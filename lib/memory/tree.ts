@@ -7,7 +7,7 @@ import type { SentFacts } from './ledger/lay-out';
 import type { Ledger } from './ledger/line';
 import type { Marks } from './marks';
 import type { Settings } from './settings';
-import type { Summaries, Version } from './summary';
+import type { Summaries, Summary, Version } from './summary';
 
 export interface PlanInput {
   /** The whole story, beginning with what was trimmed from the site. */
@@ -90,6 +90,8 @@ export interface Plan {
   facts(): SentFacts;
   /** The key of every stored summary, fold and digest that the memory is made from. */
   keys(): Set<string>;
+  /** Another story's record that this plan uses, less whatever it tells of text that this story lacks. */
+  ownPartOf(summary: Summary): Summary;
   /** The jobs that can run now, the most useful first. Plan again after each: it may unlock a merge. */
   jobs: Job[];
   /** Summaries that a model has written or failed at, and all that it will have. */

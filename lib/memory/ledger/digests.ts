@@ -5,7 +5,9 @@ import type { Summary } from '../summary';
 import { type Job, tokensOf } from '../tree';
 import type { LedgerLine } from './line';
 
-export const DIGEST_RULE = 'digest';
+const DIGEST_RULE = 'digest';
+
+export const isDigest = ({ rule }: Summary): boolean => rule.startsWith(DIGEST_RULE);
 
 /** There is a group of subjects for about this many tokens of span facts, of which folds leave about half. */
 const GROUP_TOKENS = 16_000;

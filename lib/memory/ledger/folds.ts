@@ -6,7 +6,9 @@ import type { Job } from '../tree';
 import type { LedgerLine } from './line';
 import { Replay, type Standing } from './replay';
 
-export const FOLD_RULE = 'fold';
+const FOLD_RULE = 'fold';
+
+export const isFold = ({ rule }: Summary): boolean => rule === FOLD_RULE;
 
 /** The new lines in one job. A model with a small context takes them in several calls. */
 const BATCH_TOKENS = 3000;
@@ -64,7 +66,7 @@ export function foldFacts(
 }
 
 /** The lines of one subject go together, so that one call sees how it ended. */
-function foldJobs({ lines, fresh }: Standing, round: number): Job[] {
+function foldJobs({ lines, fresh, lost }: Standing, round: number): Job[] {
   if (fresh.length === 0 || lines.length < 2) return [];
   const places = new Map(lines.map((line, at) => [line, at]));
   const known = hash(lines.map(({ id }) => id).join());
@@ -73,7 +75,7 @@ function foldJobs({ lines, fresh }: Standing, round: number): Job[] {
     .sort((a, b) => Number(a.subject > b.subject) - Number(a.subject < b.subject))
     .map(({ line }) => line);
   return evenGroups(bySubject, BATCH_TOKENS, ({ tokens }) => tokens).map((batch) => {
-    const parts = batch.map(({ id }) => id);
+    const parts = [...batch.map(({ id }) => id), ...lost];
     return {
       key: hash(FOLD_RULE, `${round}`, known, parts.join()),
       layer: round,

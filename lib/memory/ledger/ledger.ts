@@ -6,8 +6,8 @@ import type { Memo } from '../memo';
 import type { Planner } from '../planner';
 import { lastTry, type Summary } from '../summary';
 import { type Job, type PlanInput, type TreeNode, tokensOf } from '../tree';
-import { DIGEST_RULE, type DigestGroup, groupForDigests } from './digests';
-import { FOLD_RULE, foldFacts } from './folds';
+import { type DigestGroup, groupForDigests, isDigest } from './digests';
+import { foldFacts, isFold } from './folds';
 import { lastWord } from './last-word';
 import { byOrder, type Ledger, type LedgerLine } from './line';
 import { linesOfSpans, readSpans } from './read-spans';
@@ -31,13 +31,12 @@ interface Wanted {
   isReading: boolean;
 }
 
-export function planLedger(planner: Planner, all: readonly TreeNode[], wanted: Wanted, memo: Memo): PlannedLedger {
-  const { input, settings, marked, stored } = planner;
-  const leaves = settings.facts ? all : [];
+export function planLedger(planner: Planner, spans: readonly TreeNode[], wanted: Wanted, memo: Memo): PlannedLedger {
+  const { input, settings, marked } = planner;
+  const leaves = settings.facts ? spans : [];
   const read = readSpans(planner, leaves);
-  const storedUnder = (name: string) =>
-    [...stored].flatMap(([rule, byFirst]) => (rule.split(' ')[0] === name ? [...byFirst.values()].flat() : []));
-  const [folds, digests] = [storedUnder(FOLD_RULE), storedUnder(DIGEST_RULE)];
+  const all = [...input.summaries.values()];
+  const [folds, digests] = [all.filter(isFold), all.filter(isDigest)];
   const { style, marks } = input;
   const counts = (summary: Summary) => stillCounts(summary, input);
 

@@ -3,12 +3,18 @@ import type { Summary } from '../summary';
 import type { Change } from '../../summarize/task';
 import { byOrder, type LedgerLine, sourcesOfLines, worded } from './line';
 
+/** Before an id in a fold's parts: an earlier fold had seen this fact, and the story had since lost it. */
+const LOST = '-';
+const JOINED = 'j';
+
 const joinedIds = new WeakMap<Change, string>();
 
 /** The lines at one moment, and those among them that the next fold must compare with the rest. */
 export interface Standing {
   lines: LedgerLine[];
   fresh: LedgerLine[];
+  /** What else the next fold lists among its parts: the facts that the story has lost since the last. */
+  lost: string[];
 }
 
 /**
@@ -32,6 +38,10 @@ export class Replay {
   readonly #restored = new Set<LedgerLine>();
   /** Lines whose fold gave no usable answer. */
   readonly #givenUp = new Set<LedgerLine>();
+  /** Facts that were missing when a fold was written, and are back. Folds since then have not seen them. */
+  readonly #returned = new Set<string>();
+  /** Facts that a stored fold has seen and the story lacks, until a fold says so. */
+  readonly #lost = new Set<string>();
   #latestSeen = -1;
 
   /** `fixed` facts may replace others, but are not themselves lines: the writer has had the last word on them. */
@@ -48,7 +58,9 @@ export class Replay {
 
   get standing(): Standing {
     const lines = [...this.#live].sort(byOrder);
-    return { lines, fresh: lines.filter((line) => this.#waiting.has(line.id) || this.#restored.has(line)) };
+    const back = new Set(this.#back);
+    const fresh = lines.filter((line) => this.#waiting.has(line.id) || back.has(line));
+    return { lines, fresh, lost: [...this.#lost].map((id) => LOST + id) };
   }
 
   /** How many lines wait for a fold. */
@@ -69,14 +81,27 @@ export class Replay {
     return this.#holders.get(fact);
   }
 
-  /** Folds that ran side by side. One whose lines have all been seen, or are gone, belongs to another branch. */
+  /**
+   * Folds that ran side by side. One belongs to another branch of the story if its lines have all been seen or are
+   * gone, or if it was written without a fact that is there now.
+   */
   applyRound(folds: readonly Summary[]): void {
-    const restored = new Set([...this.#restored].map(({ id }) => id));
-    const applying = folds.filter(({ parts }) => parts.some((id) => this.#waiting.has(id) || restored.has(id)));
+    const back = new Set(this.#back.map(({ id }) => id));
+    const lostBy = ({ parts }: Summary) => parts.flatMap((id) => (id.startsWith(LOST) ? id.slice(1) : []));
+    const returned = folds.flatMap(lostBy).filter((id) => this.#facts.has(id));
+    const hasWork = ({ parts }: Summary) => parts.some((id) => this.#waiting.has(id) || back.has(id));
+    const applying = returned.length > 0 ? [] : folds.filter(hasWork);
+    for (const id of returned) this.#returned.add(id);
+    for (const id of folds.flatMap(({ parts }) => parts)) {
+      if (!this.#facts.has(id) && !id.startsWith(LOST) && !id.startsWith(JOINED)) this.#lost.add(id);
+    }
     if (applying.length === 0) return;
+
     this.used.push(...applying);
-    for (const line of this.#restored) this.#waiting.set(line.id, line);
+    for (const id of applying.flatMap(lostBy)) this.#lost.delete(id);
+    for (const line of this.#back) this.#waiting.set(line.id, line);
     this.#restored.clear();
+    this.#returned.clear();
     for (const { parts, versions } of applying) {
       for (const line of parts.flatMap((id) => this.#waiting.get(id) ?? [])) {
         this.#waiting.delete(line.id);
@@ -92,6 +117,11 @@ export class Replay {
     for (const change of changes) if (!change.line) this.#drop(change);
   }
 
+  /** The lines that must be folded again if any later fold has been written without them. */
+  get #back(): LedgerLine[] {
+    return [...this.#restored, ...this.#holdersOf([...this.#returned])].filter((line) => this.#live.has(line));
+  }
+
   #join(change: Change): void {
     const { facts, by, line: fact } = change;
     const taken = new Set(facts);
@@ -99,7 +129,7 @@ export class Replay {
     const live = holders.filter((line) => this.#live.has(line));
     const order = this.#orderOf(facts);
     const stands = [...facts, ...by].every((id) => this.#facts.has(id) && !this.fixed.has(id));
-    if (!fact || !stands || facts.some((id) => this.#orderOf([id]) > order)) {
+    if (!fact?.statement || !stands || facts.some((id) => this.#orderOf([id]) > order)) {
       // Two that are left may well disagree.
       for (const line of live) live.length > 1 ? this.#waiting.set(line.id, line) : this.#restored.add(line);
       return;
@@ -112,7 +142,7 @@ export class Replay {
     }
 
     const lenders = by.flatMap((id) => this.#facts.get(id) ?? []);
-    const id = joinedIds.get(change) ?? hash(fact.subject, fact.statement, ...facts);
+    const id = joinedIds.get(change) ?? JOINED + hash(fact.subject, fact.statement, ...facts);
     joinedIds.set(change, id);
     const joined: LedgerLine = {
       ...worded(fact),
