@@ -284,6 +284,8 @@ paint:
   dropped: Dropped
   trimmed: Trimmed
   timeline: Timeline
+  facts: Facts
+  laterFacts: Later facts
   note: Pinned notes
   plotPoint: Plot points
   recall: Recall
@@ -291,6 +293,8 @@ paint:
 part:
   scene: Last scene
   timeline: Timeline
+  facts: Facts
+  laterFacts: Later fact
   note: Pinned note
   plotPoint: Plot point
   recall: Recalled
@@ -696,6 +700,9 @@ setting:
   hiddenMessages:
     label: Hidden messages
     hint: Four or more hidden at the start of a chat are taken as put away to save room, and remembered. Others are left out.
+  facts:
+    label: Facts
+    hint: Keep track of how things stand, such as who has what and which promises are open. Unless you set it, it is on under Auto and off under the other methods.
   keepCovered:
     label: Keep covered passages
     hint: Let the site go on sending passages that a summary already covers.

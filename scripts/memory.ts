@@ -50,7 +50,11 @@ async function main(): Promise<string> {
     kind,
     text,
   }));
-  return JSON.stringify({ memories, passages: story.state.passages.length, timeline, calls: callsMade() });
+  const facts = (story.settings.enabled ? story.plan.ledger.lines : []).map(({ text, passages }) => ({
+    text,
+    passages: passages.map((passage) => passage + 1),
+  }));
+  return JSON.stringify({ memories, passages: story.state.passages.length, timeline, facts, calls: callsMade() });
 }
 
 // A reader such as `head` may leave early.

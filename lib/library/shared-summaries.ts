@@ -1,13 +1,12 @@
+import { isOfLedger } from '../memory/ledger/sharing';
 import type { Summary } from '../memory/summary';
-import { descendants, type Plan } from '../memory/tree';
-import { findByContent } from '../store/summaries';
+import type { SummaryRecord } from '../store/records';
+import { findByContent, summariesOf } from '../store/summaries';
 import { tidy } from '../store/tidy';
 import { hash } from '../story/hash';
 import { keyOf } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
-
-const keysIn = (plan: Plan) => new Set(descendants(plan.timeline).map(({ key }) => key));
 
 /** A rolling summary is filed under its newest span too, but tells of all that came before. */
 const isSpan = ({ key, parts }: Summary) => key === hash(parts.join(''));
@@ -19,12 +18,25 @@ export async function adoptSharedSummaries(story: OpenStory): Promise<void> {
   await story.holdingJobs(async () => {
     const found = await findByContent(story.store, story.origin, story.input.passages, story.state.summaries.keys());
     if (found.length === 0) return;
+    const added = [...found, ...(await ledgersOf(story, found))];
     // A merge may tell of text that only the other story has, which must go when that one is forgotten.
-    const plan = await story.planAfter({ type: 'summaries-stored', added: found });
-    const used = plan ? keysIn(plan) : undefined;
-    const fitting = found.filter((summary) => used && (used.has(summary.key) || isSpan(summary)));
+    const plan = await story.planAfter({ type: 'summaries-stored', added });
+    if (!plan) return;
+    const used = plan.keys();
+    const fitting = added.filter((summary) => used.has(summary.key) || isSpan(summary)).map(plan.ownPartOf);
     if (fitting.length > 0) await story.addSummaries(fitting);
   });
+}
+
+/** The folds and digests of the stories that these summaries came from. */
+async function ledgersOf(story: OpenStory, found: readonly SummaryRecord[]): Promise<Summary[]> {
+  const byKey = new Map<string, Summary>();
+  for (const owner of new Set(found.flatMap(({ stories }) => stories))) {
+    for (const summary of await summariesOf(story.store, owner)) {
+      if (isOfLedger(summary) && !story.state.summaries.has(summary.key)) byKey.set(summary.key, summary);
+    }
+  }
+  return [...byKey.values()];
 }
 
 /** Clears what the story has long had no use for. Summaries of its present text stay, whichever method wrote them. */
@@ -32,7 +44,7 @@ export async function tidyUp(library: Library, story: OpenStory, now = Date.now(
   const { passages, settings } = story.input;
   const { summaries } = story.state;
   if (!settings.enabled || summaries.size === 0) return;
-  const inUse = keysIn(story.plan);
+  const inUse = story.plan.keys();
   const rules = new Set([...inUse].map((key) => summaries.get(key)?.rule));
   const present = new Set(passages.map(keyOf));
   for (const summary of [...summaries.values()].sort((a, b) => a.layer - b.layer)) {

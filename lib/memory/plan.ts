@@ -5,22 +5,22 @@
  */
 import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
-import { unplacedEdits } from './marked';
+import { layOut, type SentFacts } from './ledger/lay-out';
+import { planLedger } from './ledger/ledger';
 import { ownPartOf } from './ledger/sharing';
+import { unplacedEdits } from './marked';
 import { Memo } from './memo';
 import { methodRule } from './methods';
 import { noteTexts } from './notes';
 import { Planner } from './planner';
 import { isWorthSending, listPlotPoints } from './plot-points';
+import { factsSection, laterFactsSection } from './sections/facts';
 import { notesSection } from './sections/notes';
 import { plotPointsSection } from './sections/plot-points';
 import { timelineSection } from './sections/timeline';
+import { DIGEST_SHARE } from './shares';
 import { contains, descendants, overlap, type Plan, type PlanInput, type TreeNode, tokensOf } from './tree';
 import { headingTokens, sectionTokens, withLabel } from './wording';
-import { DIGEST_SHARE } from './shares';
-import { factsSection, laterFactsSection } from './sections/facts';
-import { layOut, type SentFacts } from './ledger/lay-out';
-import { planLedger } from './ledger/ledger';
 
 export { Memo };
 

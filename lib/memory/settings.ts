@@ -84,6 +84,8 @@ export const SETTINGS = {
   window: { ...number(0, 0, 2_000_000), ...basics },
   recall: { ...toggle(true), ...basics },
   hiddenMessages: { ...choice(HIDDEN_RULES), ...basics },
+  /** Unless it is set, it is on under Auto alone. */
+  facts: { ...toggle(true), ...basics, needsModel: true },
   keepCovered: { ...toggle(false), ...basics, methods: ['chapters', 'layers'] },
 
   chapterBreak: { ...text('***', 100), ...breaks },
@@ -143,7 +145,9 @@ export const overridesSchema = v.object(
 
 /** Later layers win: global defaults first, then the story's own. */
 export function resolveSettings(...overrides: Partial<Settings>[]): Settings {
-  return Object.assign({}, DEFAULT_SETTINGS, ...overrides);
+  const set: Partial<Settings> = Object.assign({}, ...overrides);
+  const { method = DEFAULT_SETTINGS.method, facts = method === 'auto' } = set;
+  return { ...DEFAULT_SETTINGS, ...set, facts };
 }
 
 /** Reads one setting as it is typed in a form or on the command line. */

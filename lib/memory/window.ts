@@ -32,7 +32,8 @@ export function measureWindow(input: PlanInput, method: MethodRule): Window {
 
   // The whole budget is set aside, however much of it is used, so that the window does not depend on the memory.
   const tokens = settings.window || (capacity ? capacity.storyTokens - budget : 0);
-  const sendsNothingYet = method.followsWindow && trimmed + marks.notes.length + marks.plotPoints.length + marks.facts.length === 0;
+  const sendsNothingYet =
+    method.followsWindow && trimmed + marks.notes.length + marks.plotPoints.length + marks.facts.length === 0;
   const fitsWhole = capacity && !settings.window && sendsNothingYet && startWithin(capacity.storyTokens) === 0;
   const start = fitsWhole ? 0 : startWithin(tokens);
   const usualStart =

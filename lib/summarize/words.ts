@@ -33,4 +33,3 @@ export function shareIn(text: string, other: string): number {
   const [terms, others] = [[...new Set(termsOf(text))], new Set(termsOf(other))];
   return terms.filter((term) => others.has(term)).length / Math.max(1, terms.length);
 }
-

@@ -39,7 +39,11 @@ interface Wanted {
   salt: string;
 }
 
-export function groupForDigests(lines: readonly LedgerLine[], stored: readonly Summary[], wanted: Wanted): DigestGroup[] {
+export function groupForDigests(
+  lines: readonly LedgerLine[],
+  stored: readonly Summary[],
+  wanted: Wanted,
+): DigestGroup[] {
   const count = 2 ** Math.max(0, Math.ceil(Math.log2(wanted.factTokens / GROUP_TOKENS)));
   const numbers = new Map<string, number>();
   const groups = Array.from({ length: count }, (): LedgerLine[] => []);
@@ -68,7 +72,12 @@ export function groupForDigests(lines: readonly LedgerLine[], stored: readonly S
     const current = usable.filter((each) => each.digest.rule === rule && isRecent(each));
     const best = [...current, ...usable].find(({ digest }) => digest.versions.length > 0);
     const phrases = best?.digest.versions.at(-1)?.phrases?.filter((phrase) => phrase.lines.every((id) => live.has(id)));
-    const found = { lines: group, digest: best?.digest ?? current[0]?.digest, phrases, lacking: best?.lacking ?? group };
+    const found = {
+      lines: group,
+      digest: best?.digest ?? current[0]?.digest,
+      phrases,
+      lacking: best?.lacking ?? group,
+    };
     if (current.length > 0) return found;
 
     const share = tokensOf(group) / tokensOf(lines);

@@ -59,7 +59,9 @@ export function layOut({ ledger, groups }: PlannedLedger, room: number, windowSt
  * so that none is sent without those that may have put it out of date. The two take turns.
  */
 function byWorth(lines: readonly LedgerLine[]): LedgerLine[] {
-  const newest = [...new Map(lines.toSorted(byOrder).map((line) => [line.text, line])).values()].sort(byOrder).reverse();
+  const newest = [...new Map(lines.toSorted(byOrder).map((line) => [line.text, line])).values()]
+    .sort(byOrder)
+    .reverse();
   const worth = (line: LedgerLine) => Number(line.replaces.length > 0 || isStanding(line) || line.kind === 'time');
   const folded = newest.filter((line) => line.folded).sort((a, b) => worth(b) - worth(a));
   const unfolded = newest.filter((line) => !line.folded);

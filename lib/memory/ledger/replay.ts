@@ -1,6 +1,6 @@
 import { hash } from '../../story/hash';
-import type { Summary } from '../summary';
 import type { Change } from '../../summarize/task';
+import type { Summary } from '../summary';
 import { byOrder, type LedgerLine, sourcesOfLines, worded } from './line';
 
 /** Before an id in a fold's parts: an earlier fold had seen this fact, and the story had since lost it. */

@@ -36,7 +36,9 @@ export const auto: MethodRule = {
     const usual = clamp(room / 8, 40, SUMMARY_TOKENS.usual);
     // A short story has room to spare, so its summaries are longer.
     const tokensFor = (span: Stretch) =>
-      settings.facts ? WITH_FACTS.spanTokens : clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, SUMMARY_TOKENS.most);
+      settings.facts
+        ? WITH_FACTS.spanTokens
+        : clamp((room * outline.tokens(span)) / outline.tokens(planner.whole), usual, SUMMARY_TOKENS.most);
     const row = planner.row((within) =>
       planner.spans(within, 'auto').map((span) => planner.leaf(span, { rule: 'auto', tokens: tokensFor(span) })),
     );

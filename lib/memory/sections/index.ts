@@ -5,7 +5,14 @@ import { recallSection } from './recall';
 import type { SectionRule } from './rule';
 import { timelineSection } from './timeline';
 
-const RULES = [timelineSection, factsSection, laterFactsSection, notesSection, plotPointsSection, recallSection] as const;
+const RULES = [
+  timelineSection,
+  factsSection,
+  laterFactsSection,
+  notesSection,
+  plotPointsSection,
+  recallSection,
+] as const;
 
 /** Each has a `paint` and a `part` string in the locale file, for the meter and the receipt. */
 export type SectionName = (typeof RULES)[number]['name'];
