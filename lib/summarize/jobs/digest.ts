@@ -3,7 +3,7 @@ import { countTokens } from '../../story/tokens';
 import { askForList } from '../ask-for-list';
 import { Evidence } from '../checks/evidence';
 import { factCheck } from '../checks/fact';
-import { type Fact, factText, labelled, STORY_SUBJECT, subjectKey } from '../fact';
+import { FACT_KINDS, type Fact, factText, labelled, STORY_SUBJECT, subjectKey } from '../fact';
 import { languageOf } from '../language';
 import { evenGroups } from '../parts';
 import { textRoom } from '../portion';
@@ -28,7 +28,9 @@ interface DigestTask {
 const INSTRUCTION_TOKENS = 120;
 /** Models overshoot, and a reply that is cut off loses whole subjects, where trimming loses only small details. */
 const LEEWAY = 1.3;
-const ROW = /^([^:：]{1,60}?)\s*(?:\([^()]{1,30}\))?\s*[:：]\s*(\S.*)$/u;
+const ROW = /^([^:：()]{1,60}?)\s*(?:\(([^()]{1,120})\))?\s*[:：]\s*(\S.*)$/u;
+/** What a model may head a row with, though no fact has the word. */
+const HEADINGS = [STORY_SUBJECT, 'Plot Rules Writer OOC Promises Secrets Time Places Things Others Misc'];
 
 const tokensOf = (line: Fact) => countTokens(labelled(line)) + 1;
 const sizeOf = (lines: readonly Fact[]) => lines.reduce((sum, line) => sum + tokensOf(line), 0);
@@ -69,7 +71,8 @@ function promptFor({ lines, tokens, isWhole }: Omit<DigestTask, 'kind'>): string
     isWhole &&
       `Open with one line, "${STORY_SUBJECT}:", of two or three short sentences on the main turns of the plot.`,
     'Give one line for each person, place or thing, as "Name: phrase; phrase; phrase", in clipped phrases that are each clear alone, packing in as many facts as fit and saying each once.',
-    "In each line put first what has changed and what is so now, deaths, the writer's rules, open promises and plans, secrets and who knows them; then small lasting details, with their exact names and numbers.",
+    'In each line put first what has changed and what is so now, deaths, open promises and plans, secrets and who knows them; then small lasting details, with their exact names and numbers.',
+    lines.some(({ kind }) => kind === 'rule') && 'Keep every standing rule of the writer\'s, on a line "Rules:".',
     'Add nothing. Give only the digest.',
   ];
   return `${quote('facts', lines.map(labelled))}\n${rules.filter(Boolean).join(' ')}`;
@@ -81,7 +84,7 @@ async function attempt(task: Omit<DigestTask, 'kind'>, options: SummarizeOptions
   const reply = await askForList(promptFor(task) + reminder, Math.ceil(tokens * LEEWAY), options);
   const evidence = new Evidence(
     lines.map((line, passage) => ({ text: factText(line), passage })),
-    [STORY_SUBJECT],
+    HEADINGS,
   );
   const sound = factCheck(evidence);
   const written = reply.flatMap(phrasesIn);
@@ -97,11 +100,13 @@ async function attempt(task: Omit<DigestTask, 'kind'>, options: SummarizeOptions
 }
 
 function phrasesIn(row: string): Fact[] {
-  const [, subject, rest = ''] = ROW.exec(row) ?? [];
+  const [, subject, aside = '', rest = ''] = ROW.exec(row) ?? [];
   if (!subject) return [];
   // A semicolon within brackets parts nothing.
   const phrases = rest.split(/[;；](?![^()]*\))/).flatMap((stretch) => splitSentences(stretch));
-  return phrases
+  // In "Mara (innkeeper): ..." the brackets hold a fact too, unless they only repeat a label.
+  const isLabel = FACT_KINDS.some((kind) => kind === aside);
+  return [isLabel ? '' : aside, ...phrases]
     .map((phrase) => ({ subject, statement: phrase.trim().replace(/[.。]$/, '') }))
     .filter(({ statement }) => plainWords(statement).length > 0);
 }
