@@ -7,8 +7,7 @@ import { continueFrom, supplyOlderPart, undoContinue } from '../library/past';
 import { changeSettings, settingsView } from '../library/settings';
 import { adoptSharedSummaries } from '../library/shared-summaries';
 import type { Handlers } from '../protocol/requests';
-import { checkBackupSize, parseBackupFile, writeBackupFile } from '../store/backup-file';
-import { decodeBlob } from '../store/decode-blob';
+import { readBackupFile, writeBackupFile } from '../store/backup-file';
 import { SAMPLE_ORIGIN } from '../store/records';
 import { listStories } from '../store/stories';
 import { LONGEST_NAME, nameOf } from '../store/story-name';
@@ -17,6 +16,7 @@ import { tidyParagraph } from '../story/files/tidy';
 import { selectStory } from '../story/hidden';
 import { keyPassage } from '../story/passage';
 import { preview, receiptView } from '../story-state/receipts';
+import { historyView } from '../views/history';
 import { leftOutView } from '../views/left-out';
 import { search } from '../views/search';
 import { readingView } from '../views/story';
@@ -90,8 +90,9 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     reverseCut: async ({ story }) => (await get(story)).commit({ type: 'cut-reversed' }),
     previewRebuild: async ({ story, all }) => previewRebuild(await get(story), all),
     rebuild: async ({ story, all }) => act(library, await get(story), { type: 'rebuild', all }),
+    history: async ({ story }) => historyView((await get(story)).state.marks),
     backups: async ({ story }) => listBackups(await get(story)),
-    restore: async ({ story, backup }) => restore(await get(story), backup),
+    restore: async ({ story, backup }) => restore(library, await get(story), backup),
     resetTracking: async ({ story }) => act(library, await get(story), { type: 'reset-tracking' }),
     continueFrom: async ({ story, from }) => continueFrom(await get(story), await get(from)),
     undoContinue: async ({ story, from }) => undoContinue(library, await get(story), from),
@@ -134,8 +135,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     },
     async importBackup({ name, url }) {
       const blob = await read(url);
-      checkBackupSize(blob.size);
-      const file = await parseBackupFile(name, await decodeBlob(blob, name));
+      const file = await readBackupFile(name, blob);
       await addBackupFile(library, file);
       await Promise.all(background.pages.map((page) => page.inOrder(() => page.sync())));
       return { kind: 'backup', stories: file.stories.length, summaries: file.summaries.length };

@@ -1,5 +1,5 @@
 import { browser } from 'wxt/browser';
-import { type BackupFile, parseBackupFile, writeBackupFile } from '../store/backup-file';
+import { type BackupFile, readBackupFile, writeBackupFile } from '../store/backup-file';
 import { importBackup } from '../store/import-backup';
 import { storeInMemory } from '../store/in-memory';
 import type { Store } from '../store/store';
@@ -48,7 +48,7 @@ export class PrivateWindows {
   async #open(): Promise<Store> {
     const store = storeInMemory();
     const kept = (await browser.storage.session.get(KEY))[KEY] as Kept | undefined;
-    if (kept) await importBackup(store, await parseBackupFile(KEY, kept.file));
+    if (kept) await importBackup(store, await readBackupFile(KEY, new Blob([kept.file])));
     this.background.consents.inPrivate = kept?.consents ?? [];
     this.background.library.privateStore = store;
     return store;

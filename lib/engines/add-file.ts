@@ -19,6 +19,7 @@ export async function addFile(file: File, onProgress: () => void): Promise<strin
   try {
     await dropModel(id);
     await modelFiles.models.add({ id, files: [{ url, bytes: file.size }], received: 0, state: 'paused' });
+    onProgress();
     for (let offset = 0; offset < file.size; offset += PIECE_BYTES) {
       const blob = new Blob([await file.slice(offset, offset + PIECE_BYTES).arrayBuffer()]);
       await addPiece({ id, url, offset, blob });

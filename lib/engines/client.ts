@@ -24,6 +24,14 @@ async function askPermission(url: string): Promise<void> {
   }
 }
 
+/** The page that copies a file holds a lock, which the browser lets go if the page is closed halfway. */
+const COPYING = 'copying ';
+
+export async function isBeingCopied(id: string): Promise<boolean> {
+  const { held = [] } = await navigator.locks.query();
+  return id.startsWith('file:') && held.some(({ name }) => name === COPYING + id.slice(id.indexOf('/') + 1));
+}
+
 /** The model picker's actions, for the extension's own pages. */
 export const models: ModelActions = {
   findOnHuggingFace: picker.findOnHuggingFace,
@@ -36,7 +44,7 @@ export const models: ModelActions = {
   // A file is too large for a message, so the page that holds it does the copying.
   async addFile(file) {
     const { addFile } = await import('./add-file');
-    return addFile(file, announceChange).finally(picker.arrived);
+    return navigator.locks.request(COPYING + file.name, () => addFile(file, announceChange)).finally(picker.arrived);
   },
   async addServer(server) {
     const url = serverAddress(server.url);

@@ -5,20 +5,20 @@ import { siteEntries } from './site-entries';
 /** NovelAI's own priority for lore. Higher goes earlier in the prompt. */
 const LORE_PRIORITY = 400;
 
-/** A NovelAI lorebook of always-on entries in one category. */
+/** A NovelAI lorebook with all of its entries in one category. */
 export function toLorebook(memory: Exportable): object {
   const category = uuid(memory.title, memory.category);
   const entries = siteEntries(memory);
   return {
     lorebookVersion: 4,
-    entries: entries.map(({ label, text }, index) => ({
+    entries: entries.map(({ label, text, key }, index) => ({
       id: uuid(category, String(index), label),
       displayName: label,
       text,
       category,
-      keys: [],
+      keys: key ? [key] : [],
       enabled: true,
-      forceActivation: true,
+      forceActivation: !key,
       keyRelative: false,
       nonStoryActivatable: false,
       searchRange: 1000,

@@ -1,11 +1,14 @@
 import type { Exportable } from './exportable';
 
-export function toMarkdown({ title, entries, notes }: Exportable): string {
+export function toMarkdown({ title, entries, notes, plotPoints = [], facts = [] }: Exportable): string {
   const blocks = [
     heading('#', title),
     ...entries.flatMap(({ label, text }) => [heading('##', label), ...paragraphs(text)]),
   ];
-  if (notes.length > 0) blocks.push('## Pinned notes', ...notes.flatMap(paragraphs));
+  const lists = { Facts: facts.map(({ text }) => text), 'Turning points': plotPoints, 'Pinned notes': notes };
+  for (const [name, texts] of Object.entries(lists)) {
+    if (texts.length > 0) blocks.push(`## ${name}`, ...texts.flatMap(paragraphs));
+  }
   return `${blocks.join('\n\n')}\n`;
 }
 

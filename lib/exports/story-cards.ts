@@ -10,9 +10,9 @@ const WORD = /\p{L}{2,12}/gu;
 export function toStoryCards(memory: Exportable): object {
   const entries = siteEntries(memory);
   const names = new Set(entries.flatMap(({ text }) => text.match(NAME) ?? []));
-  return entries.map(({ label, text }) => ({
+  return entries.map(({ label, text, key }) => ({
     title: label,
-    keys: keysOf(text, names).join(','),
+    keys: key || keysOf(text, names).join(','),
     value: text,
     type: memory.category,
     description: '',

@@ -3,15 +3,15 @@ import { siteEntries } from './site-entries';
 
 const AFTER_CHARACTER = 1;
 
-/** A SillyTavern World Info book of constant entries. A higher order goes later in the prompt. */
+/** A SillyTavern World Info book. A higher order goes later in the prompt. */
 export function toWorldInfo(memory: Exportable): object {
-  const entries = siteEntries(memory).map(({ label, text }, uid) => ({
+  const entries = siteEntries(memory).map(({ label, text, key }, uid) => ({
     uid,
     comment: label,
     content: text,
-    key: [],
+    key: key ? [key] : [],
     keysecondary: [],
-    constant: true,
+    constant: !key,
     selective: false,
     disable: false,
     order: 100 + uid,

@@ -3,6 +3,7 @@ import { mergeMarks } from '../memory/merge-marks';
 import { resolveSettings, type Settings } from '../memory/settings';
 import { mapInSlices } from '../platform/time-slices';
 import type { BackupFile } from '../store/backup-file';
+import { madeForeign } from '../store/foreign-backup';
 import { importBackup } from '../store/import-backup';
 import { FILE_ORIGIN } from '../store/records';
 import { isDiskFull } from '../store/store';
@@ -50,7 +51,7 @@ export async function addBackupFile(library: Library, file: BackupFile): Promise
   const { store } = library;
   await library.flush();
   await library.lock(async () => {
-    await importBackup(store, file).catch((error) => {
+    await importBackup(store, await madeForeign(store, file)).catch((error) => {
       throw isDiskFull(error) ? new InputError('disk.fullForBackup') : error;
     });
     for (const story of library.stories) if (story.store === store) await catchUp(story);

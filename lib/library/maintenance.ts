@@ -3,6 +3,7 @@ import { applyAction, type MarkAction } from '../memory/actions';
 import { visible } from '../memory/followed';
 import { restoreMarks } from '../memory/mark-changes';
 import { methodRule } from '../memory/methods';
+import { portableSettings, settingsThatDiffer } from '../memory/settings';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { BackupView, RebuildPreview } from '../protocol/views';
 import type { BackupRecord } from '../store/records';
@@ -11,6 +12,7 @@ import type { KeyedPassage } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
 import { withPast } from './past';
+import { changeSettings } from './settings';
 import { tidyUp } from './shared-summaries';
 
 const marksAfter = (story: OpenStory, action: MarkAction) => applyAction(action, story.input, story.plan, Date.now());
@@ -67,7 +69,15 @@ async function backUp(story: OpenStory, reason: BackupRecord['reason'], past: re
   const versions = Object.fromEntries(
     descendants(plan.timeline).flatMap(({ key, version }) => (version ? [[key, version.at]] : [])),
   );
-  const backup = { story: id, at: Date.now(), reason, marks: state.marks, versions, past: [...past] };
+  const backup = {
+    story: id,
+    at: Date.now(),
+    reason,
+    marks: state.marks,
+    versions,
+    past: [...past],
+    settings: portableSettings(settings),
+  };
   await story.save();
   await store.atomically(async () => {
     await store.backups.add(backup);
@@ -87,8 +97,8 @@ export async function listBackups({ store, id: story }: OpenStory): Promise<Back
   }));
 }
 
-/** Brings back the summaries of a backup, and the marks and past that it had. */
-export async function restore(story: OpenStory, id: number): Promise<void> {
+/** Brings back the summaries of a backup, and the marks, past and settings that it had. */
+export async function restore(library: Library, story: OpenStory, id: number): Promise<void> {
   const backup = await story.store.backups.get(id);
   if (backup?.story !== story.id) throw new InputError('story.backupGone');
   await backUp(story, 'restore');
@@ -99,6 +109,7 @@ export async function restore(story: OpenStory, id: number): Promise<void> {
       ? { type: 'text-replaced', ...withPast(story.state, past), marks }
       : { type: 'marks-changed', marks },
   );
+  await changeSettings(library, story, { set: settingsThatDiffer(backup.settings ?? {}, story.settings) });
 }
 
 /** The site may have brought back some or all of a past, which must not then stand in the story twice. */

@@ -1,6 +1,4 @@
-import * as v from 'valibot';
-import { InputError } from '../errors';
-import { overridesSchema, resolveSettings, SETTINGS, type SettingName, type Settings } from '../memory/settings';
+import { checkSetting, resolveSettings, type SettingName, type Settings } from '../memory/settings';
 import type { SettingsView } from '../protocol/views';
 import type { OpenStory } from '../story-state/open-story';
 import type { Library } from './library';
@@ -21,13 +19,10 @@ export function changeSettings(library: Library, story: OpenStory | undefined, c
 }
 
 async function apply(library: Library, story: OpenStory | undefined, { set = {}, reset = [] }: Change): Promise<void> {
-  const unknown = Object.keys(set).find((name) => !Object.hasOwn(SETTINGS, name));
-  if (unknown) throw new InputError(`There is no setting called "${unknown}".`);
-  const checked = v.safeParse(overridesSchema, set);
-  if (!checked.success) throw new InputError(`${v.getDotPath(checked.issues[0])} ${checked.issues[0].message}.`);
+  for (const [name, value] of Object.entries(set)) if (value !== undefined) checkSetting(name, value);
   const changed = (settings: Partial<Settings>): Partial<Settings> =>
     Object.fromEntries(
-      Object.entries({ ...settings, ...checked.output }).filter(
+      Object.entries({ ...settings, ...set }).filter(
         ([name, value]) => value !== undefined && !reset.includes(name as SettingName),
       ),
     );

@@ -18,7 +18,8 @@ export type NodeRef = Pick<TreeNode, 'key' | 'from' | 'to'>;
 
 /** Something that the writer does to one story's memory. Passages are counted from 0, and `to` is excluded. */
 export type MarkAction =
-  | { type: 'edit'; node: NodeRef; text: string }
+  /** With `unlessEdited`, it is refused if that summary has an edit which the writer had not seen. */
+  | { type: 'edit'; node: NodeRef; text: string; unlessEdited?: boolean }
   /** Takes back the newest edit, which uncovers the one before it, or what the model wrote. */
   | { type: 'revert-edit'; node: NodeRef }
   /** For a changed node: the writer's edit, or the chapter's old summary, stands for the new text. */
@@ -58,12 +59,20 @@ function findNode(plan: Plan, ref: NodeRef): TreeNode {
   return node;
 }
 
+function refuseUnseenEdit(plan: Plan, { key, from, to }: NodeRef): void {
+  const nodes = descendants([...plan.timeline, ...plan.corrections]);
+  const edit = nodes.find((node) => node.kind === 'edited' && node.from === from && node.to === to);
+  if (edit && edit.key !== key) throw new InputError('mark.editedElsewhere', { text: joinLines(edit.lines ?? []) });
+}
+
 /** The story's marks after the action. Throws an `InputError`, and changes nothing, if it cannot be done. */
 export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, now: number): Marks {
   const { marks, passages, settings } = input;
   const newest = passages.length - 1;
   const moment = { now, after: newest < 0 ? undefined : { ...anchorAt(passages, newest), index: newest } };
   const newId = (...parts: string[]) => hash(String(now), action.type, ...parts);
+
+  const editOf = (node: TreeNode) => marks.edits.find(({ id }) => id === node.mark);
 
   function stretchOf({ from, to }: Stretch, layer: number) {
     if (!(Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from < to && to <= passages.length)) {
@@ -90,7 +99,7 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
   }
 
   function kept(before: Marks, node: TreeNode): Marks {
-    const edit = before.edits.find(({ id }) => id === node.mark);
+    const edit = editOf(node);
     if (!edit) return node.previous ? edited(before, node, node.previous) : before;
     return putMark(before, 'edits', { ...edit, ...stretchOf(node, edit.layer), id: edit.id }, moment);
   }
@@ -121,7 +130,12 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
   switch (action.type) {
     case 'edit': {
       const node = findNode(plan, action.node);
-      return edited(marks, node, action.text, ownIn(action.text, node));
+      if (action.unlessEdited) refuseUnseenEdit(plan, action.node);
+      const { text, own } = (plan.corrections.find((entry) => entry === node) && editOf(node)) || {};
+      if (!text || !own) return edited(marks, node, action.text, ownIn(action.text, node));
+      // Beside another method's timeline, the writer sees only their own part of a rolling summary.
+      const rest = splitSentences(text).filter((sentence) => !own.includes(sentence));
+      return edited(marks, node, [...rest, action.text].join(' '), splitSentences(written(action.text)));
     }
     case 'revert-edit': {
       const { kind, mark } = findNode(plan, action.node);

@@ -33,19 +33,27 @@ export function fitTimeline(planner: Planner, timeline: TreeNode[], tokens: numb
       left -= more;
     });
   }
+  // A range that the writer condensed has a limit of its own.
+  const stretches = ({ mark }: TreeNode) => stretchDrafts && !mark;
   grant('edited', (node) => node.tokens);
   grant('draft', (node) => Math.min(node.tokens, LEAST_DRAFT_TOKENS));
   grant('model', (node) => node.tokens);
   // Older entries cover more text and get more room, but less than in proportion: recent events matter most.
   const weight = (node: TreeNode) => Math.sqrt(outline.tokens(node));
-  grant('draft', (node) => (stretchDrafts && node.tokens > 0 ? tokens * weight(node) : node.tokens));
+  grant('draft', (node) => (stretches(node) && node.tokens > 0 ? tokens * weight(node) : node.tokens));
 
   // Sentences seldom fill a size exactly, so what one entry leaves goes to the next.
   let spare = left;
   return (stretchDrafts ? draftRuns(row) : row.map((node) => [node])).flatMap((run) => {
     const shares = run.map((node, index) => {
       const size = (sizes.get(node) ?? 0) + (index === 0 ? spare : 0);
-      return { node, tokens: Math.max(0, stretchDrafts || node.lines ? size : Math.min(size, node.tokens)) };
+      return {
+        node,
+        tokens: Math.max(
+          0,
+          stretches(node) || node.kind === 'edited' || (node.lines && !node.mark) ? size : Math.min(size, node.tokens),
+        ),
+      };
     });
     const picked =
       run.length > 1

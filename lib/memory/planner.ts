@@ -1,6 +1,7 @@
 import { locator } from './locate';
 import { editedNode, type Marked, outermost, placeMarks } from './marked';
 import type { Memo } from './memo';
+import { reusable } from './methods/shaping';
 import { Nodes, type Order } from './nodes';
 import { Outline } from './outline';
 import { fillGaps, indexSummaries, reuseThenCut, type SummaryIndex } from './reuse';
@@ -74,7 +75,7 @@ export class Planner {
     this.window = measureWindow(input, method);
     this.shares = sharesOf(input, method, this.window.budget);
     this.nodes = new Nodes(input, this.outline, memo);
-    this.stored = indexSummaries(input.summaries);
+    this.stored = indexSummaries(reusable(input));
     this.locate = locator(input.passages);
     const boundaries = () => [...(method.boundaries?.(this.outline) ?? []), this.outline.length];
     this.marked = placeMarks(input.marks, this.locate, boundaries);
@@ -99,10 +100,8 @@ export class Planner {
           chapters,
         };
       }
-      return {
-        ...this.nodes.merged(children, { rule: 'range', tokens: mark.tokens, prompt: mark.prompt }),
-        mark: mark.id,
-      };
+      const merged = this.nodes.merged(children, { rule: 'range', tokens: mark.tokens, prompt: mark.prompt });
+      return { ...merged, tokens: Math.min(merged.tokens, mark.tokens), mark: mark.id };
     });
     return fillGaps(within, fixed, (gap) => {
       const found = leaves(gap);

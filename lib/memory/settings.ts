@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import { InputError } from '../errors';
+import { type ErrorCode, type ErrorParams, InputError } from '../errors';
 import { HIDDEN_RULES } from '../story/hidden';
+import { typedNumber } from './typed-number';
 
 export const METHODS = ['auto', 'chapters', 'layers', 'rolling'] as const;
 export type Method = (typeof METHODS)[number];
@@ -19,41 +20,46 @@ interface Field<T> {
   control: Control;
   schema: v.GenericSchema<T>;
   default: T;
+  /** What the writer is told of a value that does not fit. */
+  refusal: [ErrorCode, ErrorParams?];
 }
 
 function toggle(initial: boolean): Field<boolean> {
-  return { control: { type: 'toggle' }, schema: v.boolean('must be true or false'), default: initial };
+  return { control: { type: 'toggle' }, schema: v.boolean(), default: initial, refusal: ['setting.toggle'] };
 }
 
 function number(initial: number, min: number, max: number, step = 1): Field<number> {
-  const message = `must be a ${step === 1 ? 'whole ' : ''}number from ${min} to ${max}`;
   const fits = (value: number) => value >= min && value <= max && (step !== 1 || Number.isInteger(value));
-  const schema = v.pipe(v.number(message), v.check(fits, message));
-  return { control: { type: 'number', min, max, step }, schema, default: initial };
+  return {
+    control: { type: 'number', min, max, step },
+    schema: v.pipe(v.number(), v.check(fits)),
+    default: initial,
+    refusal: [step === 1 ? 'setting.wholeNumber' : 'setting.number', { min, max }],
+  };
 }
 
 function choice<const T extends string>(options: readonly [T, ...T[]]): Field<T> {
-  const schema = v.picklist(options, `must be one of ${options.join(', ')}`);
-  return { control: { type: 'choice', options }, schema, default: options[0] };
+  return {
+    control: { type: 'choice', options },
+    schema: v.picklist(options),
+    default: options[0],
+    refusal: ['setting.choice', { options: options.join(', ') }],
+  };
 }
 
 function text(initial: string, max: number, multiline = false): Field<string> {
-  const message = `must be ${initial ? '1 to' : 'at most'} ${max} characters`;
   const fits = (value: string) => value.length <= max && (!initial || value.trim() !== '');
   return {
     control: { type: 'text', multiline },
-    schema: v.pipe(v.string(message), v.check(fits, message)),
+    schema: v.pipe(v.string(), v.check(fits)),
     default: initial,
+    refusal: [initial ? 'setting.text' : 'setting.optionalText', { max }],
   };
 }
 
 function slots(initial: number[]): Field<number[]> {
-  const message = 'must be up to 20 whole numbers from 0 to 1000, such as 1,1,2,5';
-  const schema = v.pipe(
-    v.array(v.pipe(v.number(message), v.integer(message), v.minValue(0, message), v.maxValue(1000, message)), message),
-    v.maxLength(20, message),
-  );
-  return { control: { type: 'slots' }, schema, default: initial };
+  const schema = v.pipe(v.array(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000))), v.maxLength(20));
+  return { control: { type: 'slots' }, schema, default: initial, refusal: ['setting.slots'] };
 }
 
 interface Placement {
@@ -62,6 +68,8 @@ interface Placement {
   methods?: readonly Method[];
   /** It has no effect on drafts. */
   needsModel?: boolean;
+  /** Only the writer sets it, on this device: no backup does, since it says where text goes or what is kept. */
+  local?: boolean;
 }
 
 const basics: Placement = { group: 'basics' };
@@ -74,10 +82,10 @@ const prompts: Placement = { group: 'prompts', needsModel: true };
 
 /** Every setting. This one table drives the forms, the command line and the manual. */
 export const SETTINGS = {
-  enabled: { ...toggle(true), ...basics },
+  enabled: { ...toggle(true), ...basics, local: true },
   method: { ...choice(METHODS), ...basics },
   /** A model's id; empty for drafts only. */
-  model: { ...text('', 500), ...basics },
+  model: { ...text('', 500), ...basics, local: true },
   budget: { ...number(2000, 50, 100_000), ...basics },
   promptShare: { ...number(30, 5, 60), ...basics },
   /** 0 lets a site measure it. A file has no site, so there 0 means none. */
@@ -98,7 +106,7 @@ export const SETTINGS = {
   changedChapters: { ...choice(['regenerate', 'ask']), ...chapters, needsModel: true },
   /** The number of the first visible chapter; 0 detects it. */
   trimAnchor: { ...number(0, 0, 100_000), ...chapters },
-  backups: { ...number(3, 1, 20), group: 'chapters' },
+  backups: { ...number(3, 1, 20), group: 'chapters', local: true },
   lorebookCategory: { ...text('Chapter Summaries', 100), group: 'chapters' },
 
   verbatimTurns: { ...number(10, 0, 10_000), ...layers },
@@ -150,13 +158,33 @@ export function resolveSettings(...overrides: Partial<Settings>[]): Settings {
   return { ...DEFAULT_SETTINGS, ...set, facts };
 }
 
+/** Those that a backup may bring. */
+export function portableSettings(settings: Partial<Settings>): Partial<Settings> {
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => !settingCalled(name).local));
+}
+
+/** What it takes, of the settings that a backup may bring, to get from `now` to `wanted`. */
+export function settingsThatDiffer(wanted: Partial<Settings>, now: Settings): Partial<Settings> {
+  const entries = Object.entries(portableSettings(wanted));
+  return Object.fromEntries(entries.filter(([name, value]) => String(value) !== String(now[name as SettingName])));
+}
+
+function settingCalled(name: string): Setting {
+  if (!Object.hasOwn(SETTINGS, name)) throw new InputError('setting.unknown', { name });
+  return SETTINGS[name as SettingName];
+}
+
+/** Throws an `InputError` that says what the setting must be, unless the value fits. */
+export function checkSetting(name: string, value: unknown): void {
+  const { schema, refusal } = settingCalled(name);
+  if (!v.is(schema, value)) throw new InputError(refusal[0], { name, ...refusal[1] });
+}
+
 /** Reads one setting as it is typed in a form or on the command line. */
 export function parseSetting(name: string, typed: string): Partial<Settings> {
-  if (!Object.hasOwn(SETTINGS, name)) throw new InputError(`There is no setting called "${name}".`);
-  const { control, schema }: Setting = SETTINGS[name as SettingName];
-  const result = v.safeParse(schema, fromTyped(control, typed));
-  if (!result.success) throw new InputError(`${name} ${result.issues[0].message}.`);
-  return { [name]: result.output };
+  const value = fromTyped(settingCalled(name).control, typed);
+  checkSetting(name, value);
+  return { [name]: value };
 }
 
 function fromTyped(control: Control, typed: string): unknown {
@@ -165,7 +193,7 @@ function fromTyped(control: Control, typed: string): unknown {
     case 'toggle':
       return word === 'true' || (word === 'false' ? false : undefined);
     case 'number':
-      return word === '' ? undefined : Number(word);
+      return typedNumber(word, { whole: control.step === 1 });
     case 'slots':
       return (word.match(/[^\s,[\]]+/g) ?? []).map(Number);
     case 'choice':

@@ -1,4 +1,6 @@
 import { type SpanSize, USUAL_SPAN } from '../summarize/portion';
+import { budgetOf } from './budget';
+import { noteTexts } from './notes';
 import type { MethodRule } from './planner';
 import type { PlanInput } from './tree';
 
@@ -17,9 +19,7 @@ export interface Window {
 
 export function measureWindow(input: PlanInput, method: MethodRule): Window {
   const { passages, trimmed, settings, marks, capacity, span: suited = USUAL_SPAN } = input;
-  const share = capacity ? (capacity.promptTokens * settings.promptShare) / 100 : settings.budget;
-  const limits = [settings.budget, share, capacity?.fieldTokens ?? share, capacity ? capacity.storyTokens / 2 : share];
-  const budget = Math.max(0, Math.floor(Math.min(...limits)));
+  const { budget } = budgetOf(input);
 
   function startWithin(tokens: number): number {
     let start = passages.length;
@@ -33,7 +33,7 @@ export function measureWindow(input: PlanInput, method: MethodRule): Window {
   // The whole budget is set aside, however much of it is used, so that the window does not depend on the memory.
   const tokens = settings.window || (capacity ? capacity.storyTokens - budget : 0);
   const sendsNothingYet =
-    method.followsWindow && trimmed + marks.notes.length + marks.plotPoints.length + marks.facts.length === 0;
+    method.followsWindow && trimmed + noteTexts(marks).length + marks.plotPoints.length + marks.facts.length === 0;
   const fitsWhole = capacity && !settings.window && sendsNothingYet && startWithin(capacity.storyTokens) === 0;
   const start = fitsWhole ? 0 : startWithin(tokens);
   const usualStart =

@@ -9,6 +9,7 @@ import type {
   BackupView,
   ExportedFile,
   ExportFormat,
+  FormerView,
   ImportResult,
   LeftOutView,
   LibraryItem,
@@ -59,6 +60,7 @@ export interface Requests {
   /** `all` redoes every summary, and otherwise only the outdated and the rejected. */
   previewRebuild(data: Of & { all: boolean }): RebuildPreview;
   rebuild(data: Of & { all: boolean }): void;
+  history(data: Of): FormerView[];
   backups(data: Of): BackupView[];
   restore(data: Of & { backup: number }): void;
   resetTracking(data: Of): void;

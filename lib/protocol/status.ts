@@ -50,6 +50,10 @@ export type Notice =
   | { code: 'dropped'; passages: number }
   /** Summaries whose source has changed, waiting for the writer's word. */
   | { code: 'changed'; summaries: number }
+  /** Summaries that were written with another model or other settings. */
+  | { code: 'outdated'; summaries: number }
+  /** The writer's notes and edits that are shortened or left out for want of room. */
+  | { code: 'over-budget'; marks: number }
   /** Summaries that the checks rejected. Their drafts stand. */
   | { code: 'rejected'; summaries: number }
   /** The page talks to a local server, which could write the summaries too. */

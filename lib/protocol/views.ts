@@ -1,5 +1,6 @@
 import type { EngineFault } from '../engines/engine';
-import type { Marks } from '../memory/marks';
+import type { BudgetLimit } from '../memory/budget';
+import type { MarkKind, Marks } from '../memory/marks';
 import type { ReceiptItem } from '../memory/receipt';
 import type { SectionName } from '../memory/sections';
 import type { Settings } from '../memory/settings';
@@ -44,7 +45,7 @@ export interface StoryView {
   coverage: Coverage;
   progress: Progress;
   /** The memory as it would be sent now. */
-  tokens: { budget: number; used: number; sections: { name: SectionName; tokens: number }[] };
+  tokens: { budget: number; limitedBy?: BudgetLimit; used: number; sections: { name: SectionName; tokens: number }[] };
 }
 
 /** In passages. `verbatim`, `model`, `edited`, `draft` and `dropped` add up to `passages`. */
@@ -151,9 +152,9 @@ export interface SearchHit {
   in: 'summary' | 'passage';
   from: number;
   to: number;
-  /** The match with a little around it; `match` is its place in `excerpt`. */
+  /** The matches with a little around them; `matches` are their places in `excerpt`. */
   excerpt: string;
-  match: [start: number, end: number];
+  matches: [start: number, end: number][];
   /** The keys of the nodes to open to reach it, from the timeline down. Empty for text in the window. */
   path: string[];
 }
@@ -165,6 +166,15 @@ export interface RebuildPreview {
   edits: number;
   /** About how much the model will read. */
   tokens: number;
+}
+
+/** A mark that was removed or replaced. The action `recover-mark` takes its id. */
+export interface FormerView {
+  id: string;
+  kind: MarkKind;
+  text: string;
+  lostAt: number;
+  replaced: boolean;
 }
 
 export interface BackupView {

@@ -4,6 +4,7 @@ import { passageSchema } from '../memory/followed';
 import { overridesSchema } from '../memory/settings';
 import { mapInSlices } from '../platform/time-slices';
 import type { KeyedPassage, Passage } from '../story/passage';
+import { readJson } from './read-json';
 import {
   backupSchema,
   FORMAT_VERSION,
@@ -52,14 +53,12 @@ export function isBackupFile(text: string): boolean {
   return new RegExp(`"format"\\s*:\\s*"${FORMAT}"`).test(text);
 }
 
-export async function parseBackupFile(name: string, text: string): Promise<BackupFile> {
-  if (!isBackupFile(text)) throw new InputError('backup.foreign', { name });
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw new InputError('backup.cutShort', { name });
-  }
+export async function readBackupFile(name: string, blob: Blob): Promise<BackupFile> {
+  checkBackupSize(blob.size);
+  if (!isBackupFile(await blob.slice(0, 1000).text())) throw new InputError('backup.foreign', { name });
+  const json = await readJson(blob).catch((error) => {
+    throw new InputError(error instanceof TypeError ? 'backup.notText' : 'backup.cutShort', { name });
+  });
   if (v.is(headSchema, json)) {
     const { version } = json;
     if (version > FORMAT_VERSION) throw new InputError('backup.newer', { name, version, known: FORMAT_VERSION });

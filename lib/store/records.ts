@@ -82,6 +82,8 @@ export const backupSchema = v.object({
   versions: v.record(v.string(), v.number()),
   /** The trimmed text that a reset let go. */
   past: v.array(passageSchema),
+  /** The settings in force, the inherited among them. */
+  settings: v.optional(overridesSchema),
 });
 
 export interface BackupRecord extends v.InferOutput<typeof backupSchema> {

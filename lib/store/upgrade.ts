@@ -2,6 +2,8 @@
 import type { Transaction } from 'dexie';
 import { idFor } from '../memory/mark-changes';
 import { NO_MARKS } from '../memory/marks';
+import { shapedStyle } from '../memory/methods/shaping';
+import { METHODS, resolveSettings } from '../memory/settings';
 import { type Passage, withSpeaker } from '../story/passage';
 import { countTokens } from '../story/tokens';
 import { upgradeReceipt } from './upgrade-receipt';
@@ -36,11 +38,32 @@ function recountTokens(chunk: Row): void {
   for (const passage of chunk.passages as (Passage & Row)[]) passage.tokens = countTokens(withSpeaker(passage));
 }
 
+/**
+ * A summary's fingerprint now holds the settings that shape it. It is taken to have been written with those that its
+ * story has, so that it is outdated by the next change of them and not by the upgrade.
+ */
+function summaryUpgrader(stories: Row[], defaults: unknown): (summary: Row) => void {
+  const settingsOf = new Map(
+    stories.map(({ id, settings }) => [id, resolveSettings(Object(defaults), Object(settings))]),
+  );
+  return ({ stories: owners, rule, versions, failure }) => {
+    const settings = Array.isArray(owners) && settingsOf.get(owners[0]);
+    if (!settings) return;
+    const method =
+      METHODS.find((name) => String(rule).startsWith(name)) ?? METHODS.find((name) => name === settings.method);
+    for (const tried of [...rowsOf(versions), ...rowsOf([failure])]) {
+      if (method && typeof tried.style === 'string') tried.style = shapedStyle(tried.style, { ...settings, method });
+    }
+  };
+}
+
 export async function upgradeDatabase(transaction: Transaction): Promise<void> {
   const change = (table: string, upgrade: (row: Row) => void) =>
     transaction.table(table).toCollection().modify(upgrade);
   await change('stories', upgradeStory);
   await change('backups', upgradeMarks);
+  const preferences = await transaction.table('preferences').get('all');
+  await change('summaries', summaryUpgrader(await transaction.table('stories').toArray(), preferences?.settings));
   const activity = await transaction.table('ledgers').toArray();
   await transaction
     .table('activity')
@@ -50,6 +73,7 @@ export async function upgradeDatabase(transaction: Transaction): Promise<void> {
 
 /** Changes the parsed file in place. */
 export function upgradeFile(file: Row): void {
+  rowsOf(file.summaries).forEach(summaryUpgrader(rowsOf(file.stories), file.settings));
   for (const story of rowsOf(file.stories)) {
     upgradeStory(story);
     rowsOf(story.backups).forEach(upgradeMarks);

@@ -1,4 +1,5 @@
 import { modelName } from '../engines/model-id';
+import { shapedStyle } from '../memory/methods/shaping';
 import { resolveSettings, type Settings } from '../memory/settings';
 import type { PlanInput } from '../memory/tree';
 import { cleanPassages } from '../story/cleaning';
@@ -16,6 +17,6 @@ export function inputOf(state: StoryState): PlanInput {
   // The site sends a start that is put away no more than one that it has lost.
   const trimmed = state.trimmed + (state.putAway ?? 0);
   const settings = settingsOf(state);
-  const style = styleOf(modelName(settings.model), settings);
+  const style = shapedStyle(styleOf(modelName(settings.model), settings), settings);
   return { passages, trimmed, marks, capacity, summaries, settings, style, span: defaults.spans[settings.model] };
 }

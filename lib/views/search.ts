@@ -5,32 +5,36 @@ import type { OpenStory } from '../story-state/open-story';
 import { joinLines } from '../summarize/task';
 
 const AROUND = 60;
+const MOST_WORDS = 12;
 
-/** Finds the words as typed, in any case and with any style of quote: summaries first, then the story's text. */
+type Match = SearchHit['matches'][number];
+
+/**
+ * Finds the words as typed, in any case and with any style of quote, and after that wherever all of them stand in any
+ * order: summaries first, then the story's text.
+ */
 export function search(story: OpenStory, query: string): SearchHit[] {
   const typed = query.trim().slice(0, 200);
   if (!typed) return [];
-  const pattern = new RegExp(
-    typed
-      .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-      .replace(/\s+/g, '\\s+')
-      .replace(/['‘’]/g, "['‘’]")
-      .replace(/["“”]/g, '["“”]'),
-    'iu',
-  );
+  const words = [...new Set(typed.match(/[\p{L}\p{N}\p{M}]+(?:['’][\p{L}]+)*/gu))].slice(0, MOST_WORDS);
+  const ways = [[patternOf(typed)], words.map((word) => patternOf(word, { startsWord: true }))];
   const { timeline } = story.plan;
 
   function hits<T>(
     items: readonly T[],
     textOf: (item: T) => string,
-    place: (item: T, index: number) => Omit<SearchHit, 'excerpt' | 'match'>,
+    place: (item: T, index: number) => Omit<SearchHit, 'excerpt' | 'matches'>,
   ) {
-    const found: SearchHit[] = [];
-    for (const [index, item] of items.entries()) {
-      const match = pattern.exec(textOf(item));
-      if (match && found.push({ ...place(item, index), ...excerptOf(match) }) === MOST_HITS) break;
+    const found = new Map<number, SearchHit>();
+    for (const patterns of ways.filter((way) => way.length > 0)) {
+      for (const [index, item] of items.entries()) {
+        if (found.size === MOST_HITS) break;
+        const text = textOf(item);
+        if (found.has(index) || !patterns.every((pattern) => pattern.test(text))) continue;
+        found.set(index, { ...place(item, index), ...excerptOf(text, patterns) });
+      }
     }
-    return found;
+    return [...found.values()];
   }
 
   return [
@@ -48,13 +52,38 @@ export function search(story: OpenStory, query: string): SearchHit[] {
   ];
 }
 
-function excerptOf({ 0: found, index, input }: RegExpExecArray): Pick<SearchHit, 'excerpt' | 'match'> {
-  const end = index + found.length;
-  const before =
-    index > AROUND ? `…${input.slice(index - AROUND, index).replace(/^\S{0,15}\s/, '')}` : input.slice(0, index);
-  const after =
-    input.length - end > AROUND ? `${input.slice(end, end + AROUND).replace(/\s\S{0,15}$/, '')}…` : input.slice(end);
-  return { excerpt: before + found + after, match: [before.length, before.length + found.length] };
+/** Scripts without capitals often have no spaces either, so there a word may start anywhere. */
+function patternOf(typed: string, { startsWord = false } = {}): RegExp {
+  const source = typed
+    .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
+    .replace(/\s+/g, '\\s+')
+    .replace(/['‘’]/g, "['‘’]")
+    .replace(/["“”]/g, '["“”]');
+  return new RegExp(startsWord && /^[\p{LC}\d]/u.test(typed) ? `(?<![\\p{LC}\\d])${source}` : source, 'iu');
+}
+
+/** Each pattern's first match, with a little around it. */
+function excerptOf(text: string, patterns: readonly RegExp[]): Pick<SearchHit, 'excerpt' | 'matches'> {
+  const places = patterns.flatMap((pattern): Match[] => {
+    const match = pattern.exec(text);
+    return match ? [[match.index, match.index + match[0].length]] : [];
+  });
+  const head = (gap: string) => gap.slice(0, AROUND).replace(/\s\S{0,15}$/, '');
+  const tail = (gap: string) => gap.slice(-AROUND).replace(/^\S{0,15}\s/, '');
+  const matches: Match[] = [];
+  let excerpt = '';
+  let read = 0;
+  for (const [start, end] of places.sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
+    if (start < read) continue;
+    const gap = text.slice(read, start);
+    if (read === 0) excerpt = gap.length > AROUND ? `…${tail(gap)}` : gap;
+    else excerpt += gap.length > 2 * AROUND ? `${head(gap)} … ${tail(gap)}` : gap;
+    matches.push([excerpt.length, excerpt.length + end - start]);
+    excerpt += text.slice(start, end);
+    read = end;
+  }
+  const rest = text.slice(read);
+  return { excerpt: excerpt + (rest.length > AROUND ? `${head(rest)}…` : rest), matches };
 }
 
 function pathTo(timeline: readonly TreeNode[], passage: number, last?: TreeNode): string[] {

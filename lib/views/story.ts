@@ -1,7 +1,9 @@
 import { isSiteModel, type Library } from '../library/library';
+import { budgetOf } from '../memory/budget';
 import { methodRule } from '../memory/methods';
 import { itemise } from '../memory/receipt';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
+import { countUnsent } from '../memory/unsent';
 import type { Notice, Status } from '../protocol/status';
 import type { Coverage, Progress, ReadingView, StoryView } from '../protocol/views';
 import type { ModelSession } from '../scheduler/model-session';
@@ -20,7 +22,7 @@ export interface PageReport {
 }
 
 export function storyView(library: Library, story: OpenStory, page?: PageReport): StoryView {
-  const { id, origin, state, settings, plan } = story;
+  const { id, origin, state, settings } = story;
   const memory = story.compose();
   const { items, tokens: used } = itemise(memory);
   const sections = memory.sections.map(({ name }) => ({
@@ -36,7 +38,7 @@ export function storyView(library: Library, story: OpenStory, page?: PageReport)
     notices: [...noticesOf(library, story), ...(page?.notices ?? [])],
     coverage: coverageOf(story),
     progress: progressOf(library, story),
-    tokens: { budget: plan.budget, used, sections },
+    tokens: { ...budgetOf(story.input), used, sections },
   };
 }
 
@@ -79,6 +81,8 @@ function noticesOf(library: Library, story: OpenStory): Notice[] {
   const { plan, state } = story;
   const nodes = descendants([...plan.timeline, ...plan.corrections], ({ kind }) => kind !== 'edited');
   const changed = nodes.filter((node) => node.changed).length;
+  const outdated = nodes.filter((node) => node.outdated && !node.job).length;
+  const unsent = story.settings.enabled ? countUnsent(story.input, plan, story.compose()) : 0;
   const rejected = nodes.filter((node) => node.failure).length;
   const { cut, forked, continued = [] } = state;
   const notices: (Notice | false | undefined)[] = [
@@ -87,6 +91,8 @@ function noticesOf(library: Library, story: OpenStory): Notice[] {
     continued.length > 0 && { code: 'continued', from: continued.map(({ story, title }) => ({ story, title })) },
     plan.dropped > 0 && { code: 'dropped', passages: plan.dropped },
     changed > 0 && { code: 'changed', summaries: changed },
+    unsent > 0 && { code: 'over-budget', marks: unsent },
+    outdated > 0 && { code: 'outdated', summaries: outdated },
     rejected > 0 && { code: 'rejected', summaries: rejected },
     story.store === library.privateStore && { code: 'private' },
   ];

@@ -1,5 +1,6 @@
 import { type ExportFormat, exportMemory } from '../exports';
 import { locator } from '../memory/locate';
+import { noteTexts } from '../memory/notes';
 import { descendants, type Entry, type TreeNode } from '../memory/tree';
 import { chapterLabel } from '../memory/wording';
 import type { ExportedFile, MapRun, NodeView, PassageView, TimelineView } from '../protocol/views';
@@ -48,8 +49,11 @@ export function timelineView(story: OpenStory): TimelineView {
 
 /** An edit may be sent shortened to fit the budget. The writer must see all of it, or the next edit would lose the rest. */
 function inFull(story: OpenStory, entry: Entry): TreeNode {
-  const edit = entry.kind === 'edited' && story.state.marks.edits.find(({ id }) => id === entry.mark);
-  return edit && edit.text !== entry.text ? { ...entry, lines: [{ text: edit.text, passage: 0 }] } : entry;
+  const edit = story.state.marks.edits.find(({ id }) => id === entry.mark);
+  const isOwnPart = edit?.own && story.plan.corrections.includes(entry);
+  return edit && !isOwnPart && edit.text !== entry.text
+    ? { ...entry, lines: [{ text: edit.text, passage: 0 }] }
+    : entry;
 }
 
 export function childrenView(story: OpenStory, key: string, count = Infinity, path: string[] = []): NodeView[] {
@@ -95,8 +99,12 @@ export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
     title: nameOf(state),
     category: settings.lorebookCategory,
     entries: plan.timeline
-      .filter(({ text }) => text)
-      .map((entry) => ({ label: chapterLabel(entry) || `Passages ${entry.from + 1}–${entry.to}`, text: entry.text })),
-    notes: [...state.marks.notes, ...plan.corrections].map(({ text }) => text),
+      .map((entry) => ({
+        label: chapterLabel(entry) || `Passages ${entry.from + 1}–${entry.to}`,
+        text: joinLines(inFull(story, entry).lines ?? []),
+      }))
+      .filter(({ text }) => text),
+    plotPoints: plan.plotPoints.map(({ text }) => text).reverse(),
+    notes: [...noteTexts(state.marks), ...plan.corrections.map(({ text }) => text)],
   });
 }

@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { checkBackupSize, parseBackupFile, writeBackupFile } from '../../lib/store/backup-file';
-import { decodeBlob } from '../../lib/store/decode-blob';
+import { checkBackupSize, readBackupFile, writeBackupFile } from '../../lib/store/backup-file';
 import { importBackup } from '../../lib/store/import-backup';
 import type { Store } from '../../lib/store/store';
 import { explained, readBytes } from './read-bytes';
@@ -55,9 +54,9 @@ export class StoreFile {
   async #readIfChanged(): Promise<void> {
     const stamp = this.#stampNow();
     if (stamp === undefined || stamp === this.#stamp) return;
-    const text = await decodeBlob(new Blob([readBytes(this.path, checkBackupSize)]), this.path);
+    const blob = new Blob([readBytes(this.path, checkBackupSize)]);
     // An empty file, as mktemp makes, holds nothing to lose.
-    if (text !== '') await importBackup(this.store, await parseBackupFile(this.path, text));
+    if (blob.size > 0) await importBackup(this.store, await readBackupFile(this.path, blob));
     this.#stamp = stamp;
   }
 

@@ -1,17 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { NO_MARKS } from '../../lib/memory/marks';
-import { expectAccessible, openBook, summary, textOf, timeline, withExtension } from '../support/dashboard';
+import { download, expectAccessible, openBook, summary, textOf, timeline, withExtension } from '../support/dashboard';
 import { button, chooseFile, confirm, fillSettings, goTo, scriptedSite, unfold } from '../support/pages';
 import { newStory, QUESTION } from '../support/test-story';
 
 const world = withExtension();
 const CONDENSED = { Method: 'Chapters', 'Recent story buffer': 1, Budget: 900, 'Chapter summary length': 100 };
-
-async function download(page, act) {
-  const [file] = await Promise.all([page.waitForEvent('download'), act()]);
-  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
-}
 
 it('opens a summary to its children, their text, and the passage behind a sentence', async () => {
   const { page } = world;
@@ -44,7 +39,8 @@ it('searches the story, and shows a hit in the timeline', async () => {
   const hit = page
     .getByRole('region', { name: 'Search results' })
     .getByRole('listitem')
-    .filter({ has: button(page, 'Read') });
+    .filter({ has: button(page, 'Read') })
+    .first();
   await textOf(hit.locator('mark')).toBe('day 13 of');
   await button(hit, 'Show in Timeline').click();
   await textOf(summary(page, 'Chapter 4')).toContain(book.passages[13]);

@@ -2,6 +2,7 @@ import { Check, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { i18n } from '#i18n';
+import { InputError } from '../../errors';
 import styles from './controls.module.css';
 import layout from './layout.module.css';
 import { Fault } from './notice';
@@ -83,7 +84,9 @@ export function CopyButton({ text, icon, children, ...look }: ButtonLook & { tex
     return () => clearTimeout(timer);
   }, [copied]);
   async function copy() {
-    await navigator.clipboard.writeText(await text());
+    const words = await text();
+    if (!words) throw new InputError('mark.nothingToCopy');
+    await navigator.clipboard.writeText(words);
     setCopied(true);
   }
   return (

@@ -17,9 +17,14 @@ export function Dialog({ title, confirm, onConfirm, onClose, children }: Questio
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = () => dialog.current?.close();
+  // The browser's own close event comes late. By then the writer may have asked for the dialog again, and would get none.
+  function close() {
+    if (!dialog.current) return;
+    dialog.current.close();
+    onClose();
+  }
   return (
-    <dialog ref={dialog} class={styles.dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} class={styles.dialog} aria-labelledby={titleId} onCancel={close} onClose={close}>
       <Form
         onSubmit={async (typed) => {
           await onConfirm?.(typed);

@@ -8,10 +8,12 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Notice({ tone, children }: Props) {
+/** `corner` is a small button that stands at its top, beside the words. */
+export function Notice({ tone, corner, children }: Props & { corner?: ComponentChildren }) {
   return (
     <div class={styles.notice} data-tone={tone}>
       {children}
+      {corner && <div class={styles.corner}>{corner}</div>}
     </div>
   );
 }

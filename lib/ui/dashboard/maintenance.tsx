@@ -9,6 +9,7 @@ import { isDraftsOnly } from '../settings/use-scope';
 import { SupportReport } from '../story/rescue';
 import { tell, useView } from '../use-view';
 import styles from './dashboard.module.css';
+import { History } from './history';
 import { Part } from './part';
 
 export function Maintenance({ story: view, tabId }: { story: StoryView; tabId?: number }) {
@@ -36,6 +37,7 @@ export function Maintenance({ story: view, tabId }: { story: StoryView; tabId?: 
         </div>
       </Part>
       <Backups story={story} />
+      <History story={story} />
       <Part title={i18n.t('maintenance.reset')} about={i18n.t('maintenance.resetAbout')}>
         <DialogButton
           text={i18n.t('maintenance.resetAction')}

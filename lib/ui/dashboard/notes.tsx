@@ -5,6 +5,7 @@ import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { Form, Labelled } from '../base/form';
 import layout from '../base/layout.module.css';
+import { useUnsavedField } from '../base/use-unsaved';
 import { passageRange } from '../story/passages';
 import { act } from '../use-view';
 import styles from './dashboard.module.css';
@@ -20,6 +21,7 @@ export function Notes({ story, view }: { story: StoryView; view: TimelineView })
 }
 
 function PinnedNotes({ story, notes }: { story: string; notes: TimelineView['notes'] }) {
+  const note = useUnsavedField(`${story} note`);
   return (
     <Part title={i18n.t('notes.title')} about={i18n.t('notes.about')}>
       <ul class={layout.ruled} hidden={notes.length === 0}>
@@ -51,9 +53,9 @@ function PinnedNotes({ story, notes }: { story: string; notes: TimelineView['not
           </li>
         ))}
       </ul>
-      <Form onSubmit={(typed, form) => act(story, { type: 'set-note', text: typed('text') }).then(() => form.reset())}>
+      <Form onSubmit={(typed) => act(story, { type: 'set-note', text: typed('text') }).then(note.clear)}>
         <Labelled label={i18n.t('notes.new')}>
-          <textarea name="text" dir="auto" required />
+          <textarea name="text" dir="auto" required {...note.field} />
         </Labelled>
         <Button icon={Pin}>{i18n.t('notes.pin')}</Button>
       </Form>
@@ -70,9 +72,13 @@ function PlotPoints({ story, view, passages }: { story: string; view: TimelineVi
     ...view.strandedPoints.map(({ id, text }) => ({ id, text, about: i18n.t('notes.stranded') })),
   ];
 
-  async function mark(text: string, number: string, form: HTMLFormElement) {
+  const point = useUnsavedField(`${story} point`);
+  const place = useUnsavedField(`${story} place`);
+
+  async function mark(text: string, number: string) {
     await act(story, { type: 'add-plot-point', text, passage: Number(number || passages) - 1 });
-    form.reset();
+    point.clear();
+    place.clear();
   }
 
   return (
@@ -96,13 +102,20 @@ function PlotPoints({ story, view, passages }: { story: string; view: TimelineVi
           </li>
         ))}
       </ol>
-      <Form onSubmit={(typed, form) => mark(typed('text'), typed('passage'), form)}>
+      <Form onSubmit={(typed) => mark(typed('text'), typed('passage'))}>
         <div class={layout.inline}>
           <Labelled label={i18n.t('notes.newPoint')}>
-            <input name="text" dir="auto" required autocomplete="off" />
+            <input name="text" dir="auto" required autocomplete="off" {...point.field} />
           </Labelled>
           <Labelled label={i18n.t('notes.atPassage')}>
-            <input name="passage" type="number" min={1} max={passages} placeholder={String(passages)} />
+            <input
+              name="passage"
+              type="number"
+              min={1}
+              max={passages}
+              placeholder={String(passages)}
+              {...place.field}
+            />
           </Labelled>
         </div>
         <Button>{i18n.t('notes.mark')}</Button>

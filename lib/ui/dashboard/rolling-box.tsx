@@ -1,20 +1,22 @@
-import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import type { NodeView, StoryView } from '../../protocol/views';
 import { Button } from '../base/button';
 import { Form, Labelled } from '../base/form';
 import layout from '../base/layout.module.css';
+import { useUnsaved } from '../base/use-unsaved';
 import { SettingField } from '../settings/setting-field';
 import { useScope } from '../settings/use-scope';
 import { act } from '../use-view';
+import { useSaveEdit } from './use-save-edit';
 
 export function RollingBox({ story, node }: { story: StoryView; node: NodeView }) {
   const scope = useScope(story);
   // An edit stands for the summary that the writer began from, even if a newer one arrives while they type.
-  const [edit, setEdit] = useState<{ node: NodeView; text: string }>();
+  const [edit, setEdit] = useUnsaved<{ node: NodeView; text: string }>(`${story.id} rolling`);
+  const saveEdit = useSaveEdit(story.id);
 
   async function save() {
-    if (edit) await act(story.id, { type: 'edit', ...edit });
+    if (edit) await saveEdit(edit.node, edit.text);
     setEdit(undefined);
   }
 

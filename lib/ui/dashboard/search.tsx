@@ -1,3 +1,4 @@
+import { Fragment } from 'preact';
 import { i18n } from '#i18n';
 import { ask } from '../../protocol/requests';
 import { MOST_HITS, type SearchHit } from '../../protocol/views';
@@ -27,35 +28,44 @@ export function SearchHits({ story, query, onReveal }: { story: string; query: s
         {hits?.length === 0 && i18n.t('timeline.noHits')}
       </p>
       <ol class={layout.ruled}>
-        {hits?.map((hit) => {
-          const [start, end] = hit.match;
-          return (
-            <li key={`${hit.in} ${hit.from} ${hit.to}`} class={layout.tight}>
-              <div class={layout.row}>
-                <span class={layout.eyebrow}>{passageRange(hit)}</span>
-                {hit.in === 'summary' ? (
-                  <Tag>{i18n.t('timeline.inSummary')}</Tag>
-                ) : (
-                  <DialogButton look="quiet" text={i18n.t('timeline.read')} title={passageRange(hit)}>
-                    <Passages story={story} from={hit.from} to={hit.to} />
-                  </DialogButton>
-                )}
-                {hit.path.length > 0 && hit.path.length <= DEEPEST && (
-                  <Button look="quiet" onClick={() => reveal(hit)}>
-                    {i18n.t('timeline.show')}
-                  </Button>
-                )}
-              </div>
-              <p class={layout.prose} dir="auto">
-                {hit.excerpt.slice(0, start)}
-                <mark>{hit.excerpt.slice(start, end)}</mark>
-                {hit.excerpt.slice(end)}
-              </p>
-            </li>
-          );
-        })}
+        {hits?.map((hit) => (
+          <li key={`${hit.in} ${hit.from} ${hit.to}`} class={layout.tight}>
+            <div class={layout.row}>
+              <span class={layout.eyebrow}>{passageRange(hit)}</span>
+              {hit.in === 'summary' ? (
+                <Tag>{i18n.t('timeline.inSummary')}</Tag>
+              ) : (
+                <DialogButton look="quiet" text={i18n.t('timeline.read')} title={passageRange(hit)}>
+                  <Passages story={story} from={hit.from} to={hit.to} />
+                </DialogButton>
+              )}
+              {hit.path.length > 0 && hit.path.length <= DEEPEST && (
+                <Button look="quiet" onClick={() => reveal(hit)}>
+                  {i18n.t('timeline.show')}
+                </Button>
+              )}
+            </div>
+            <p class={layout.prose} dir="auto">
+              <Excerpt {...hit} />
+            </p>
+          </li>
+        ))}
       </ol>
       {isCut && <small>{i18n.t('timeline.moreHits')}</small>}
     </section>
+  );
+}
+
+function Excerpt({ excerpt, matches }: SearchHit) {
+  return (
+    <>
+      {matches.map(([start, end], at) => (
+        <Fragment key={start}>
+          {excerpt.slice(matches[at - 1]?.[1] ?? 0, start)}
+          <mark>{excerpt.slice(start, end)}</mark>
+        </Fragment>
+      ))}
+      {excerpt.slice(matches.at(-1)?.[1])}
+    </>
   );
 }

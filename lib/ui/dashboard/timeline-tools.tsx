@@ -1,5 +1,5 @@
 import { i18n } from '#i18n';
-import { InputError } from '../../errors';
+import { typedNumber } from '../../memory/typed-number';
 import type { NodeView, StoryView } from '../../protocol/views';
 import { DialogButton } from '../base/dialog';
 import { Labelled, type Typed } from '../base/form';
@@ -11,8 +11,8 @@ import { placeOf } from './summary-node';
 export function Condense({ story, nodes }: { story: StoryView; nodes: NodeView[] }) {
   function condense(typed: Typed) {
     const [from, to] = [Number(typed('from')), Number(typed('to'))];
-    if (to <= from) throw new InputError(i18n.t('condense.backwards'));
-    return act(story.id, { type: 'condense', from, to, tokens: Number(typed('tokens')), prompt: typed('prompt') });
+    if (to <= from) throw new Error(i18n.t('condense.backwards'));
+    return act(story.id, { type: 'condense', from, to, tokens: typedNumber(typed('tokens')), prompt: typed('prompt') });
   }
 
   return (
@@ -46,7 +46,7 @@ export function Condense({ story, nodes }: { story: StoryView; nodes: NodeView[]
 
 export function ContinueFrom({ story }: { story: string }) {
   function continueFrom(from: string) {
-    if (!from) throw new InputError(i18n.t('continue.choose'));
+    if (!from) throw new Error(i18n.t('continue.choose'));
     return tell('continueFrom', { story, from });
   }
 

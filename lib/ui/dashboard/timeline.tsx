@@ -18,12 +18,14 @@ import { RollingBox } from './rolling-box';
 import { SearchHits } from './search';
 import { Nodes, placeOf } from './summary-node';
 import { Condense, ContinueFrom } from './timeline-tools';
+import { useSaveEdit } from './use-save-edit';
 
 export function Timeline({ story, view }: { story: StoryView; view: TimelineView }) {
   const { nodes, corrections, opened } = view;
   const [query, setQuery] = useState('');
   // Held here, so that what is being typed outlives a merge of the summary beneath it.
   const [editing, setEditing] = useState<NodeView>();
+  const saveEdit = useSaveEdit(story.id);
   const { isChain: rolling = false } = methodRule(story.settings);
   const tree = { story: story.id, draftsOnly: isDraftsOnly(story), rolling, edit: setEditing };
   const { passages, verbatim } = story.coverage;
@@ -37,7 +39,7 @@ export function Timeline({ story, view }: { story: StoryView; view: TimelineView
       {searching && <SearchHits story={story.id} query={query} onReveal={() => setQuery('')} />}
       <div class={layout.stack} hidden={searching}>
         <div class={layout.row}>
-          {nodes.length > 1 && <Condense story={story} nodes={nodes} />}
+          {nodes.length > 1 && !rolling && <Condense story={story} nodes={nodes} />}
           <ContinueFrom story={story.id} />
           <ExportButton story={story} />
         </div>
@@ -77,7 +79,7 @@ export function Timeline({ story, view }: { story: StoryView; view: TimelineView
         <Dialog
           title={placeOf(editing)}
           confirm={i18n.t('common.save')}
-          onConfirm={(typed) => act(story.id, { type: 'edit', node: editing, text: typed('text') })}
+          onConfirm={(typed) => saveEdit(editing, typed('text'))}
           onClose={() => setEditing(undefined)}
         >
           <Labelled label={i18n.t('timeline.summary')}>

@@ -1,13 +1,14 @@
 import { Download } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { i18n } from '#i18n';
-import { models } from '../../engines/client';
+import { isBeingCopied, models } from '../../engines/client';
 import type { LocalModel } from '../../engines/view';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
 import { formatBytes } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Fault, Tag } from '../base/notice';
+import { useView } from '../use-view';
 import styles from './models.module.css';
 import type { Choice } from './use-models';
 
@@ -67,9 +68,10 @@ export function LocalModelRow({
   recommended: boolean;
   choice: Choice;
 }) {
-  const { id, name, state, bytes, received } = model;
+  const { id, name, bytes, received } = model;
+  const state = useView(() => isBeingCopied(id), [model]) && model.state === 'paused' ? 'copying' : model.state;
   const size = formatBytes(bytes);
-  const partial = state === 'downloading' || state === 'paused';
+  const partial = state === 'downloading' || state === 'copying' || state === 'paused';
   const about = partial
     ? i18n.t(`models.${state}`, { received: formatBytes(received), size })
     : [state === 'ready' && i18n.t('models.onDisk', { size }), i18n.t(`models.runtime.${model.runtime}`), model.licence]

@@ -3,6 +3,7 @@ import { useId, useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { parseSetting, SETTINGS, type Setting, type SettingName } from '../../memory/settings';
 import { Button } from '../base/button';
+import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Fault, Tag } from '../base/notice';
 import { Switch } from '../base/switch';
@@ -76,7 +77,15 @@ export function SettingField({ name, scope }: { name: SettingName; scope: Scope 
       <small id={`${id}-hint`}>
         {i18n.t(`setting.${name}.hint`)} {idle && <Tag>{i18n.t('settings.noEffect')}</Tag>}
       </small>
+      {name === 'budget' && <BudgetLimit {...scope} />}
     </div>
+  );
+}
+
+function BudgetLimit({ tokens }: Scope) {
+  if (!tokens?.limitedBy) return null;
+  return (
+    <small>{i18n.t(`settings.limited.${tokens.limitedBy}`, { tokens: formatCount('tokens', tokens.budget) })}</small>
   );
 }
 

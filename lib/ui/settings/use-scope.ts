@@ -12,6 +12,8 @@ export interface Scope {
   resolved: Settings;
   /** No model is writing, so the settings that need one have no effect. */
   draftsOnly: boolean;
+  /** The budget that the story really has, and what holds it down. */
+  tokens?: StoryView['tokens'];
   set(change: Partial<Settings>): Promise<unknown>;
   reset(name: SettingName): Promise<unknown>;
 }
@@ -33,6 +35,7 @@ export function useScope(of?: StoryView): Scope | undefined {
     inherited: of ? resolveSettings(view.global) : resolveSettings(),
     resolved: view.resolved,
     draftsOnly: of ? isDraftsOnly(of) : !view.resolved.model,
+    tokens: of?.tokens,
     set: (set) => tell('changeSettings', { story, set }),
     reset: (name) => tell('changeSettings', { story, reset: [name] }),
   };

@@ -1,4 +1,4 @@
-import { FolderOpen } from 'lucide-preact';
+import { FolderOpen, X } from 'lucide-preact';
 import { i18n } from '#i18n';
 import { models } from '../../engines/client';
 import { serverModelId } from '../../engines/model-id';
@@ -6,11 +6,13 @@ import type { Notice as StoryNotice } from '../../protocol/status';
 import type { StoryView } from '../../protocol/views';
 import { Button, FileButton } from '../base/button';
 import { DialogButton } from '../base/dialog';
+import { Fold } from '../base/fold';
 import { formatCount } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
 import { transfer } from '../transfer';
 import { tell } from '../use-view';
+import { dismiss, isDismissed } from './dismissed';
 import { ContinuedNotice, ForkNotice, HiddenNotice } from './past-notices';
 import { StoryPicker } from './story-picker';
 
@@ -21,14 +23,39 @@ interface Props {
   onImportElsewhere?(): unknown;
 }
 
-const CAUTIONS: StoryNotice['code'][] = ['changed', 'dropped', 'partial', 'fell-back'];
+const CAUTIONS: StoryNotice['code'][] = ['changed', 'over-budget', 'dropped', 'partial', 'fell-back'];
 
-export function StoryNotices(props: Props) {
-  return props.story.notices.map((notice) => (
-    <Notice key={notice.code} tone={CAUTIONS.includes(notice.code) ? 'caution' : undefined}>
-      <Words notice={notice} {...props} />
-    </Notice>
-  ));
+const isCaution = ({ code }: StoryNotice) => CAUTIONS.includes(code);
+
+/** Cautions come first. A dismissed notice stays within reach in the dashboard, since it may hold a way to undo something. */
+export function StoryNotices({ most, ...props }: Props & { most?: number }) {
+  const { id, notices } = props.story;
+  const dismissed = notices.filter((notice) => isDismissed(id, notice));
+  const due = notices.filter((notice) => !dismissed.includes(notice)).sort((a, b) => +isCaution(b) - +isCaution(a));
+  const [shown, more] = [due.slice(0, most), due.slice(most ?? due.length)];
+  const list = (some: StoryNotice[]) =>
+    some.map((notice) => (
+      <Notice
+        key={notice.code}
+        tone={isCaution(notice) ? 'caution' : undefined}
+        corner={
+          some !== dismissed && (
+            <Button look="quiet" icon={X} label={i18n.t('notice.dismiss')} onClick={() => dismiss(id, notice)} />
+          )
+        }
+      >
+        <Words notice={notice} {...props} />
+      </Notice>
+    ));
+  return (
+    <>
+      {list(shown)}
+      {more.length > 0 && <Fold title={i18n.t('notice.more', more.length)}>{list(more)}</Fold>}
+      {!most && dismissed.length > 0 && (
+        <Fold title={i18n.t('notice.dismissed', dismissed.length)}>{list(dismissed)}</Fold>
+      )}
+    </>
+  );
 }
 
 function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { notice: StoryNotice }) {
@@ -119,6 +146,10 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
       return <p>{i18n.t('notice.dropped', { passages: formatCount('passages', notice.passages) })}</p>;
     case 'changed':
       return <p>{i18n.t('notice.changed', notice.summaries)}</p>;
+    case 'outdated':
+      return <p>{i18n.t('notice.outdated', notice.summaries)}</p>;
+    case 'over-budget':
+      return <p>{i18n.t('notice.overBudget', notice.marks)}</p>;
     case 'rejected':
       return <p>{i18n.t('notice.rejected', notice.summaries)}</p>;
     case 'fell-back':

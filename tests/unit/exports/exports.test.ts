@@ -72,3 +72,15 @@ it.each([
   ['...', 'Story.md'],
   ['舟'.repeat(300), `${'舟'.repeat(56)}.md`],
 ])('makes a safe file name of %j', (title, name) => expect(fileName(title, '.md')).toBe(name));
+
+it('holds facts and turning points too, and has a subject’s facts wait for its name', () => {
+  const facts = ['Odo: is dead.', 'Odo: hid the key.'].map((text) => ({ subject: 'Odo', text }));
+  const all = { ...memory, facts: [...facts, { subject: '', text: 'It is May.' }], plotPoints: ['The mill burned.'] };
+  for (const format of EXPORT_FORMATS) {
+    expect(exportMemory(format, all).text).toMatch(/is dead.*hid the key.*It is May.*The mill burned.*tidal/s);
+  }
+  expect(Object.values(JSON.parse(exportMemory('worldInfo', all).text).entries).slice(2, 4)).toMatchObject([
+    { content: 'Odo: is dead.\nOdo: hid the key.', key: ['Odo'], constant: false },
+    { content: 'It is May.', key: [], constant: true },
+  ]);
+});

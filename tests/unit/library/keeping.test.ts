@@ -180,7 +180,7 @@ describe('carrying memory elsewhere', () => {
   it('imports all or nothing', async () => {
     const { store, importText, everything } = await wiredBackground();
     const before = await everything();
-    store.readings.hook('creating', () => {
+    store.backups.hook('creating', () => {
       throw new DOMException('No room.', 'QuotaExceededError');
     });
     const file = readFileSync('tests/fixtures/formats/backup-1.json', 'utf8');
@@ -196,7 +196,7 @@ describe('views', () => {
     await page.show('a', rewritten(longChat(1000), 17, 'Odo’s heron (grey) flew off.'));
     const story = await page.id();
     const hit = (await ask.search({ story, query: "odo's  HERON (" })).find((found) => found.in === 'passage');
-    expect(hit.excerpt.slice(...hit.match)).toBe('Odo’s heron (');
+    expect(hit.excerpt.slice(...hit.matches[0])).toBe('Odo’s heron (');
     let { nodes, map } = await ask.timeline({ story });
     expect(map.map(({ from }) => from)).toEqual([0, ...map.slice(0, -1).map(({ to }) => to)]);
     expect(map.at(-1)).toMatchObject({ state: 'verbatim', to: 1000 });

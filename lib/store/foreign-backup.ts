@@ -1,0 +1,26 @@
+import { portableSettings, resolveSettings, type Settings, settingsThatDiffer } from '../memory/settings';
+import type { BackupFile } from './backup-file';
+import { SAMPLE_ORIGIN } from './records';
+import type { Store } from './store';
+
+/**
+ * A backup file as it may be imported here. Only the writer, on this device, says where story text goes, so it has no
+ * models and no reading tests. The defaults here stay, and its stories hold as their own what they had inherited.
+ */
+export async function madeForeign(store: Store, file: BackupFile): Promise<BackupFile> {
+  const { settings: here } = await store.readPreferences();
+  // A whole library that moves into an empty one has no other story to change, so it keeps its defaults.
+  const isMove = file.stories.length > 1 && (await store.stories.where('origin').notEqual(SAMPLE_ORIGIN).count()) === 0;
+  const settings = isMove ? portableSettings(file.settings) : {};
+  const inherited = settingsThatDiffer(resolveSettings(file.settings), resolveSettings(settings, here));
+  const stories = file.stories.map((story) => ({
+    ...story,
+    settings: { ...inherited, ...portableSettings(story.settings), ...refusals(story.settings) },
+  }));
+  return { ...file, settings, stories, readings: [] };
+}
+
+/** A story that was switched off, or kept from every model, stays so. */
+function refusals({ enabled, model }: Partial<Settings>): Partial<Settings> {
+  return { ...(enabled === false && { enabled }), ...(model === '' && { model }) };
+}
