@@ -14,7 +14,9 @@ import { methodRule } from './methods';
 import { noteTexts } from './notes';
 import { Planner } from './planner';
 import { isWorthSending, listPlotPoints } from './plot-points';
+import { itemText } from './render';
 import { factsSection, laterFactsSection } from './sections/facts';
+import { lastScene, lastSceneSection } from './sections/last-scene';
 import { notesSection } from './sections/notes';
 import { plotPointsSection } from './sections/plot-points';
 import { timelineSection } from './sections/timeline';
@@ -51,6 +53,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const corrections = unplacedEdits(planner.marked, nodes, method.isChain);
   const points = plotPoints.filter((point) => isWorthSending(point, input, { timeline: nodes, ledger }));
   const beside =
+    sectionTokens(lastSceneSection, lastScene(input, budget).map(itemText)) +
     sectionTokens(notesSection, [...notes, ...corrections.map(({ text }) => text)]) +
     sectionTokens(
       plotPointsSection,

@@ -1,4 +1,5 @@
 import { factsSection, laterFactsSection } from './facts';
+import { lastSceneSection } from './last-scene';
 import { notesSection } from './notes';
 import { plotPointsSection } from './plot-points';
 import { recallSection } from './recall';
@@ -10,6 +11,7 @@ const RULES = [
   factsSection,
   laterFactsSection,
   notesSection,
+  lastSceneSection,
   plotPointsSection,
   recallSection,
 ] as const;

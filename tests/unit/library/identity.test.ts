@@ -126,6 +126,17 @@ describe('a chat with a known name', () => {
   });
 });
 
+it.each(['auto', 'layers'])('sends the last scene under %s until the new chat has one of its own', async (method) => {
+  const { ask, tab, story: from } = await opened(chat);
+  const [page, sequel] = [tab(), longChat(8, { seed: 2 })];
+  await page.show('b', sequel.slice(0, 1));
+  await ask.changeSettings({ set: { method, recall: false } });
+  await ask.continueFrom({ story: await page.id(), from });
+  expect(await sent(page)).toContain(chat[139].text);
+  await page.show('b', sequel);
+  expect(await sent(page)).not.toContain('left off');
+});
+
 it('undoing Continue From leaves nothing of that story to outlast it', async () => {
   const { ask, tab, withModel, page: old, story: from, store } = await opened(chat);
   await withModel();
