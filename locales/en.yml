@@ -579,7 +579,8 @@ history:
     cast: Cast
     facts: Fact
     blocked: Line never to be sent
-    other: Other
+    patterns: Pattern of text to leave out
+    broughtBack: Text brought back into the story
 
 notes:
   title: Pinned notes
@@ -600,7 +601,7 @@ notes:
   stranded: Not sent, because its passage has changed. If it still holds, mark it again.
 
 cast:
-  about: Who is who. Names and aliases go to the summariser. A note, or a new name, is also sent with your pinned notes.
+  about: Who is who. With a model, they are the people whom the facts are about. Names and aliases go to the summariser. A note, or a new name, is also sent with your pinned notes.
   empty: No one yet. Names appear here as the story uses them.
   add: Add Someone
   name: Name
@@ -929,7 +930,6 @@ error:
     empty: The file is empty.
     binary: "The file is binary, or in a format that Erstwhile does not read. It reads {extensions}."
     formatted: This is a formatted document that Erstwhile does not read. Save it as .docx or .txt first.
-    notUtf8: "{name} is not UTF-8 text, as every backup is."
     noStory: The file has no story in it.
     unknownJson: This JSON is not a story saved by an app that Erstwhile knows.
     notJson: The file is not valid JSON. It may be cut short or damaged.

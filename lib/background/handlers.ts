@@ -16,6 +16,7 @@ import { tidyParagraph } from '../story/files/tidy';
 import { selectStory } from '../story/hidden';
 import { keyPassage } from '../story/passage';
 import { preview, receiptView } from '../story-state/receipts';
+import { castView } from '../views/cast';
 import { historyView } from '../views/history';
 import { leftOutView } from '../views/left-out';
 import { search } from '../views/search';
@@ -66,7 +67,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
     leftOut: async ({ story, count }) => leftOutView(await get(story), count),
     search: async ({ story, query }) => search(await toView(story), query),
-    cast: async ({ story }) => (await get(story)).cast(),
+    cast: async ({ story }) => castView(await get(story)),
     receipt: async ({ story }) => receiptView(await get(story)),
     async memory({ story: id, query }) {
       const story = await toView(id);

@@ -1,3 +1,4 @@
+import type { LedgerLine } from '../memory/ledger/line';
 import type { CastEdit } from '../memory/marks';
 import { referenceOf } from '../story/actors';
 import type { Passage } from '../story/passage';
@@ -7,13 +8,14 @@ import { SLIGHT, WEIGHTY } from '../story/word-kinds';
 import type { Line } from '../summarize/task';
 import { addTally, type Tallies, type Tally, tallyPassage } from './mentions';
 import { findPeople, type Person } from './names';
+import { peopleOfLedger, type Subject } from './subjects';
 
 export interface Character {
   /** The name that was found or added, which the writer's edits hold on to. */
   found: string;
   name: string;
   aliases: string[];
-  /** The latest sentence that tells something of them. */
+  /** The latest fact or sentence that tells something of them. */
   lastKnown?: Line;
   note?: string;
   mentions: number;
@@ -36,18 +38,31 @@ const passageTallies = new WeakMap<Passage, Tallies>();
 const blocksByStart = new WeakMap<Passage, Block>();
 const totalsByStart = new WeakMap<Passage, { blocks: ReadonlySet<Block>; total: Map<string, Tally> }>();
 
-/** Who is in the story as it reads now, the most mentioned first, with the writer's corrections. */
-export function findCast(passages: readonly Passage[], edits: readonly CastEdit[]): Character[] {
+/**
+ * Who is in the story as it reads now, the most mentioned first, with the writer's corrections. With a ledger, they are
+ * its subjects.
+ */
+export function findCast(
+  passages: readonly Passage[],
+  edits: readonly CastEdit[],
+  ledger: readonly LedgerLine[] = [],
+): Character[] {
   const blocks = Array.from({ length: Math.ceil(passages.length / BLOCK_SIZE) }, (_, at) =>
     blockOf(passages.slice(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE)),
   );
   const tallies = totalOf(blocks);
-  const people = findPeople(tallies).slice(0, MOST_FOUND);
   const latestEdits = [...new Map(edits.map((edit) => [edit.found, edit])).values()];
-  const isOf = ({ found, added }: CastEdit, { names }: Person) => (added ? names[0] === found : names.includes(found));
+  const guessed = findPeople(tallies).slice(0, MOST_FOUND);
+  const read = ledger.reduce((end, { spans }) => spans.reduce((to, span) => Math.max(to, span.to), end), 0);
+  // The ledger knows nothing yet of those who came after what it has read.
+  const stays = (person: Person) =>
+    person.names.some((name) => tallies.get(name)?.speaks) ||
+    latestEdits.some((edit) => isOf(edit, person)) ||
+    firstMention(person.names, blocks) >= read;
+  const people: Subject[] = read > 0 ? peopleOfLedger(ledger, { guessed, tallies, stays }) : guessed;
   const added = latestEdits
     .filter((edit) => !people.some((person) => isOf(edit, person)))
-    .map(({ found }): Person => ({ names: [found], mentions: tallies.get(found)?.mentions ?? 0 }));
+    .map(({ found }): Subject => ({ names: [found], mentions: tallies.get(found)?.mentions ?? 0 }));
   // Giving one character's name to another as an alias makes them one.
   const claimed = new Set(
     latestEdits.flatMap(({ aliases = [], moreAliases = [], removed }) => (removed ? [] : [...aliases, ...moreAliases])),
@@ -62,9 +77,18 @@ export function findCast(passages: readonly Passage[], edits: readonly CastEdit[
     // After a rename, the name that the story uses is an alias.
     const called = new Set([found, ...(edit?.aliases ?? names), ...(edit?.moreAliases ?? [])]);
     const aliases = [...called].filter((alias) => alias !== name);
-    const lastKnown = lastKnownOf([...names, ...aliases], blocks);
+    const lastKnown = person.latest ?? lastKnownOf([...names, ...aliases], blocks);
     return { found, name, aliases, lastKnown, note: edit?.note, mentions, edited: edit !== undefined };
   });
+}
+
+const isOf = ({ found, added }: CastEdit, { names }: Person) => (added ? names[0] === found : names.includes(found));
+
+const holdsAny = (names: readonly string[], tallies?: Tallies) => names.some((name) => tallies?.has(name));
+
+function firstMention(names: readonly string[], blocks: readonly Block[]): number {
+  const number = blocks.findIndex(({ all }) => holdsAny(names, all));
+  return number * BLOCK_SIZE + (blocks[number]?.each.findIndex((tallies) => holdsAny(names, tallies)) ?? 0);
 }
 
 function blockOf(passages: readonly Passage[]): Block {
@@ -105,13 +129,12 @@ function sum(parts: readonly Tallies[]): Tallies {
 }
 
 function lastKnownOf(names: readonly string[], blocks: readonly Block[]): Line | undefined {
-  const holds = (tallies?: Tallies) => names.some((name) => tallies?.has(name));
   let best: { line: Line; rank: number } | undefined;
   let searched = 0;
   for (const [number, { passages, each, all }] of [...blocks.entries()].reverse()) {
-    for (let at = holds(all) ? passages.length - 1 : -1; at >= 0; at--) {
+    for (let at = holdsAny(names, all) ? passages.length - 1 : -1; at >= 0; at--) {
       const passage = passages[at];
-      if (!passage || !holds(each[at])) continue;
+      if (!passage || !holdsAny(names, each[at])) continue;
       for (const statement of statementsOf(passage).toReversed()) {
         const isAbout = names.some((name) => statement.text.includes(name));
         const isOwn =

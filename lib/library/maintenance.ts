@@ -109,7 +109,9 @@ export async function restore(library: Library, story: OpenStory, id: number): P
       ? { type: 'text-replaced', ...withPast(story.state, past), marks }
       : { type: 'marks-changed', marks },
   );
-  await changeSettings(library, story, { set: settingsThatDiffer(backup.settings ?? {}, story.settings) });
+  await changeSettings(library, story, {
+    set: settingsThatDiffer(backup.settings ?? {}, library.globalSettings, story.state.settings),
+  });
 }
 
 /** The site may have brought back some or all of a past, which must not then stand in the story twice. */

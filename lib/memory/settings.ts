@@ -163,8 +163,11 @@ export function portableSettings(settings: Partial<Settings>): Partial<Settings>
   return Object.fromEntries(Object.entries(settings).filter(([name]) => !settingCalled(name).local));
 }
 
-/** What it takes, of the settings that a backup may bring, to get from `now` to `wanted`. */
-export function settingsThatDiffer(wanted: Partial<Settings>, now: Settings): Partial<Settings> {
+/** What to set on top of `layers` to get `wanted`, of the settings that a backup may bring. */
+export function settingsThatDiffer(wanted: Partial<Settings>, ...layers: Partial<Settings>[]): Partial<Settings> {
+  const { method } = resolveSettings(...layers);
+  // Other settings' defaults go by the method.
+  const now = { ...resolveSettings(...layers, { method: wanted.method ?? method }), method };
   const entries = Object.entries(portableSettings(wanted));
   return Object.fromEntries(entries.filter(([name, value]) => String(value) !== String(now[name as SettingName])));
 }

@@ -171,7 +171,7 @@ export interface RebuildPreview {
 /** A mark that was removed or replaced. The action `recover-mark` takes its id. */
 export interface FormerView {
   id: string;
-  kind: MarkKind;
+  kind: Exclude<MarkKind, 'opened'>;
   text: string;
   lostAt: number;
   replaced: boolean;

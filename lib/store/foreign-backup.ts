@@ -12,11 +12,11 @@ export async function madeForeign(store: Store, file: BackupFile): Promise<Backu
   // A whole library that moves into an empty one has no other story to change, so it keeps its defaults.
   const isMove = file.stories.length > 1 && (await store.stories.where('origin').notEqual(SAMPLE_ORIGIN).count()) === 0;
   const settings = isMove ? portableSettings(file.settings) : {};
-  const inherited = settingsThatDiffer(resolveSettings(file.settings), resolveSettings(settings, here));
-  const stories = file.stories.map((story) => ({
-    ...story,
-    settings: { ...inherited, ...portableSettings(story.settings), ...refusals(story.settings) },
-  }));
+  const stories = file.stories.map((story) => {
+    const own = { ...portableSettings(story.settings), ...refusals(story.settings) };
+    const inherited = settingsThatDiffer(resolveSettings(file.settings, own), settings, here, own);
+    return { ...story, settings: { ...inherited, ...own } };
+  });
   return { ...file, settings, stories, readings: [] };
 }
 

@@ -5,8 +5,9 @@ import type { FormerView } from '../protocol/views';
 /** What the writer can recover, the latest first. */
 export function historyView(marks: Marks): FormerView[] {
   const live = new Set(listMarks(marks).map(({ mark }) => mark.id));
-  return marks.history.toReversed().map((former) => {
+  return marks.history.toReversed().flatMap((former) => {
     const { kind, mark, lostAt } = former;
+    if (kind === 'opened') return [];
     return { id: formerId(former), kind, text: wordsOf(mark), lostAt, replaced: live.has(mark.id) };
   });
 }

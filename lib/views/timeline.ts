@@ -7,6 +7,7 @@ import type { ExportedFile, MapRun, NodeView, PassageView, TimelineView } from '
 import { nameOf } from '../store/story-name';
 import { countTokens } from '../story/tokens';
 import type { OpenStory } from '../story-state/open-story';
+import { STORY_SUBJECT } from '../summarize/fact';
 import { joinLines } from '../summarize/task';
 import { passageView } from './left-out';
 
@@ -104,6 +105,7 @@ export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
         text: joinLines(inFull(story, entry).lines ?? []),
       }))
       .filter(({ text }) => text),
+    facts: plan.ledger.lines.map(({ subject, text }) => ({ subject: subject === STORY_SUBJECT ? '' : subject, text })),
     plotPoints: plan.plotPoints.map(({ text }) => text).reverse(),
     notes: [...noteTexts(state.marks), ...plan.corrections.map(({ text }) => text)],
   });

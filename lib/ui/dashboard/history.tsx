@@ -10,9 +10,8 @@ import styles from './dashboard.module.css';
 import { Part } from './part';
 
 const PAGE = 10;
-const NAMED = ['edits', 'ranges', 'notes', 'plotPoints', 'dismissedPoints', 'cast', 'facts', 'blocked'] as const;
 
-const kindOf = ({ kind }: FormerView) => i18n.t(`history.kind.${NAMED.find((named) => named === kind) ?? 'other'}`);
+const kindOf = ({ kind }: FormerView) => i18n.t(`history.kind.${kind}`);
 
 export function History({ story }: { story: string }) {
   const history = useView(() => ask('history', { story }), [], story);

@@ -86,3 +86,31 @@ describe('the cast list', () => {
     );
   });
 });
+
+describe('with a ledger', () => {
+  const passages = prose(
+    '"Yes," said Two. "No," said Two. Alice laughed, and the Queen frowned at the Garden.',
+    'Then Alice Liddell asked why, and "Off with her head!" said the Queen.',
+    '"Tea," said Hatter. "More," said Hatter, and Alice nodded.',
+  );
+  const line = (subject, kind, statement) => ({
+    ...{ subject, kind, text: `${subject}: ${statement}` },
+    ...{ passages: [1], spans: [{ from: 0, to: 2 }] },
+  });
+  const ledger = [
+    line('The Queen', 'person', 'hates white roses'),
+    line('Alice Liddell', undefined, 'is sentenced'),
+    line('Garden', 'place', 'has red roses'),
+    line('the Queen', 'promise', 'will behead Alice'),
+  ];
+
+  it('is its people, and those who came after what it has read', () => {
+    expect(namesIn(passages).sort()).toEqual(['Alice = Alice Liddell', 'Hatter', 'Two']);
+    const cast = findCast(passages, [{ found: 'Queen', note: 'Of Hearts.' }], ledger);
+    expect(cast.map(({ name }) => name).sort()).toEqual(['Alice', 'Hatter', 'Queen']);
+    expect(cast.find(({ name }) => name === 'Queen')).toMatchObject({
+      note: 'Of Hearts.',
+      lastKnown: { text: 'the Queen: will behead Alice', passage: 1 },
+    });
+  });
+});
