@@ -4,7 +4,7 @@ const LONGEST_NOTICE = 600;
 const NOTICE =
   /^\W*(?:copyright\b|all rights reserved|tous droits|все права|isbn\b|\[illustration|transcriber|this (?:book |story |novel )?is a work of fiction|no part of this)|^©/iu;
 const CONTENTS =
-  /^[#*_=\s]*(?:(?:table of )?contents|table des matières|sommaire|inhalt(?:sverzeichnis)?|[ií]ndice|spis treści|daftar isi|содержание|оглавление|目次|目录)[.:*_=\s]*$/iu;
+  /^[#*_=\s]*(?:(?:table of )?contents|(?:list of )?illustrations|table des matières|sommaire|inhalt(?:sverzeichnis)?|[ií]ndice|spis treści|daftar isi|содержание|оглавление|目次|目录)[.:*_=\s]*$/iu;
 /** Openings that a story's own sentence could have too. */
 const CREDIT =
   /^\W*(?:(?:first )?published|printed in|(?:written|translated|illustrated|produced|edited) by|dedicated to|(?:for|to) my|(?:title|author|date|draft|version|word count|автор|auteur)\s*:|an? (?:\w+ )?(?:novel|novella|story|tale)(?= by\b|\W*$)|(?:by|par)(?![a-z]))/iu;

@@ -1,8 +1,9 @@
 import { isContentsHeading } from '../front-matter';
 import { endsSentence, readHeading } from '../markers';
+import { leadingNumeral } from '../numerals';
 
 const LONGEST_LINE = 200;
-const PAGE = /(?<=[\s.·…_])(?:(\d{1,4})|[ivx]{1,6})$/;
+const PAGE = /(?<=[\s.·…_])(?:([\d０-９〇一二三四五六七八九十百]{1,5})|[ivx]{1,6}|Frontispiece)\.?$/;
 const LEADER = /(?:[.·…_] ?){3}|…|\t|\s{3}/;
 /** Lines that may stand between two entries: a part's name, or the start of a title that was wrapped. */
 const MOST_BETWEEN = 3;
@@ -64,13 +65,15 @@ function entriesFrom(lines: readonly string[], from: number, headed: boolean): E
 }
 
 function entryOf(text: string, line: number): Entry | undefined {
-  const page = text.length <= LONGEST_LINE && /[\divx]/.test(text.slice(-1)) ? PAGE.exec(text) : null;
+  const page = text.length <= LONGEST_LINE ? PAGE.exec(text) : null;
   const before = text.slice(0, page?.index);
   if (!page || !/[\p{L}\p{N}]/u.test(before)) return undefined;
-  const title = before.replace(/[\s.·…_]+$/, '');
+  const title = before.replace(/(?<![\s.·…_])[\s.·…_]+$/, '');
   const hasLeader = LEADER.test(before.slice(title.length));
+  // "He was born in 1805." is a sentence.
+  if (!hasLeader && text.endsWith('.')) return undefined;
   const isChapter = readHeading(title) !== undefined;
   // In "Chapter 2" the number is no page.
   if (!isChapter && readHeading(text) && !/[.·…_]{2}|\. \./.test(before)) return undefined;
-  return { line, page: Number(page[1] ?? 0), hasLeader, isChapter };
+  return { line, page: leadingNumeral(page[1]?.normalize('NFKC') ?? '')?.value ?? 0, hasLeader, isChapter };
 }

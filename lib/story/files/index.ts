@@ -25,6 +25,8 @@ const MOST_LISTED = 20;
 export interface FileStory extends Story {
   /** What the library knows it by: the file's name, and which of the file's stories it is. */
   readonly source: string;
+  /** Why it cannot be chosen. */
+  readonly fault?: InputError;
 }
 
 /** The stories in any file that we import, one at least. Throws an InputError that names the cause. */
@@ -32,13 +34,13 @@ export function readStories(name: string, bytes: Uint8Array): FileStory[] {
   checkStorySize(bytes.length);
   const saves = isZip(bytes) ? readZipSave(bytes) : readText(name, decodeText(bytes));
   const stem = name.replace(/^.*[\\/]/s, '').replace(/\.\w+$/, '');
-  const stories = saves.flatMap(({ title, id, passages }, index) => {
+  const stories = saves.flatMap(({ title, id, passages, fault }, index) => {
     checkCount(passages.length, 'passages');
-    if (passages.length === 0) return [];
+    if (passages.length === 0 && !fault) return [];
     const source = id || saves.length > 1 ? `${name}#${id || index}` : name;
-    return { title: (tidyParagraph(title ?? '') || stem || 'Untitled').slice(0, 200), passages, source };
+    return { title: (tidyParagraph(title ?? '') || stem || 'Untitled').slice(0, 200), passages, source, fault };
   });
-  if (stories.length === 0) throw new InputError('file.noStory');
+  if (stories.every(({ fault }) => fault)) throw stories[0]?.fault ?? new InputError('file.noStory');
   return stories;
 }
 
@@ -52,6 +54,7 @@ export function readStory(name: string, bytes: Uint8Array, pick?: string): FileS
     return found.length === 1 ? found[0] : undefined;
   };
   const story = numbered ?? titled((title) => title === wanted) ?? titled((title) => title.includes(wanted));
+  if (story?.fault) throw story.fault;
   if (story) return story;
   const listed = stories.slice(0, MOST_LISTED).map(({ title }, index) => `${index + 1}. ${excerpt(title)}`);
   const list = [...listed, ...(stories.length > MOST_LISTED ? ['…'] : [])].join('; ');

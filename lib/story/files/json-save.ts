@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import { InputError } from '../../errors';
 import { readAgnai } from './chats/agnai';
 import { readCharacterAi } from './chats/character-ai';
@@ -10,6 +11,8 @@ import { readKobold } from './kobold';
 import { readMikupad } from './mikupad';
 import { readNovelAiScenario, readNovelAiStory } from './novelai';
 import { hasField, type Saved } from './saved';
+
+const titledSchema = v.object({ title: v.nullable(v.string()) });
 
 const refuse = (code: string) => (): never => {
   throw new InputError(code);
@@ -45,8 +48,17 @@ export function readJsonSave(save: unknown): Saved[] {
   const items: unknown[] = Array.isArray(save) ? save : [save];
   if (isTavernRow(items[0])) return [readTavernList(items)];
   return items.flatMap((item) => {
-    const [, read] = KINDS.find(([fields]) => fields.every((field) => hasField(item, field))) ?? [];
-    if (!read) throw new InputError('file.unknownJson');
-    return read(item);
+    try {
+      return readItem(item);
+    } catch (fault) {
+      if (!(fault instanceof InputError) || !v.is(titledSchema, item)) throw fault;
+      return { title: item.title, passages: [], fault };
+    }
   });
+}
+
+function readItem(item: unknown): Saved | Saved[] {
+  const [, read] = KINDS.find(([fields]) => fields.every((field) => hasField(item, field))) ?? [];
+  if (!read) throw new InputError('file.unknownJson');
+  return read(item);
 }

@@ -9,6 +9,8 @@ export interface Saved {
   /** The app's own id for it, which tells it from the others in its file. */
   id?: string | null;
   passages: Passage[];
+  /** Why it cannot be read. One chat of many may be broken, and the writer may want another. */
+  fault?: InputError;
 }
 
 /** Where in a file a fault lies: a line of it, or a member of its zip. */

@@ -5,6 +5,8 @@ export function SearchBox({ label, query, onType }: { label: string; query: stri
       value={query}
       aria-label={label}
       placeholder={label}
+      // Inside a dialog, Enter would submit its form and close it.
+      onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
       onInput={(event) => onType(event.currentTarget.value)}
     />
   );

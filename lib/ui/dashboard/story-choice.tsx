@@ -35,11 +35,19 @@ export function StoryChoice({ name, stories, answer }: Choice) {
           <li key={story.source} class={styles.entry}>
             <div class={layout.tight}>
               <bdi class={styles.title}>{story.title}</bdi>
-              <small>
-                {formatCount('passages', story.passages.length)} · <bdi>{glimpse(story)}</bdi>
-              </small>
+              {story.fault ? (
+                <small>{story.fault.message}</small>
+              ) : (
+                <small>
+                  {formatCount('passages', story.passages.length)} · <bdi>{glimpse(story)}</bdi>
+                </small>
+              )}
             </div>
-            <Button label={`${i18n.t('library.importConfirm')} ${story.title}`} onClick={() => answer(story)}>
+            <Button
+              disabled={story.fault !== undefined}
+              label={`${i18n.t('library.importConfirm')} ${story.title}`}
+              onClick={() => answer(story)}
+            >
               {i18n.t('library.importConfirm')}
             </Button>
           </li>

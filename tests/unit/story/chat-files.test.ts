@@ -61,6 +61,12 @@ describe('a file of several stories', () => {
     expect([sources.length, new Set(sources).size]).toEqual([count, count]);
   });
 
+  it('is not refused for one broken chat, unless that is chosen', () => {
+    const file = [{ ...chatGpt('Torn'), current_node: 'gone' }, chatGpt('Soup')];
+    expect(read('a.json', file, 'Soup').passages).toHaveLength(4);
+    expect(() => read('a.json', file, 'Torn')).toThrow('one that is missing');
+  });
+
   it('is chosen from by number or title, and never by guess', () => {
     const picks = ['2', 'ferry', ' FERRY 2', 'sou'];
     expect(picks.map((pick) => read('a.json', several, pick).title)).toEqual(['Ferry 2', 'Ferry', 'Ferry 2', 'Soup']);

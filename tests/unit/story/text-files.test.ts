@@ -51,6 +51,8 @@ describe('a text file gives the same passages', () => {
       'with page numbers in its contents': `CONTENTS\n\nChapter 1. Odo rows ........ 1\nChapter 2. A stranger sleeps in\n  the boat . . . . . 14\n\n${CLEAN}`,
       'with contents and no heading': `The Crossing…………1\nThe Fog…………7\nThe Key…………19\n\n${CLEAN}`,
       'with contents at the end': `${CLEAN}\n\nTable des matières\n\nPréface ..... iii\nLe bac ..... 1\nLa clef 19`,
+      'with contents and a list of pictures': `Contents\nThe Fog ..... 1.\nThe Key ..... 9.\n\nILLUSTRATIONS\n"He rowed" . . . Frontispiece\n"She slept." . . . 7\n\n${CLEAN}`,
+      'with Japanese contents': `${CLEAN}\n\n目次\n\n一　川………三\n二　岸………十七`,
       'with contents after some text': CLEAN.replace('***', 'Chapter 1 ..... 3\n\nChapter 2 ..... 8\n\n***'),
       'as Notepad saves Unicode': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
       'as Notepad saves big-endian Unicode': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),

@@ -23,7 +23,10 @@ export function readAgnai(save: unknown): Saved {
     messages.map((message, index) => [message._id, { ...message, parent: message.parent || messages[index - 1]?._id }]),
   );
   const isTree = messages.every(({ _id }) => _id);
-  const shown = isTree ? branchTo(treeLeafId, tree, ({ parent }) => parent) : messages;
+  // An export holds only what had been loaded, so its first message may follow one that is not there.
+  const shown = isTree
+    ? branchTo(treeLeafId, tree, ({ _id, parent }) => (_id === messages[0]?._id ? null : parent))
+    : messages;
   const told = shown.filter(({ adapter, ooc }) => adapter !== 'image' && !ooc);
   return {
     // Every export is given this name.

@@ -6,7 +6,7 @@ import { toSaved } from './tavern';
 const partsSchema = v.array(v.object({ text: maybeText }));
 const messageSchema = v.object({
   parentId: maybeText,
-  role: maybeText,
+  role: v.nullish(v.picklist(['user', 'assistant', 'system', 'tool'])),
   content: v.nullish(v.union([v.string(), partsSchema])),
   output: v.fallback(v.array(v.object({ type: maybeText, content: v.fallback(partsSchema, []) })), []),
 });

@@ -23,10 +23,10 @@ interface Label {
  * its own, so it runs on until someone else's name. Undefined for any other text.
  */
 export function readTavernText(lines: readonly string[]): Passage[] | undefined {
-  const labels = lines.flatMap((text, line) => (lines[line - 1]?.trim() ? [] : (labelOf(text, line) ?? [])));
-  const [first] = labels;
-  if (!first || first.line !== lines.findIndex((line) => line.trim()) || isImprint(lines[first.line] ?? '')) return;
+  const opening = lines.find((line) => line.trim()) ?? '';
+  if (!labelOf(opening, 0) || isImprint(opening)) return undefined;
 
+  const labels = lines.flatMap((text, line) => (lines[line - 1]?.trim() ? [] : (labelOf(text, line) ?? [])));
   const speakers = speakersOf(labels);
   const starts = labels.filter(({ name }) => speakers.has(name));
   const written = lines.filter((line) => line.trim());
