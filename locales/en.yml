@@ -938,7 +938,7 @@ error:
     wrongField: "The file is damaged, or in a form that Erstwhile does not know: “{field}” is missing or of the wrong kind."
     lineWrongField: "Line {line} is not a message that Erstwhile can read: “{field}” is missing or of the wrong kind."
     partWrongField: "The file’s “{part}” is damaged, or in a form that Erstwhile does not know: “{field}” is missing or of the wrong kind."
-    brokenBranch: The chat is damaged, since a message follows itself.
+    brokenBranch: The chat is damaged, since a message follows itself or one that is missing.
     notZip: "The file is named {extension} but is not a zip, as such files are. It may be cut short, or locked with a password."
     badZip: The zip is damaged, cut short or locked with a password.
     unknownZip: This zip holds no document or export that Erstwhile knows. Unpack it, and import the story’s own file.
