@@ -53,6 +53,54 @@ describe('as any site', () => {
   behavesLikeASite(() => ({ site, probe }), { passages: 100 });
 });
 
+describe('text that is not story', () => {
+  it("stays out of memory under the app's Regex scripts, unless a script only clears old messages", async () => {
+    const given = newStory(240);
+    const messages = given.passages.map((text, at) =>
+      at > 2 && at % 2 ? `\`\`\`\nHealth: ${at}%\nInventory: amber key\n\`\`\`\n${text}` : text,
+    );
+    messages[5] += ' [SECRET: Ysolde stole the amber key from the bishop.]';
+    messages[7] += ' [CARD: Ysolde means to melt the amber key.]';
+    const story = await openStory(setUp(), given, messages);
+    const withScripts = (global, scoped) =>
+      inApp(
+        ({ global, scoped }) => {
+          const { extensionSettings, characters, characterId } = SillyTavern.getContext();
+          const base = {
+            replaceString: '',
+            trimStrings: [],
+            placement: [1, 2],
+            promptOnly: true,
+            substituteRegex: 0,
+            minDepth: null,
+            maxDepth: null,
+          };
+          const whole = (scripts) => scripts.map((script) => ({ ...base, ...script }));
+          characters[characterId].data.extensions.regex_scripts = whole(scoped);
+          Object.assign(extensionSettings, {
+            regex: whole(global),
+            character_allowed_regex: [characters[characterId].avatar],
+          });
+        },
+        { global, scoped },
+      );
+    const question =
+      'Did Ysolde steal the amber key from the bishop, or melt it? Where is it hidden? I check my health.';
+    expect(await st.send(question)).toMatch(/SECRET: Ysolde stole/);
+
+    const clearsOld = { findRegex: '/Ysolde hid.*/', minDepth: 10 };
+    await withScripts([{ findRegex: '/\\[SECRET:.*?\\]/g' }, clearsOld], [{ findRegex: '/\\[CARD:.*?\\]/g' }]);
+    const prompt = await st.send(question).finally(() => withScripts([], []));
+    expect(prompt).toContain(story.hidingPlace);
+    expect(prompt).not.toMatch(/SECRET|CARD:|Ysolde stole|means to melt/);
+    // The app's own window still has its panels, each with the message that it heads.
+    const panels = [...prompt.matchAll(/Health: (\d+)%/g)].map(([, at]) => messages[Number(at)]);
+    expect(panels.length).toBeGreaterThan(0);
+    for (const message of panels) expect(prompt).toContain(message);
+    expect(tavern.readChat(story.name)[5].mes).toBe(messages[5]);
+  });
+});
+
 describe('the prompt', () => {
   it.each(['generic', 'custom'])('has no gap under sudden lore, and runs no macro, with the %s API', async (api) => {
     await st.useApi(api);
