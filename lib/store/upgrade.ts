@@ -69,6 +69,8 @@ export async function upgradeDatabase(transaction: Transaction): Promise<void> {
     .table('activity')
     .bulkAdd(activity.map((row) => ({ ...row, receipts: row.receipts?.map(upgradeReceipt) })));
   await change('chunks', recountTokens);
+  // They may put a bot's name before other characters' lines, and are quick to pick again.
+  await transaction.table('drafts').clear();
 }
 
 /** Changes the parsed file in place. */
