@@ -1,13 +1,14 @@
 /** Each room may import the rooms listed beside it, and no others. docs/architecture.md says why. */
-const CORE = ['errors', 'story', 'summarize', 'recall', 'memory', 'cast'];
+const CORE = ['errors', 'embeddings/vector.ts', 'story', 'summarize', 'recall', 'memory', 'cast'];
 const STATE = [...CORE, 'platform', 'engines', 'protocol', 'store', 'scheduler'];
 const ROOMS = {
   errors: [],
   platform: ['errors'],
   story: ['errors'],
-  engines: ['errors', 'platform', 'story'],
+  embeddings: ['platform'],
+  engines: ['errors', 'embeddings', 'platform', 'story'],
   summarize: ['errors', 'story', 'engines/engine.ts'],
-  recall: ['story', 'summarize', 'memory/wording.ts'],
+  recall: ['embeddings/vector.ts', 'story', 'summarize', 'memory/wording.ts'],
   memory: ['errors', 'story', 'summarize', 'recall'],
   cast: ['story', 'summarize', 'memory'],
   exports: CORE,

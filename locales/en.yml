@@ -698,6 +698,9 @@ setting:
   recall:
     label: Recall
     hint: Bring back old passages that bear on the latest turn. When off, the timeline has the whole budget.
+  recallByMeaning:
+    label: Recall by meaning
+    hint: Also find what is said in other words, in English stories. A small model reads each story once, on this device.
   hiddenMessages:
     label: Hidden messages
     hint: Four or more hidden at the start of a chat are taken as put away to save room, and remembered. Others are left out.

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { render } from '../lib/memory/render';
+import { embedInNode } from './embedder';
 import './locale';
 import { InputError } from '../lib/errors';
 import { addStoryFile } from '../lib/library/imports';
@@ -12,18 +13,21 @@ import { readArguments, USAGE } from './memory/arguments';
 import { readBytes } from './memory/read-bytes';
 import { callsMade, connect, summarise } from './memory/server-run';
 import { StoreFile } from './memory/store-file';
-import { printable, say } from './memory/terminal';
+import { printable, progress, say } from './memory/terminal';
 
 async function main(): Promise<string> {
   const options = readArguments(process.argv.slice(2));
   if (!options) return USAGE;
   const file = readStory(basename(options.file), readBytes(options.file, checkStorySize), options.pick);
 
+  const turns = options.queries.filter((query) => query !== undefined);
   const store = storeInMemory();
   const storeFile = options.store === undefined ? undefined : await StoreFile.open(options.store, store);
   const server = options.server && (await connect(options.server));
   const library = await Library.start(store, {
     openModel: async () => server?.engine ?? Promise.reject(new Error('There is no server.')),
+    // A long story takes minutes to embed, which is worth it only for a turn that was asked about.
+    embed: turns.length > 0 ? embedInNode : undefined,
     tests: options.readingTest,
     // A model that the extension chose, and that its backup file names, is not this run's to call.
     overrule: { model: server?.id ?? '' },
@@ -40,7 +44,7 @@ async function main(): Promise<string> {
     await storeFile.save();
   }
 
-  await story.warm();
+  await story.recaller.ready(turns, progress('Reading the story for recall by meaning'));
   const memories = options.queries.map((query) => render(story.compose(query)).text);
   if (!options.json) return printable(memories.join('\n\n----\n\n'));
   const timeline = (story.settings.enabled ? story.plan.timeline : []).map(({ from, to, layer, kind, text }) => ({

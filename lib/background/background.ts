@@ -1,3 +1,4 @@
+import type { Embed } from '../embeddings/vector';
 import type { ModelManager } from '../engines/manager';
 import { Library } from '../library/library';
 import { awaitNextModel } from '../library/next-model';
@@ -12,8 +13,9 @@ export class Background {
   readonly consents: Consents;
   readonly #pages = new Set<PageConnection>();
 
-  static async start(store: Store, models: ModelManager): Promise<Background> {
+  static async start(store: Store, models: ModelManager, embed?: Embed): Promise<Background> {
     const library = await Library.start(store, {
+      embed,
       openModel: (id) => models.open(id),
       siteModel: (story, id) => siteModelSource(background, story, id),
     });

@@ -72,6 +72,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     async memory({ story: id, query }) {
       const story = await toView(id);
       await story.warm();
+      if (query) await story.recaller.typed(query);
       return preview(story, query);
     },
 

@@ -1,4 +1,5 @@
 import { type Browser, browser } from 'wxt/browser';
+import { embedInHost } from '../engines/host-link';
 import type { ModelManager } from '../engines/manager';
 import { InputError } from '../errors';
 import { isOwnPage, serve } from '../platform/messaging';
@@ -45,7 +46,7 @@ function namingFullDisk(handlers: Handlers): object {
 }
 
 async function start(models: ModelManager) {
-  const background = await Background.start(new Store(), models);
+  const background = await Background.start(new Store(), models, embedInHost);
   announceChanges(background, [badges(background), resumeWork(background.library)]);
   const handlers = handlersOf(background, {
     pageIn: (tabId) => pageIn(background, tabId),

@@ -110,7 +110,7 @@ export class PageConnection {
     const isOn = story.settings.enabled && !this.needsConsent;
     const last = always || this.#pushed?.story !== story ? undefined : this.#pushed;
     const { summaries } = story.revisions;
-    const basis = [isOn, story.revisions.story, story.recaller.isWarm].join();
+    const basis = [isOn, story.revisions.story, story.recaller.isWarm, story.recaller.revision].join();
     if (last?.basis === basis) {
       if (last.summaries === summaries) return;
       const wait = last.at + PUSH_EVERY_MS - Date.now();
@@ -145,6 +145,7 @@ export class PageConnection {
       case 'ask':
         return this.#answer(message);
       case 'warm':
+        if (message.typed) void this.story?.recaller.typed(message.typed);
         this.sync();
         return this.#warm();
       case 'completed':

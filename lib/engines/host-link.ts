@@ -1,3 +1,4 @@
+import type { Embed } from '../embeddings/vector';
 import { keepAliveFor } from '../platform/keep-alive';
 import { send } from '../platform/messaging';
 import { type Answer, type Call, failure, remote } from '../platform/rpc';
@@ -41,6 +42,8 @@ async function callHost(call: Call): Promise<Answer> {
 
 /** The engine host, started when it is needed. */
 export const host = remote<Host>(callHost, { EngineError });
+
+export const embedInHost: Embed = async (texts) => (await host.embed(texts)).map((list) => Int8Array.from(list));
 
 /** The engine host if it is running. If not, there is nothing to stop or unload. */
 export const hostIfAny = remote<Pick<Host, 'stop' | 'unload'>>(async (call) => {

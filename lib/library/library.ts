@@ -1,3 +1,4 @@
+import type { Embed } from '../embeddings/vector';
 import type { Engine } from '../engines/engine';
 import { InputError } from '../errors';
 import { NO_MARKS } from '../memory/marks';
@@ -23,6 +24,8 @@ export interface LibraryOptions {
   openModel(id: string): Promise<Engine>;
   /** A site's own model, if a page of this story's reaches it and the writer has agreed to it. */
   siteModel?(story: OpenStory, id: string): ModelSource | undefined;
+  /** The embedding model, for recall by meaning. */
+  embed?: Embed;
   /** False skips the reading test. */
   tests?: boolean;
   /** Settings that outrank the writer's and are never saved, as the command line's model does. */
@@ -173,7 +176,7 @@ export class Library {
     const summaries = new Map(saved?.summaries.map((summary) => [summary.key, summary]));
     const story: OpenStory = new OpenStory(
       { ...stored, summaries, receipts: saved?.receipts ?? [], defaults: this.defaults },
-      { store, lock: this.lock, onChange: () => this.changed(story), saved },
+      { store, lock: this.lock, embed: this.options.embed, onChange: () => this.changed(story), saved },
     );
     for (const old of this.#spare) void this.#close(old);
     this.#open.set(story.id, story);

@@ -6,7 +6,6 @@ import type { Plan, PlanInput } from './tree';
 import { headingTokens, itemTokens } from './wording';
 
 export type { Recall } from './sections/rule';
-export { latestTurn } from './turns';
 
 /** The memory for one turn, within budget. Each section in turn fills from the room that those before it left. */
 export function compose(input: PlanInput, plan: Plan, recall?: Recall): Memory {

@@ -8,7 +8,6 @@ import { lineTokens, withLabel } from './wording';
 /** The least that can hold a sentence. */
 const LEAST_TOKENS = 16;
 const LEAST_DRAFT_TOKENS = 40;
-const MOST_TOGETHER = 8;
 
 /**
  * Gives each node its text, within `tokens` in all. Models ignore length limits and a method's rule knows no budget,
@@ -44,38 +43,13 @@ export function fitTimeline(planner: Planner, timeline: TreeNode[], tokens: numb
 
   // Sentences seldom fill a size exactly, so what one entry leaves goes to the next.
   let spare = left;
-  return (stretchDrafts ? draftRuns(row) : row.map((node) => [node])).flatMap((run) => {
-    const shares = run.map((node, index) => {
-      const size = (sizes.get(node) ?? 0) + (index === 0 ? spare : 0);
-      return {
-        node,
-        tokens: Math.max(
-          0,
-          stretches(node) || node.kind === 'edited' || (node.lines && !node.mark) ? size : Math.min(size, node.tokens),
-        ),
-      };
-    });
-    const picked =
-      run.length > 1
-        ? nodes.draftedTogether(shares)
-        : shares.map(({ node, tokens }) => (tokens > 0 ? nodes.shortened(node, tokens) : []));
-    return run.map((node, index) => {
-      const lines = picked[index] ?? [];
-      const text = joinLines(lines);
-      spare += (sizes.get(node) ?? 0) - countTokens(text);
-      return { ...node, lines, text, tokens: countTokens(text) };
-    });
+  return row.map((node) => {
+    const size = (sizes.get(node) ?? 0) + spare;
+    const room =
+      stretches(node) || node.kind === 'edited' || (node.lines && !node.mark) ? size : Math.min(size, node.tokens);
+    const lines = room > 0 ? nodes.shortened(node, room) : [];
+    const text = joinLines(lines);
+    spare = size - countTokens(text);
+    return { ...node, lines, text, tokens: countTokens(text) };
   });
-}
-
-/** Neighbouring spans that are still drafts are picked together, a few at a time so that an edit stays cheap. */
-function draftRuns(row: readonly TreeNode[]): TreeNode[][] {
-  const isSpanDraft = ({ lines, children, tokens }: TreeNode) => !lines && children.length === 0 && tokens > 0;
-  const runs: TreeNode[][] = [];
-  for (const node of row) {
-    const run = runs.at(-1);
-    if (run && run.length < MOST_TOGETHER && [...run, node].every(isSpanDraft)) run.push(node);
-    else runs.push([node]);
-  }
-  return runs;
 }

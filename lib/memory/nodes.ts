@@ -2,7 +2,7 @@ import { isMarker } from '../story/chapters';
 import { hash } from '../story/hash';
 import type { Passage } from '../story/passage';
 import { countTokens } from '../story/tokens';
-import { draftSpan, draftSpans, pickAgain } from '../summarize/draft';
+import { draftSpan, pickAgain } from '../summarize/draft';
 import type { Task } from '../summarize/summarize';
 import { joinLines, type Line } from '../summarize/task';
 import type { Memo } from './memo';
@@ -153,14 +153,6 @@ export class Nodes {
     if (!lines) return this.linesOf(node, tokens);
     if (countTokens(joinLines(lines)) <= tokens) return lines;
     return this.memo.picked(node.key, `${tokens} of ${node.version?.at}`, () => pickAgain(lines, tokens));
-  }
-
-  /** Drafts for neighbouring spans, within the sum of their tokens. */
-  draftedTogether(shares: readonly { node: TreeNode; tokens: number }[]): readonly Line[][] {
-    const variant = shares.map(({ node, tokens }) => `${node.key} ${tokens}`).join();
-    return this.memo.picked(shares[0]?.node.key ?? '', variant, () =>
-      draftSpans(shares.map(({ node, tokens }) => ({ passages: this.toldIn(node), tokens }))),
-    );
   }
 
   private toldIn({ from, to }: Stretch): Passage[] {

@@ -91,6 +91,7 @@ export const SETTINGS = {
   /** 0 lets a site measure it. A file has no site, so there 0 means none. */
   window: { ...number(0, 0, 2_000_000), ...basics },
   recall: { ...toggle(true), ...basics },
+  recallByMeaning: { ...toggle(true), ...basics },
   hiddenMessages: { ...choice(HIDDEN_RULES), ...basics },
   /** Unless it is set, it is on under Auto alone. */
   facts: { ...toggle(true), ...basics, needsModel: true },

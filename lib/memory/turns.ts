@@ -12,7 +12,6 @@ export function finishedTurns({ passages, settings, capacity }: PlanInput): { st
   return isUnanswered ? { starts: starts.slice(0, -1), end: passages.length - 1 } : { starts, end: passages.length };
 }
 
-const QUERY_CHARACTERS = 1200;
 /** A writer's turn that lies further back than this is no longer what is being answered. */
 const MOST_REPLIES = 8;
 
@@ -20,14 +19,9 @@ const MOST_REPLIES = 8;
  * What recall answers when the site names no query: the writer's turn, and the reply beside it. In a group that holds
  * for every speaker who answers it, however long the replies between.
  */
-function turnAndLeadUp(passages: readonly Passage[]): { query: string; leadUp: string } {
+export function latestTurn(passages: readonly Passage[]): { query: string; leadUp: string } {
   const recent = passages.slice(-MOST_REPLIES - 1).filter(({ text }) => text);
   const last = recent.at(-1);
   const turn = (last?.by === 'model' && recent.findLast(({ by }) => by === 'writer')) || last;
   return { query: turn?.text ?? '', leadUp: recent.findLast((passage) => passage !== turn)?.text ?? '' };
-}
-
-export function latestTurn(passages: readonly Passage[]): string {
-  const { query, leadUp } = turnAndLeadUp(passages);
-  return `${leadUp}\n${query}`.trim().slice(-QUERY_CHARACTERS);
 }

@@ -106,7 +106,7 @@ export const fromPageSchema = v.variant('type', [
   message('trouble', troubleSchema.entries),
   message('generating', { on: v.boolean() }),
   /** A send is likely soon: have the plan and the recall index ready. */
-  message('warm', {}),
+  message('warm', { typed: v.optional(text(MAX_PASSAGE_LENGTH)) }),
   message('completed', {
     call: count,
     text: text(200_000),

@@ -1,45 +1,193 @@
-/**
- * Keyword search usually cuts a story into chunks and returns the best of them whole, so most of its tokens go to
- * whatever happened to share a chunk with the answer. Recall scores single statements instead, by how near they stand
- * to the query's terms, and spends its tokens on the likeliest.
- */
+/** Finds what bears on a turn: first lines of the ledger, which are true now, and then the story's own text. */
+import { lineTokens } from '../memory/wording';
 import type { KeyedPassage } from '../story/passage';
-import type { Line } from '../summarize/task';
-import { findCandidates } from './candidates';
-import { choose } from './choose';
-import { Excerpts } from './excerpts';
-import { readQuery } from './query';
-import { TermStream } from './term-stream';
+import { findTag } from '../story/speech';
+import { speakerOf, statementsOf } from '../story/statements';
+import { termsIn, termsOf } from '../story/terms';
+import { SLIGHT, WEIGHTY } from '../story/word-kinds';
+import { type Excerpt, excerptsOf } from './excerpts';
+import { type Fact, FactIndex, isSaidIn } from './facts';
+import { matchKeywords, type Searchable, Vocabulary } from './keywords';
+import { type Query, readQuery } from './query';
+import { type Meaning, type Ranking, rank } from './rank';
+import { type Past, type Scene, scenesOf, sceneTokens } from './scenes';
 
-export interface RecallQuery {
+/** What recall answers. */
+export interface Turn {
   /** The writer's next turn, or the latest story text. */
   query: string;
+  /** The text before it, which counts for less. */
+  leadUp?: string;
+  /** Groups of names that stand for one character. */
+  aliases: readonly (readonly string[])[];
+  /** Without it, keywords alone decide. */
+  meaning?: Meaning;
+}
+
+export interface RecallQuery<F extends Fact = Fact> extends Turn {
   /** Only passages before this one are recalled. */
   before: number;
+  /** How many passages the story has. */
+  length: number;
   tokens: number;
   /** Text that the memory already holds, which is not repeated. */
   known: string;
-  /** Extra search keys, each for the passage that it names, counted from the start of the story. */
-  summaries: readonly Line[];
-  /** Groups of names that stand for one character. */
-  aliases: readonly (readonly string[])[];
+  /** The lines of the ledger, oldest first, and those that they replaced. */
+  facts: readonly F[];
+  replaced: readonly Fact[];
 }
 
+interface Entry {
+  readonly passage: KeyedPassage;
+  readonly excerpts: readonly Excerpt[];
+  readonly speaker: readonly number[];
+  /** The terms of its heading, or none for a break row. Absent for plain story. */
+  readonly heading?: readonly number[];
+}
+
+/** Later text is likelier to be still so, and the outcome of what a turn speaks of is often told just after it. */
+const FOR_EXCERPTS: Ranking = { lateness: 2, fromPrevious: 0.4, fromNext: 0.15 };
+/** Every fact is true now, whatever its age. */
+const FOR_FACTS: Ranking = { lateness: 0, fromPrevious: 0, fromNext: 0 };
+/** Facts may take this many tokens, or this share of a larger room. */
+const FACT_TOKENS = 400;
+const FACT_SHARE = 0.6;
+/** After this many that do not fit, the room counts as full. What would still fit is scraps. */
+const MOST_MISFITS = 4;
+/** Bounds the work where nearly all that matches is said already, or outdated. */
+const MOST_CANDIDATES = 300;
+
 export class RecallIndex {
-  readonly #stream = new TermStream();
+  readonly #vocabulary = new Vocabulary();
+  #entries: Entry[] = [];
+  #facts?: FactIndex;
+  readonly #factTexts = new Map<string, Searchable>();
 
   /** Reads only the passages that it has not seen. */
   update(passages: readonly KeyedPassage[]): void {
-    this.#stream.update(passages);
+    const old = this.#entries;
+    let head = 0;
+    while (head < passages.length && passages[head] === old[head]?.passage) head++;
+    const known = new Map(old.slice(head).map((entry) => [entry.passage.hash, entry]));
+    const entries = passages.slice(head).map((passage) => {
+      const entry = known.get(passage.hash);
+      if (entry?.passage === passage) return entry;
+      return entry?.passage.text === passage.text ? { ...entry, passage } : this.#read(passage);
+    });
+    this.#entries = old.slice(0, head).concat(entries);
   }
 
-  /** Excerpts in story order, which fit in `tokens` with a line to each. None if nothing bears on the query. */
-  search({ query, before, tokens, known, summaries, aliases }: RecallQuery): Line[] {
-    const read = readQuery(query, aliases);
-    if (read.keys.length === 0 || tokens <= 0) return [];
-    const found = this.#stream.find(read.keys, before, summaries);
-    const excerpts = new Excerpts(found.entries, tokens, known);
-    choose(findCandidates(read, found, tokens), read, excerpts);
-    return excerpts.lines();
+  /** The texts of these passages' excerpts, by which their vectors are looked up, in story order. */
+  texts(from: number, to: number): string[] {
+    return this.#entries.slice(from, to).flatMap(({ excerpts }) => excerpts.map(({ text }) => text));
   }
+
+  /** Facts and scenes, each oldest first, which fit in `tokens`. Neither, if nothing bears on the turn. */
+  search<F extends Fact>(asked: RecallQuery<F>): { facts: F[]; scenes: Scene[] } {
+    const query = readQuery(asked.query, asked.leadUp ?? '', asked.aliases);
+    if (asked.tokens <= 0 || !query.keys.some(({ isTelling }) => isTelling)) return { facts: [], scenes: [] };
+    const ledger = this.readLedger(asked.facts, asked.replaced);
+    const facts = this.#findFacts(asked, query, ledger);
+    const tokens = facts.reduce((left, { text }) => left - lineTokens(text), asked.tokens);
+    return { facts, scenes: this.#findScenes({ ...asked, tokens }, query, ledger) };
+  }
+
+  /** A search does this for itself, but need not if it was done beforehand. */
+  readLedger(facts: readonly Fact[], replaced: readonly Fact[]): FactIndex {
+    if (this.#facts?.facts === facts && this.#facts.replaced === replaced) return this.#facts;
+    if (this.#factTexts.size > 2 * (facts.length + replaced.length)) this.#factTexts.clear();
+    this.#facts = new FactIndex(facts, replaced, (text) => {
+      const read = this.#factTexts.get(text) ?? { text, terms: this.#vocabulary.number(termsOf(text)) };
+      this.#factTexts.set(text, read);
+      return read;
+    });
+    return this.#facts;
+  }
+
+  #findFacts<F extends Fact>(asked: RecallQuery<F>, query: Query, { current }: FactIndex): F[] {
+    if (current.length === 0) return [];
+    const isSaid = isSaidIn(asked.known, this.#vocabulary);
+    // A true line that is beside the point does no harm, so one word in common is enough.
+    const keywords = { ...matchKeywords(current, query, this.#vocabulary), isSure: true };
+    const wanted = rank(current, keywords, asked.meaning, FOR_FACTS);
+    const room = Math.min(asked.tokens, Math.max(FACT_TOKENS, FACT_SHARE * asked.tokens));
+    const cost = (at: number) => lineTokens(current[at]?.text ?? '');
+    return fill(wanted, (at) => !isSaid(current[at] as Searchable), cost, room)
+      .sort((a, b) => a - b)
+      .flatMap((at) => asked.facts[at] ?? []);
+  }
+
+  #findScenes({ before, length, tokens, known, meaning }: RecallQuery, query: Query, ledger: FactIndex): Scene[] {
+    const excerpts: Excerpt[] = [];
+    const passages: number[] = [];
+    const contexts: (readonly number[])[] = [];
+    const breaks = new Set<number>();
+    let heading: readonly number[] = [];
+    for (const [number, entry] of this.#entries.slice(0, Math.max(0, before)).entries()) {
+      if (entry.heading) breaks.add(number);
+      heading = entry.heading ?? heading;
+      for (const excerpt of entry.excerpts) {
+        excerpts.push(excerpt);
+        passages.push(number);
+        contexts.push(heading.length > 0 ? heading.concat(entry.speaker) : entry.speaker);
+      }
+    }
+    const past: Past = { excerpts, passages, breaks, length };
+    const keywords = matchKeywords(excerpts, query, this.#vocabulary, (at) => contexts[at] ?? []);
+    const told = new Set<string>();
+    const isNews = (at: number) => {
+      const excerpt = excerpts[at] as Excerpt;
+      if (told.has(excerpt.text) || !hasSubstance(excerpt, query, known)) return false;
+      told.add(excerpt.text);
+      return !ledger.isOutdated(excerpt, passages[at] ?? 0);
+    };
+    // Excerpts that turn out to be neighbours cost less than this together, never more.
+    const cost = (at: number) => scenesOf(past, [at]).reduce((sum, scene) => sum + sceneTokens(scene), 0);
+    return scenesOf(past, fill(rank(excerpts, keywords, meaning, FOR_EXCERPTS), isNews, cost, tokens));
+  }
+
+  #read(passage: KeyedPassage): Entry {
+    const markers = statementsOf(passage).filter(({ marker }) => marker);
+    const vocabulary = this.#vocabulary;
+    return {
+      passage,
+      excerpts: excerptsOf(passage, vocabulary),
+      speaker: vocabulary.number(termsOf(speakerOf(passage))),
+      heading: markers.length > 0 ? vocabulary.number(markers.flatMap(({ words }) => termsIn(words))) : undefined,
+    };
+  }
+}
+
+/** The best of some places that `admits` lets in, as many as cost no more than `room`. */
+function fill(
+  ranked: readonly number[],
+  admits: (at: number) => boolean,
+  costOf: (at: number) => number,
+  room: number,
+) {
+  const chosen: number[] = [];
+  let left = room;
+  let misfits = 0;
+  for (const at of ranked.slice(0, MOST_CANDIDATES)) {
+    if (!admits(at)) continue;
+    const cost = costOf(at);
+    if (cost <= left) {
+      chosen.push(at);
+      left -= cost;
+    } else if (++misfits === MOST_MISFITS) break;
+  }
+  return chosen;
+}
+
+/** It adds to the turn and to the memory, and is more than a nod or a stray remark. */
+function hasSubstance({ statements }: Excerpt, { keys }: Query, known: string): boolean {
+  // A draft may have changed a sentence's first letter and its last mark, or dropped its speech tag.
+  const fresh = statements.filter(
+    ({ text }) => !known.includes(text.slice(1, (findTag(text)?.start ?? text.length) - 2)),
+  );
+  const added = fresh
+    .flatMap(({ words }) => termsIn(words))
+    .filter((term) => !SLIGHT.has(term) && !keys.some(({ terms }) => terms[0] === term));
+  const isRemark = fresh.every(({ spoken }) => spoken) && !added.some((term) => WEIGHTY.has(term));
+  return added.length >= (isRemark ? 2 : 1);
 }

@@ -12,6 +12,7 @@ import {
   type SummaryRecord,
 } from './records';
 import { upgradeDatabase } from './upgrade';
+import type { VectorRecord } from './vectors';
 
 const NO_PREFERENCES: Preferences = { settings: {}, paused: false, consents: [], unfinished: [], spans: {} };
 
@@ -21,6 +22,7 @@ export class Store extends Dexie {
   declare chunks: Table<ChunkRecord, [story: string, index: number]>;
   declare summaries: Table<SummaryRecord, [origin: string, key: string]>;
   declare drafts: Table<DraftsRecord, string>;
+  declare vectors: Table<VectorRecord, [story: string, key: string]>;
   declare backups: Table<BackupRecord, number>;
   declare activity: Table<ActivityRecord, string>;
   declare readings: Table<ReadingRecord, [address: string, model: string]>;
@@ -39,7 +41,9 @@ export class Store extends Dexie {
       readings: '[result.address+result.model], id',
       preferences: '',
     });
-    this.version(FORMAT_VERSION).stores({ ledgers: null, activity: 'story' }).upgrade(upgradeDatabase);
+    this.version(FORMAT_VERSION)
+      .stores({ ledgers: null, activity: 'story', vectors: '[story+key], story, key' })
+      .upgrade(upgradeDatabase);
     // Left to itself, Dexie opens a newer database and lets old code write to it.
     this.on(
       'ready',

@@ -86,6 +86,7 @@ export function deleteStory(store: Store, story: string): Promise<void> {
     await store.backups.where({ story }).delete();
     await store.activity.delete(story);
     await store.drafts.delete(story);
+    await store.vectors.where({ story }).delete();
     await store.stories.delete(story);
   });
 }

@@ -1,3 +1,4 @@
+import type { Embed } from '../embeddings/vector';
 import type { Memory } from '../memory/memory';
 import type { Settings } from '../memory/settings';
 import { lastTry, type Summary } from '../memory/summary';
@@ -16,11 +17,14 @@ import { Recaller } from './recaller';
 import { Saver } from './saver';
 import { Snapshot } from './snapshot';
 import type { StoryState } from './state';
+import { StoryVectors } from './story-vectors';
 
 interface Options {
   store: Store;
   /** Held for each write to the store. */
   lock: Lock;
+  /** The embedding model. Without it, recall goes by keywords alone. */
+  embed?: Embed;
   onChange(): void;
   /** What the store holds of it besides its state. Absent for a story that is not saved yet. */
   saved?: { drafts?: DraftsRecord['drafts'] };
@@ -30,7 +34,7 @@ interface Options {
 export class OpenStory implements Work {
   readonly store: Store;
   readonly drafts: DraftCache;
-  readonly recaller = new Recaller(() => ({ passages: this.input.passages, edits: this.input.marks.cast }));
+  readonly recaller: Recaller;
   readonly #saver: Saver;
   readonly #onChange: () => void;
   #state: StoryState;
@@ -38,11 +42,12 @@ export class OpenStory implements Work {
   #revisions = { story: 0, summaries: 0 };
   #holds = 0;
 
-  constructor(state: StoryState, { store, lock, onChange, saved }: Options) {
+  constructor(state: StoryState, { store, lock, embed, onChange, saved }: Options) {
     this.#state = state;
     this.#onChange = onChange;
     this.store = store;
     this.drafts = new DraftCache(saved?.drafts);
+    this.recaller = new Recaller(() => this.#derived, embed && new StoryVectors(store, state.id, embed), onChange);
     this.#saver = new Saver({
       store,
       lock,
@@ -152,6 +157,7 @@ export class OpenStory implements Work {
   /** Nothing more of it is saved. */
   close(): void {
     this.#saver.close();
+    this.recaller.close();
   }
 
   /** Makes these summaries the story's own. They are stored first, and then join its state. */

@@ -1,4 +1,4 @@
-import { compose, latestTurn } from '../memory/compose';
+import { compose } from '../memory/compose';
 import { type Memory, NO_MEMORY } from '../memory/memory';
 import { plan } from '../memory/plan';
 import type { Plan, PlanInput } from '../memory/tree';
@@ -11,7 +11,7 @@ import type { StoryState } from './state';
 export class Snapshot {
   readonly input: PlanInput;
   #plan?: Plan;
-  #last?: { query?: string; memory: Memory };
+  #last?: { query?: string; revision: number; memory: Memory };
 
   constructor(
     state: StoryState,
@@ -39,10 +39,10 @@ export class Snapshot {
   compose(recaller: Recaller, query?: string): Memory {
     const { input } = this;
     if (!input.settings.enabled) return NO_MEMORY;
-    if (this.#last && this.#last.query === query) return this.#last.memory;
-    const recall = this.recalls ? recaller.for(query ?? latestTurn(input.passages)) : undefined;
+    if (this.#last?.revision === recaller.revision && this.#last.query === query) return this.#last.memory;
+    const recall = this.recalls ? recaller.for(query) : undefined;
     const memory = compose(input, this.plan, recall);
-    if (!recall || recaller.isWarm) this.#last = { query, memory };
+    if (!recall || recaller.isWarm) this.#last = { query, revision: recaller.revision, memory };
     return memory;
   }
 }

@@ -14,6 +14,7 @@ const AFTER_OPENER = /^(?:s?he|they|it|i|we|you|the|an?|his|her|their|my|of|by|l
 const UNNAMED_TAG = /[,?!]["'”’] (?:s?he \p{Ll}|said s?he\b)/u;
 /** How many sentences back a reader still knows who "he" is. */
 const REACH = 5;
+const MOST_ANTECEDENTS = 3;
 
 /** Whether a sentence names someone before any "he" or "she", leans on an earlier sentence, or has nobody in it. */
 export type Reference = 'names' | 'leans' | 'nobody';
@@ -63,19 +64,41 @@ export function mentionsSomeone(words: readonly Word[]): boolean {
 }
 
 /**
+ * The place of a sentence, then of those that a reader needs to know whom it speaks of or who says it, nearest first.
+ * Nothing, if it leans on a sentence that is out of reach. `cue` counts back to the sentence that names its speaker,
+ * and no sentence before `start` is looked at.
+ */
+export function withAntecedents(
+  sentences: readonly (Worded & { readonly cue: number })[],
+  at: number,
+  start = 0,
+): number[] | undefined {
+  const places = [at];
+  for (let place = at; places.length <= MOST_ANTECEDENTS + 1; places.push(place)) {
+    const sentence = sentences[place];
+    if (!sentence || (!sentence.cue && referenceOf(sentence) !== 'leans')) return places;
+    const earlier = (back: number) => (place - back < start ? undefined : sentences[place - back]);
+    const steps = sentence.cue || stepsToAntecedent(sentence, earlier);
+    if (!steps || !earlier(steps)) return undefined;
+    place -= steps;
+  }
+  return undefined;
+}
+
+/**
  * The sentence that says who the "he" of a later one is: the nearest that names anyone, as a reader would take it.
  * `earlier(1)` is the sentence just before. Returns how far back it is, or nothing if it is out of reach.
  */
-export function stepsToAntecedent(leaning: Worded, earlier: (steps: number) => Worded | undefined): number | undefined {
+function stepsToAntecedent(leaning: Worded, earlier: (steps: number) => Worded | undefined): number | undefined {
   for (let steps = 1; steps <= REACH; steps++) {
     const sentence = earlier(steps);
     if (!sentence) return undefined;
     // Narration does not go on about someone who was only spoken of, unless a speech tag names them too.
     const isOnlySpeech = sentence.spoken && !/["”’'] \p{L}/u.test(sentence.text);
     if (isOnlySpeech && (!leaning.spoken || sentence.words.length < 5)) continue;
-    const footing = referenceOf(sentence);
+    const reference = referenceOf(sentence);
     // One that leans and brings in somebody new may be whom the pronoun means, so it cannot be passed over.
-    if (footing === 'names' || (footing === 'leans' && mentionsSomeone(sentence.words))) return steps;
+    if (reference === 'names' || (reference === 'leans' && mentionsSomeone(sentence.words))) return steps;
   }
   return undefined;
 }

@@ -1,5 +1,4 @@
 /** From passages or lines to what the picker chooses among, and from its choice back to lines. */
-import { referenceOf } from '../story/actors';
 import type { Passage } from '../story/passage';
 import { findTag } from '../story/speech';
 import { areNeighbours, quote, type Statement, speakerOf, statementsOf } from '../story/statements';
@@ -33,9 +32,7 @@ export function sourcesOf(passages: readonly Passage[]): Source[] {
       const { text, words, spoken, cue } = statement;
       const line = quote(from, statement);
       const tokens = exactTokens(line) + SPACE;
-      const unattributed = isUnattributed(line);
       const fragment = fromChat || from.by ? OUT_OF_CHARACTER.test(text) : isFragment(line);
-      const footing = referenceOf(statement);
       all.push({
         text,
         words,
@@ -43,9 +40,7 @@ export function sourcesOf(passages: readonly Passage[]): Source[] {
         cue,
         line,
         tokens,
-        unattributed,
         fragment,
-        footing,
         passage,
         fromChat,
         from,
@@ -60,19 +55,17 @@ export function sourcesOf(passages: readonly Passage[]): Source[] {
 export function sourceOfLine(original: Line): Candidate & { line: string; original: Line } {
   const { text: line, passage } = original;
   const text = line.replace(LABEL, '');
-  const worded = { text, words: wordsOf(text), spoken: OPENS_SPEECH.test(text) };
+  const spoken = OPENS_SPEECH.test(text);
   return {
     text,
-    words: worded.words,
-    spoken: worded.spoken,
+    words: wordsOf(text),
+    spoken,
     cue: 0,
     line,
     tokens: exactTokens(line) + SPACE,
-    unattributed: isUnattributed(line),
     fragment: false,
-    footing: referenceOf(worded),
     passage,
-    fromChat: text !== line && !worded.spoken,
+    fromChat: text !== line && !spoken,
     original,
   };
 }
@@ -107,10 +100,6 @@ function withoutLastTag(statement: Statement): Statement {
   if (afterVerb.length > 5 || afterVerb.some((term) => WEIGHTY.has(term))) return statement;
   const text = statement.text.slice(0, tag.start);
   return { ...statement, text, words: wordsOf(text), speaker: tag.name };
-}
-
-function isUnattributed(line: string): boolean {
-  return /^(?:["'“‘«「—–]|--)/.test(line) && !/["'”’] \p{L}/u.test(line);
 }
 
 function isFragment(line: string): boolean {

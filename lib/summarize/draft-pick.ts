@@ -1,139 +1,85 @@
-import { stepsToAntecedent } from '../story/actors';
-import { type Sentence, type Taste, Worth } from './draft-worth';
+/**
+ * Which sentences a draft keeps. No rule that we tried could tell which will matter later, so this one only keeps
+ * to sentences that can be read out of their place, from all along the text, and leaves the finding to recall.
+ */
+import { nameTerms, type Worded, withAntecedents } from '../story/actors';
+import { isOutburst } from '../story/sentences';
+import { termsIn } from '../story/terms';
+import { GESTURES, SLIGHT, WEIGHTY } from '../story/word-kinds';
 
-export interface Candidate extends Sentence {
+/** The story's own words, with no speaker in front. */
+export interface Candidate extends Worded {
+  /** What it costs in a draft. */
+  tokens: number;
   passage: number;
   /** How far back the sentence is that says who speaks it, or 0. */
   cue: number;
+  /** It is no whole sentence of the story: a line of verse, or a note out of character. */
+  fragment: boolean;
+  /** It is from a chat, where the name in front can stand for its "he" or "she". */
+  fromChat: boolean;
 }
 
-/** Each stretch of a text gets its own share, of about this many tokens. That spreads a draft, in linear time. */
-const STRETCH_TOKENS = 200;
-const ZONES = 4;
-const TOP_UP_ROUNDS = 4;
-const MOST_ANTECEDENTS = 3;
+/** Each stretch of a text gets its own share, of about this many tokens. */
+const STRETCH_TOKENS = 60;
+/** It only leads up to a speech, or breaks off. */
+const UNFINISHED = /(?:[:—]|--)["'”’*]?$/;
 
-/** Picks a text's best sentences, each with those that it leans on, and none twice. */
-export class Picker<T extends Candidate> {
-  readonly #candidates: readonly T[];
-  readonly #worth: Worth;
-  readonly #kept = new Set<number>();
-  readonly #texts = new Set<string>();
-  readonly #needs = new Map<number, readonly number[] | undefined>();
-  readonly #evenness: number;
-  #spent = 0;
+/** The best sentences that fit in `limit` tokens, in order, each with those that it leans on, and none twice. */
+export function pick<T extends Candidate>(candidates: readonly T[], limit: number): T[] {
+  const tokensOf = (places: Iterable<number>) =>
+    [...places].reduce((sum, at) => sum + (candidates[at]?.tokens ?? 0), 0);
+  const total = tokensOf(candidates.keys());
+  if (total <= limit) return [...candidates];
 
-  constructor(candidates: readonly T[], taste: Taste) {
-    this.#evenness = taste.evenness;
-    this.#candidates = candidates;
-    this.#worth = new Worth(candidates, taste);
-  }
-
-  /** Picks from the candidates from `from` up to `to`, for at most `tokens`. */
-  spread(from: number, to: number, tokens: number): void {
-    const own = this.#candidates.slice(from, to);
-    const total = own.reduce((sum, candidate) => sum + candidate.tokens, 0);
-    const spent = this.#spent;
-    if (total <= tokens) {
-      this.#keep(own.map((_, at) => from + at));
-      return;
-    }
-    const stretches = Math.ceil(tokens / STRETCH_TOKENS);
-    let start = from;
-    let read = 0;
-    let done = 0;
-    for (const [at, candidate] of own.entries()) {
+  const stretches = Math.ceil(limit / STRETCH_TOKENS);
+  let read = 0;
+  const ranked = candidates
+    .map((candidate, at) => {
+      const stretch = Math.floor((read * stretches) / total);
       read += candidate.tokens;
-      if (read * stretches < total * (done + 1)) continue;
-      this.#fill(start, from + at + 1, spent + (tokens * read) / total);
-      start = from + at + 1;
-      done = Math.floor((read * stretches) / total);
-    }
+      return { at, stretch, score: scoreOf(candidate), turn: 0 };
+    })
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
+  // Every stretch gives its best sentence before any gives its second.
+  const turns = new Map<number, number>();
+  for (const entry of ranked) {
+    entry.turn = turns.get(entry.stretch) ?? 0;
+    turns.set(entry.stretch, entry.turn + 1);
   }
 
-  /** Spends the rest of `limit` on the best sentences, wherever they are. */
-  topUp(limit: number): void {
-    // Taking a sentence lowers the worth of others, so they are ranked again after each part of what is left.
-    for (let round = TOP_UP_ROUNDS; round > 0; round--) {
-      const enough = this.#spent + (limit - this.#spent) / round;
-      const ranked = this.#candidates.flatMap(({ tokens }, index) =>
-        this.#spent + tokens <= limit && !this.#kept.has(index) ? { index, worth: this.#worth.of(index) } : [],
-      );
-      for (const { index, worth } of ranked.sort((a, b) => b.worth - a.worth)) {
-        if (this.#spent >= enough) break;
-        const group = this.#group(index, limit);
-        if (round === 1 || this.#meanWorth(group) > 0.8 * worth) this.#keep(group);
-      }
-    }
+  const kept = new Set<number>();
+  const texts = new Set<string>();
+  let left = limit;
+  for (const { at } of ranked.sort((a, b) => a.turn - b.turn)) {
+    const { text, tokens } = candidates[at] as T;
+    if (tokens > left || texts.has(text)) continue;
+    const group = groupOf(candidates, at).filter((member) => !kept.has(member));
+    if (group.length === 0 || tokensOf(group) > left) continue;
+    left -= tokensOf(group);
+    for (const member of group) kept.add(member);
+    texts.add(text);
   }
+  return candidates.filter((_, at) => kept.has(at));
+}
 
-  /** What has been picked from `from` up to `to`, in order. */
-  picked(from: number, to: number): T[] {
-    return this.#candidates.slice(from, to).filter((_, at) => this.#kept.has(from + at));
-  }
+/** A sentence with those that it cannot do without. Empty if they are out of reach. */
+function groupOf(candidates: readonly Candidate[], at: number): number[] {
+  const { fromChat, passage, cue } = candidates[at] as Candidate;
+  if (!fromChat) return withAntecedents(candidates, at) ?? [];
+  let start = at;
+  while (candidates[start - 1]?.passage === passage) start--;
+  return withAntecedents(candidates, at, start) ?? (cue ? [at, at - cue] : [at]);
+}
 
-  /** Keeps taking the best sentence of a stretch until `limit` tokens are spent in all. */
-  #fill(from: number, to: number, limit: number): void {
-    const crowding = new Array<number>(ZONES).fill(0);
-    const zoneOf = (index: number) => Math.floor(((index - from) * ZONES) / (to - from));
-    const share = limit - this.#spent;
-    for (;;) {
-      let best: number[] = [];
-      let bestWorth = 0;
-      for (let index = from; index < to; index++) {
-        const room = 1 / (1 + this.#evenness * (crowding[zoneOf(index)] ?? 0));
-        if (this.#worth.of(index) * room <= bestWorth) continue;
-        const group = this.#group(index, limit);
-        const worth = this.#meanWorth(group) * room;
-        if (worth > bestWorth) [best, bestWorth] = [group, worth];
-      }
-      const [chosen] = best;
-      if (chosen === undefined) return;
-      const zone = zoneOf(chosen);
-      crowding[zone] = (crowding[zone] ?? 0) + (this.#cost(best) * ZONES) / share;
-      this.#keep(best);
-    }
-  }
-
-  /** A sentence with those that it cannot do without. Empty if it says nothing new, or they do not fit. */
-  #group(index: number, limit: number): number[] {
-    const candidate = this.#candidates[index];
-    if (!candidate || this.#spent + candidate.tokens > limit || this.#texts.has(candidate.text)) return [];
-    if (this.#worth.of(index) === 0) return [];
-    if (!this.#needs.has(index)) this.#needs.set(index, this.#withAntecedents(index, MOST_ANTECEDENTS));
-    const group = (this.#needs.get(index) ?? []).filter((member) => !this.#kept.has(member));
-    return this.#spent + this.#cost(group) <= limit ? group : [];
-  }
-
-  #withAntecedents(index: number, most: number): readonly number[] | undefined {
-    const candidate = this.#candidates[index];
-    if (!candidate || (candidate.footing !== 'leans' && !candidate.cue)) return [index];
-    const steps =
-      candidate.cue ||
-      stepsToAntecedent(candidate, (back) => {
-        const earlier = this.#candidates[index - back];
-        return candidate.fromChat && earlier?.passage !== candidate.passage ? undefined : earlier;
-      });
-    if (!steps) return candidate.fromChat ? [index] : undefined;
-    const before = most > 0 ? this.#withAntecedents(index - steps, most - 1) : undefined;
-    return before && [index, ...before];
-  }
-
-  #cost(group: readonly number[]): number {
-    return group.reduce((sum, index) => sum + (this.#candidates[index]?.tokens ?? 0), 0);
-  }
-
-  #meanWorth(group: readonly number[]): number {
-    const sum = group.reduce((all, index) => all + this.#worth.of(index) * this.#cost([index]), 0);
-    return group.length > 0 ? sum / this.#cost(group) : 0;
-  }
-
-  #keep(group: readonly number[]): void {
-    this.#spent += this.#cost(group);
-    for (const index of group) {
-      this.#kept.add(index);
-      this.#texts.add(this.#candidates[index]?.text ?? '');
-      this.#worth.said(index);
-    }
-  }
+/** Names and lasting events for its length. A mere gesture or outburst is worth nothing. */
+function scoreOf({ text, words, tokens, fragment }: Candidate): number {
+  if (fragment || isOutburst(text) || UNFINISHED.test(text.slice(-3))) return 0;
+  const terms = [...new Set(termsIn(words))];
+  const count = (kind: ReadonlySet<string>) => terms.filter((term) => kind.has(term)).length;
+  const names = new Set(nameTerms(words)).size;
+  const telling = terms.length - count(SLIGHT) - names;
+  if (telling < 2 || (count(GESTURES) > 0 && count(WEIGHTY) === 0)) return 0;
+  return (telling + 3 * names + 5 * count(WEIGHTY)) / (tokens + 15);
 }

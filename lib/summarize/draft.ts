@@ -1,62 +1,23 @@
+import { referenceOf } from '../story/actors';
 import type { Passage } from '../story/passage';
 import { closerOf, markAfter } from '../story/speech';
 import { lastPause } from '../story/statements';
 import { countTokens, exactTokens, lengthWithin } from '../story/tokens';
 import { linesOf, SPACE, sourceOfLine, sourcesOf } from './draft-lines';
-import { type Candidate, Picker } from './draft-pick';
-import type { Taste } from './draft-worth';
+import { type Candidate, pick } from './draft-pick';
 import type { Line } from './task';
-
-/** Of spans drafted together, each is sure of this much of its tokens. The rest go where there is most to tell. */
-const OWN_SHARE = 0.6;
-const LEAST_SHARE = 40;
-const FOR_SPANS: Taste = { twoNames: 8, event: 1, evenness: 0 };
-/** Lines that were picked once are all full of names, and stand for much of the story: events and spread decide. */
-const FOR_MERGES: Taste = { twoNames: 4, event: 2.5, evenness: 1 };
 
 /** A summary picked from the passages' own sentences. Joined, its lines take at most `tokens`. */
 export function draftSpan(passages: readonly Passage[], tokens: number): Line[] {
-  return draftSpans([{ passages, tokens }]).flat();
-}
-
-/**
- * Drafts for neighbouring spans, picked together: the longer text shows better what matters, and they do not repeat
- * each other. Tokens move between them, so only their total is kept to.
- */
-export function draftSpans(spans: readonly { passages: readonly Passage[]; tokens: number }[]): Line[][] {
-  let to = 0;
-  const texts = spans.map(({ passages, tokens }) => {
-    const sources = sourcesOf(passages);
-    to += sources.length;
-    return { sources, from: to - sources.length, to, tokens: Math.floor(tokens) };
-  });
-  const picker = new Picker(
-    texts.flatMap(({ sources }) => sources),
-    FOR_SPANS,
-  );
-  // Each draft may lose half a token to rounding, and one with no sentence keeps its share for the last resort.
-  let shared = SPACE - (texts.length - 1) / 2;
-  for (const { from, to, tokens, sources } of texts) {
-    const fitsWhole = sources.reduce((sum, source) => sum + source.tokens, 0) <= tokens + SPACE;
-    const own = texts.length === 1 || fitsWhole ? tokens : Math.max(Math.min(tokens, LEAST_SHARE), tokens * OWN_SHARE);
-    picker.spread(from, to, own + SPACE);
-    if (picker.picked(from, to).length === 0) picker.spread(from, to, tokens + SPACE);
-    if (picker.picked(from, to).length > 0 || sources.length === 0) shared += tokens;
-  }
-  picker.topUp(shared);
-  return texts.map(({ sources, from, to, tokens }) => {
-    const picked = picker.picked(from, to);
-    return picked.length > 0 ? linesOf(picked) : lastResort(sources, tokens);
-  });
+  const sources = sourcesOf(passages);
+  const picked = pick(sources, Math.floor(tokens) + SPACE);
+  return picked.length > 0 ? linesOf(picked) : lastResort(sources, Math.floor(tokens));
 }
 
 /** Merges drafts, and shortens any summary, by choosing among its lines. */
 export function pickAgain(lines: readonly Line[], tokens: number): Line[] {
   const sources = lines.map(sourceOfLine);
-  const picker = new Picker(sources, FOR_MERGES);
-  picker.spread(0, sources.length, Math.floor(tokens) + SPACE);
-  picker.topUp(Math.floor(tokens) + SPACE);
-  const picked = picker.picked(0, sources.length);
+  const picked = pick(sources, Math.floor(tokens) + SPACE);
   return picked.length > 0 ? picked.map(({ original }) => original) : lastResort(sources, tokens);
 }
 
@@ -73,7 +34,7 @@ export function thin(passages: readonly Passage[], share: number): Passage[] {
 
 /** No sentence both fits and is worth picking. The draft is then whatever fits, or the first sentence cut to size. */
 function lastResort(sources: readonly (Candidate & { line: string })[], tokens: number): Line[] {
-  const standing = sources.filter(({ footing }) => footing !== 'leans');
+  const standing = sources.filter((source) => referenceOf(source) !== 'leans');
   const lines = new Map<string, Line>();
   let left = Math.floor(tokens) + SPACE;
   for (const source of standing.length > 0 ? standing : sources) {

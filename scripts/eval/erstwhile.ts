@@ -1,3 +1,4 @@
+import type { Embed } from '../../lib/embeddings/vector';
 import type { Engine } from '../../lib/engines/engine';
 import { addStoryFile } from '../../lib/library/imports';
 import { Library } from '../../lib/library/library';
@@ -7,6 +8,7 @@ import { storeInMemory } from '../../lib/store/in-memory';
 import type { Passage } from '../../lib/story/passage';
 import type { OpenStory } from '../../lib/story-state/open-story';
 import { summarize } from '../../lib/summarize/summarize';
+import { embedInNode } from '../embedder';
 import { unlessUnrecorded } from './recorded-engine';
 
 export interface Remembered {
@@ -17,6 +19,15 @@ export interface Remembered {
   memoryFor(turn: string): Promise<Memory>;
 }
 
+const vectors = new Map<string, Awaited<ReturnType<Embed>>[number]>();
+
+/** Each contender reads the same stories, which need be embedded only once. */
+const embed: Embed = async (texts) => {
+  const fresh = texts.filter((text) => !vectors.has(text));
+  for (const [at, vector] of (fresh.length > 0 ? await embedInNode(fresh) : []).entries()) vectors.set(fresh[at] ?? '', vector);
+  return texts.flatMap((text) => vectors.get(text) ?? []);
+};
+
 /** Builds a story's memory in the product's own library. Jobs are run here, so that a replay goes past missing replies. */
 export async function remember(
   passages: readonly Passage[],
@@ -25,6 +36,7 @@ export async function remember(
 ): Promise<Remembered> {
   const library = await Library.start(storeInMemory(), {
     openModel: () => Promise.reject(new Error('The scheduler is stopped.')),
+    embed,
     overrule: { model: engine ? `server:${engine.model}` : '' },
   });
   library.scheduler.stop();
@@ -34,7 +46,7 @@ export async function remember(
     story,
     isWhole,
     async memoryFor(turn) {
-      await story.warm();
+      await story.recaller.ready([turn]);
       return story.compose(turn);
     },
   };

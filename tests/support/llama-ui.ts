@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { cachePath } from './cache';
+import { cachePath } from '../../scripts/cache';
 import { requestMadeBy } from './local-apps';
 import { serveProgram } from './loopback';
 import type { Driver } from './site-suite';

@@ -1,10 +1,11 @@
 import { applyAction } from '../../lib/memory/actions';
-import { compose, latestTurn } from '../../lib/memory/compose';
+import { compose } from '../../lib/memory/compose';
 import { follow } from '../../lib/memory/follow';
 import { NO_MARKS } from '../../lib/memory/marks';
 import { Memo, plan } from '../../lib/memory/plan';
 import { itemise } from '../../lib/memory/receipt';
 import { resolveSettings } from '../../lib/memory/settings';
+import { latestTurn } from '../../lib/memory/turns';
 import { RecallIndex } from '../../lib/recall';
 import { keyPassage } from '../../lib/story/passage';
 import { pickAgain } from '../../lib/summarize/draft';
@@ -77,9 +78,10 @@ export class PlannedStory {
     return this.followed.passages.slice(this.followed.trimmed);
   }
 
-  compose(query = latestTurn(this.followed.passages)) {
+  compose(query?: string) {
+    const turn = query === undefined ? latestTurn(this.followed.passages) : { query };
     this.index.update(this.followed.passages);
-    const memory = compose(this.input, this.plan, { index: this.index, query, aliases: [] });
+    const memory = compose(this.input, this.plan, { index: this.index, ...turn, aliases: [] });
     return { memory: withTexts(memory), receipt: itemise(memory).items };
   }
 

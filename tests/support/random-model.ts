@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cachePath } from './cache';
+import { cachePath } from '../../scripts/cache';
 import { BLOCK, half, llamaMetadata, type Tensor, writeGguf } from './gguf';
 import { smollmTokenizer } from './smollm';
 

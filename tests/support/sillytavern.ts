@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { cachePath } from './cache';
+import { cachePath } from '../../scripts/cache';
 import { serveProgram } from './loopback';
 import { storyModel } from './story-model';
 

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { cachePath } from './cache';
+import { cachePath } from '../../scripts/cache';
 import { BLOCK, half, llamaMetadata, type Tensor, type Value, writeGguf } from './gguf';
 
 const NAME = 'SmolLM2-135M-Instruct';

@@ -11,10 +11,10 @@ import { wirePage } from './wire-page';
 export const until = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
 
 /** All of the background worker but the browser: pages speak the real protocol to it, and `ask` is the popup's. */
-export async function wiredBackground({ store = storeInMemory(), traits = {} } = {}) {
+export async function wiredBackground({ store = storeInMemory(), traits = {}, embed = undefined } = {}) {
   const open = async (id) => Object.assign(await serverEngine(parseServerId(id)), traits);
   const models = { open, status: () => undefined, onChange() {} };
-  const background = await Background.start(store, models);
+  const background = await Background.start(store, models, embed);
   const stop = () => background.library.scheduler.stop();
   onTestFinished(stop);
   const ask = handlersOf(background, {
@@ -78,7 +78,7 @@ export async function wiredBackground({ store = storeInMemory(), traits = {} } =
       await background.library.flush();
       stop();
       for (const story of background.library.stories) background.library.drop(story);
-      return wiredBackground({ store, traits });
+      return wiredBackground({ store, traits, embed });
     },
   };
 }

@@ -4,6 +4,7 @@ import type { Completion, CompletionRequest } from '../engine';
 import type { Fitness } from '../model-files';
 import type { Setup } from '../setup';
 import { announceChange } from '../wire';
+import { Embedder } from './embedder';
 import { Runner } from './runner';
 import { measure } from './self-check';
 
@@ -18,6 +19,7 @@ export interface Host {
   complete(setup: Setup, request: CompletionRequest, call: string): Promise<Completion>;
   /** Resolves when the download has ended, however it ended. */
   download(id: string): Promise<void>;
+  embed(texts: readonly string[]): Promise<number[][]>;
   /** Stops a call by its name, or a download by its model's id. */
   stop(name: string): Promise<void>;
   unload(id: string): Promise<void>;
@@ -27,18 +29,27 @@ export function startHost(): void {
   const runner = new Runner();
   const tasks = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
   const tell = (method: 'arrived' | 'rested') => send('model-picker', { method, args: [] });
+  const embedder = new Embedder(closeIfIdle);
   let calls = 0;
+  let isResting = false;
   let idle = setTimeout(rest, IDLE_MS);
 
   async function rest() {
     if (calls > 0) return;
     runner.unload();
+    isResting = true;
     await tell('rested');
+    closeIfIdle();
+  }
+
+  function closeIfIdle() {
+    if (!isResting || embedder.isRunning) return;
     // Chrome closes an offscreen document on this. In Firefox we go when the background page does.
     if (calls === 0 && tasks.size === 0 && window === window.top) window.close();
   }
 
   function restLater() {
+    isResting = false;
     clearTimeout(idle);
     idle = setTimeout(rest, IDLE_MS);
   }
@@ -89,6 +100,7 @@ export function startHost(): void {
           await tell('arrived');
         }));
     },
+    embed: (texts) => embedder.embed(texts),
     async stop(name) {
       tasks.get(name)?.stop.abort();
       await tasks.get(name)?.done.catch(() => {});

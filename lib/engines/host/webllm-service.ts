@@ -1,6 +1,6 @@
 import { MLCEngine } from '@mlc-ai/web-llm';
 import { CodedError } from '../../errors';
-import { answer, type Call } from '../../platform/rpc';
+import { serveInWorker } from '../../platform/worker';
 import { libraryOf } from '../catalogue';
 import type { Completion, CompletionRequest } from '../engine';
 import { locationOf } from '../model-id';
@@ -73,9 +73,4 @@ export class WebllmService {
   }
 }
 
-export function serveWebllm(): void {
-  const service = new WebllmService();
-  addEventListener('message', async ({ data, ports }: MessageEvent<Call>) => {
-    ports[0]?.postMessage(await answer(service, data));
-  });
-}
+export const serveWebllm = (): void => serveInWorker(new WebllmService());

@@ -103,7 +103,7 @@ function trimmed(rows: Told[][], room: number): Told[][] {
   return rows.filter((row) => row.length > 0);
 }
 
-function claimFor(text: string, lines: readonly LedgerLine[]): Claim {
+export function claimFor(text: string, lines: readonly LedgerLine[]): Claim {
   const { spans } = sourcesOfLines(lines);
   return { text, kind: spans.length > 0 ? 'summary' : 'edited', sources: sourcesOf(spans) };
 }

@@ -1,23 +1,38 @@
-import type { Line } from '../../summarize/task';
+import { countTokens } from '../../story/tokens';
+import { claimFor } from '../ledger/lay-out';
+import type { Item } from '../memory';
 import { sourcesOf } from '../sources';
-import { descendants } from '../tree';
 import type { SectionRule } from './rule';
 
-/** Old passages that bear on this turn, in whatever room is left. */
+/** Facts follow the old scenes, so that the present has the last word. */
+const FACTS_LABEL = '[Still true]\n';
+
+/** What bears on this turn, in whatever room is left: old scenes, each with its age, and then what is so now. */
 export const recallSection: SectionRule<'recall'> = {
   name: 'recall',
   heading: '[Recalled from earlier in the story]',
   isStable: false,
   fill({ input, plan, recall, room, said }) {
     if (!recall || !input.settings.recall || plan.windowStart === 0 || room <= 0) return [];
-    const { index, query, aliases } = recall;
-    const summaries = descendants(plan.timeline).flatMap(({ version, from, children }): Line[] =>
-      version && children.length === 0
-        ? version.lines.map(({ text, passage }) => ({ text, passage: from + passage }))
-        : [],
+    const { index, ...turn } = recall;
+    const { lines, replaced } = plan.ledger;
+    const { scenes, facts } = index.search({
+      ...turn,
+      before: plan.recallEnd,
+      length: input.passages.length,
+      tokens: room - (lines.length > 0 ? countTokens(FACTS_LABEL) : 0),
+      known: said,
+      facts: lines,
+      replaced,
+    });
+    const items = scenes.map(
+      ({ label, lines }): Item => ({
+        label,
+        separator: '\n',
+        claims: lines.map(({ text, passage }) => ({ text, kind: 'quote', sources: sourcesOf([passage]) })),
+      }),
     );
-    return index
-      .search({ query, before: plan.recallEnd, tokens: room, known: said, summaries, aliases })
-      .map(({ text, passage }) => ({ claims: [{ text, kind: 'quote', sources: sourcesOf([passage]) }] }));
+    const claims = facts.map((line) => claimFor(line.text, [line]));
+    return claims.length > 0 ? [...items, { label: FACTS_LABEL, separator: '\n', claims, kind: 'model' }] : items;
   },
 };

@@ -1,11 +1,9 @@
-import type { RecallIndex } from '../../recall';
+import type { RecallIndex, Turn } from '../../recall';
 import type { Item } from '../memory';
 import type { Plan, PlanInput } from '../tree';
 
-export interface Recall {
+export interface Recall extends Turn {
   index: RecallIndex;
-  query: string;
-  aliases: string[][];
 }
 
 export interface FillContext {

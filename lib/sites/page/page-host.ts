@@ -5,6 +5,7 @@ import { Calls } from './calls';
 import { type FromBridge, toBridge } from './channel';
 import { MissedTurns } from './missed-turns';
 import { Outbox } from './outbox';
+import { watchTyping } from './typing';
 
 const WARM_EVERY_MS = 5000;
 
@@ -45,6 +46,7 @@ export class PageHost implements Host {
     for (const type of ['input', 'pointerdown', 'focus']) {
       window.addEventListener(type, () => this.warm(), { capture: true, passive: true, signal: this.signal });
     }
+    watchTyping((typed) => this.reading && this.send({ type: 'warm', typed }), this.signal);
   }
 
   /** The adapter first takes its memory off the site. */

@@ -1,19 +1,22 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { lineTokens } from '../../../lib/memory/wording';
 import { RecallIndex, type RecallQuery } from '../../../lib/recall';
+import { sceneTokens } from '../../../lib/recall/scenes';
 import { keyPassage, type Passage } from '../../../lib/story/passage';
 import { joinLines } from '../../../lib/summarize/task';
 import { anyPassages, anyText, isFrom } from '../../support/any-text';
 import { ROLE_PLAY } from '../../support/role-play';
 import { newStory } from '../../support/test-story';
 
-const ASK = { before: Infinity, tokens: 60, known: '', summaries: [], aliases: [] };
+const ASK = { before: Infinity, length: 400, tokens: 120, known: '', aliases: [], facts: [], replaced: [] };
 
 function recall(passages: readonly Passage[], query: string, more: Partial<RecallQuery> = {}): string {
   const index = new RecallIndex();
   index.update(passages.map(keyPassage));
-  return joinLines(index.search({ ...ASK, query, ...more }));
+  return index
+    .search({ ...ASK, query, ...more })
+    .scenes.map(({ label, lines }) => label + joinLines(lines))
+    .join('\n');
 }
 
 const DAYS = newStory(300)
@@ -45,29 +48,32 @@ describe('recall', () => {
   });
 
   it('brings the sentence that says who "she" is', () => {
-    const story = amid('Ysolde rowed out at dusk. It was cold. She dropped the jade whistle overboard.');
-    expect(recall(story, 'Who had the jade whistle?', { tokens: 20 })).toBe(
-      'Ysolde rowed out at dusk. She dropped the jade whistle overboard.',
+    const story = amid('Ysolde rowed out at dusk. It was cold.', 'She dropped the jade whistle overboard.');
+    expect(recall(story, 'Who had the jade whistle?', { tokens: 24 })).toBe(
+      '[300 paragraphs ago] Ysolde rowed out at dusk. She dropped the jade whistle overboard.',
     );
   });
 
   it('shows whose speech it is when one writer voices two', () => {
-    expect(recall(ROLE_PLAY, 'How many crowns was it sold for?', { tokens: 32 })).toMatch(
+    expect(recall(ROLE_PLAY, 'How many crowns was it sold for?', { tokens: 45 })).toMatch(
       /\*Varn freezes.*hundred crowns/,
     );
   });
 
-  it('knows a character by an alias, and an event by another word', () => {
+  it('knows a character by an alias', () => {
     const story = amid('Ysolde perished of marsh fever.');
     expect(recall(story, 'What about the Heron?', { aliases: [['Ysolde', 'the Heron']] })).toContain('marsh fever');
-    expect(recall(story, 'Who died?')).toContain('marsh fever');
   });
 
-  it("searches a model's summary, and returns the story's own words", () => {
-    const story = amid('Ysolde ran the reeve through with his own pike.');
-    const summaries = [{ text: 'Ysolde assassinates the magistrate.', passage: 100 }];
-    expect(recall(story, 'Who assassinated the magistrate?')).toBe('');
-    expect(recall(story, 'Who assassinated the magistrate?', { summaries })).toContain('ran the reeve through');
+  it('sets scenes apart, says how old each is, and prefers the later', () => {
+    const story = amid(FACT).toSpliced(250, 0, { text: 'Brannoc put the amber key in his boot.' });
+    const ask = (tokens) => recall(story, 'Where is the amber key?', { tokens, length: story.length });
+    expect(ask(34)).toBe(`[200 paragraphs ago] ${FACT}\n[50 paragraphs ago] Brannoc put the amber key in his boot.`);
+    expect(ask(20)).toBe('[50 paragraphs ago] Brannoc put the amber key in his boot.');
+  });
+
+  it('sends nothing rather than a stray remark', () => {
+    expect(recall(amid('"All right?" said Ysolde.'), 'What became of Ysolde?')).not.toContain('All right');
   });
 
   it('uses a heading to choose the chapter, and never returns it', () => {
@@ -80,7 +86,9 @@ describe('recall', () => {
       ...DAYS,
       ...month('December', 'hare'),
     ];
-    expect(recall(story, 'What did Ysolde trap in November?', { tokens: 8 })).toBe('Ysolde trapped a heron.');
+    expect(recall(story, 'What did Ysolde trap in November?', { tokens: 13 })).toBe(
+      '[100 paragraphs ago] Ysolde trapped a heron.',
+    );
   });
 
   it.each([
@@ -114,8 +122,9 @@ describe('recall', () => {
       fc.property(anyPassages, anyText, fc.nat(12), fc.nat(200), (passages, query, before, tokens) => {
         const index = new RecallIndex();
         index.update(passages.map(keyPassage));
-        const lines = index.search({ ...ASK, query, before, tokens });
-        expect(lines.reduce((sum, { text }) => sum + lineTokens(text), 0)).toBeLessThanOrEqual(tokens);
+        const { scenes } = index.search({ ...ASK, query, before, tokens });
+        const lines = scenes.flatMap((scene) => scene.lines);
+        expect(scenes.reduce((sum, scene) => sum + sceneTokens(scene), 0)).toBeLessThanOrEqual(tokens);
         for (const [at, { text, passage }] of lines.entries()) {
           expect(passage).toBeLessThan(before);
           expect(passage).toBeGreaterThanOrEqual(lines[at - 1]?.passage ?? 0);
@@ -143,5 +152,40 @@ describe('recall', () => {
       }),
       { seed: 7 },
     );
+  });
+});
+
+describe('recall with a ledger', () => {
+  const story = amid(
+    'Ysolde hid the amber key under a flagstone.',
+    'The amber key was cut for the crypt of Saint Orrin.',
+  )
+    .toSpliced(150, 0, { text: 'All winter the amber key lay hidden under its flagstone.' })
+    .toSpliced(250, 0, { text: 'Brannoc dug up the amber key and put it in his boot.' });
+  const facts = [
+    { text: 'Mill: burned down at harvest', passages: [20] },
+    { text: 'Amber key: now in the boot of Brannoc', passages: [100, 250] },
+  ];
+  const replaced = [{ text: 'Amber key: hidden under a flagstone', passages: [100] }];
+  function search(more = {}) {
+    const index = new RecallIndex();
+    index.update(story.map(keyPassage));
+    return index.search({ ...ASK, query: 'Where is the amber key?', facts, replaced, ...more });
+  }
+
+  it('spends its room on the facts that bear on the turn first', () => {
+    expect(search({ tokens: 20 })).toEqual({ facts: [facts[1]], scenes: [] });
+  });
+
+  it('leaves out text that says what has been replaced, wherever it stands, and no other', () => {
+    const told = (more?) => joinLines(search(more).scenes.flatMap(({ lines }) => lines));
+    expect(told({ replaced: [] })).toMatch(/a flagstone.*its flagstone/);
+    expect(told()).not.toContain('flagstone');
+    expect(told()).toMatch(/crypt of Saint Orrin.*his boot/);
+  });
+
+  it('does not repeat what a digest says in other forms', () => {
+    expect(search({ known: 'Mill: burned.\nBrannoc: lame; has amber key in his boot.' }).facts).toEqual([]);
+    expect(search({ known: 'Amber key: opens the crypt.\nBrannoc: new boots.' }).facts).toEqual([facts[1]]);
   });
 });

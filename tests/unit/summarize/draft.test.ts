@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { countTokens } from '../../../lib/story/tokens';
-import { draftSpan, draftSpans, pickAgain, thin } from '../../../lib/summarize/draft';
+import { draftSpan, pickAgain, thin } from '../../../lib/summarize/draft';
 import { joinLines } from '../../../lib/summarize/task';
 import { anyPassages, isFrom } from '../../support/any-text';
 import { ROLE_PLAY } from '../../support/role-play';
@@ -99,23 +99,6 @@ describe('a draft', () => {
   });
 });
 
-describe('drafts picked together', () => {
-  it('keep to their total, and each has something to say', () => {
-    const span = fc.record({ passages: anyPassages, tokens: fc.integer({ min: 1, max: 150 }) });
-    fc.assert(
-      fc.property(fc.array(span, { maxLength: 8 }), (spans) => {
-        const drafts = draftSpans(spans);
-        const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
-        expect(sum(drafts.map(size))).toBeLessThanOrEqual(sum(spans.map(({ tokens }) => tokens)));
-        expect(drafts.map((lines) => lines.length > 0)).toEqual(
-          spans.map(({ passages }) => draftSpan(passages, 9).length > 0),
-        );
-      }),
-      { seed: 4, numRuns: 300 },
-    );
-  });
-});
-
 describe('picking again', () => {
   it('leaves a summary that fits as it is', () => {
     const lines = [{ text: 'He ran!', passage: 4 }];
@@ -173,9 +156,8 @@ describe('thinning', () => {
 });
 
 describe('a story that repeats itself', () => {
-  it('has its refrain once in each draft', () => {
+  it('has its refrain once', () => {
     const refrain = 'All work and no play makes Jack a dull boy.';
-    const span = { passages: prose(...Array(130).fill(refrain)), tokens: 200 };
-    expect(draftSpans([span, span]).map(joinLines)).toEqual([refrain, refrain]);
+    expect(joinLines(draftSpan(prose(...Array(130).fill(refrain)), 200))).toBe(refrain);
   });
 });

@@ -1,0 +1,73 @@
+import { blend, type Vector } from '../embeddings/vector';
+import { LEAD_UP_WEIGHT } from '../recall/query';
+import type { Meaning } from '../recall/rank';
+import { termsOf } from '../story/terms';
+import { languageOf } from '../summarize/language';
+import type { StoryVectors } from './story-vectors';
+
+/** The next turn follows from the end of a long text, so no more than this of it is embedded. */
+const MEANING_LENGTH = 600;
+const SAMPLES = 24;
+/** What was typed stands for the turn if the turn has this share of its terms. */
+const MOSTLY = 0.6;
+
+export const endOf = (text: string): string => text.trim().slice(-MEANING_LENGTH);
+
+/** The model knows only English. To it, any two texts in another language mean much the same. */
+export function isEnglish(texts: readonly string[]): boolean {
+  const step = Math.ceil(texts.length / SAMPLES);
+  return languageOf(texts.filter((_, at) => at % step === 0).join('\n')).name === 'English';
+}
+
+/** What the next turn means. A send cannot wait for the model, so the turn is embedded before it is sent. */
+export class TurnMeanings {
+  /** Turns that were foreseen, by their text, oldest first. */
+  readonly #foreseen = new Map<string, Vector>();
+  #typed?: string;
+  #isBusy = false;
+
+  constructor(private readonly vectors: StoryVectors) {}
+
+  /** Embeds what the writer has typed so far. While the model is busy, only the newest text waits. */
+  async typed(text: string): Promise<void> {
+    this.#typed = text;
+    if (this.#isBusy) return;
+    this.#isBusy = true;
+    for (let next: string | undefined = text; next !== undefined; next = this.#typed) {
+      this.#typed = undefined;
+      await this.foresee([next]);
+    }
+    this.#isBusy = false;
+  }
+
+  /** Embeds these turns, and lets go of those foreseen before. */
+  async foresee(turns: readonly string[]): Promise<void> {
+    const made: [string, Vector][] = [];
+    for (const text of turns.map(endOf)) {
+      const vector = text && (this.#foreseen.get(text) ?? (await this.vectors.embed(text)));
+      if (vector) made.push([text, vector]);
+    }
+    if (made.length > 0) this.#foreseen.clear();
+    for (const [text, vector] of made) this.#foreseen.set(text, vector);
+  }
+
+  of(turn: string, leadUp: string): Meaning | undefined {
+    const own = this.#foreseen.get(endOf(turn)) ?? this.vectors.get(endOf(turn)) ?? this.#nearly(turn);
+    const before = this.vectors.get(endOf(leadUp));
+    const parts = [
+      ...(own ? [{ vector: own, weight: 1 }] : []),
+      ...(before ? [{ vector: before, weight: LEAD_UP_WEIGHT }] : []),
+    ];
+    if (parts.length === 0) return undefined;
+    return { query: blend(parts), weight: own ? 1 : LEAD_UP_WEIGHT, of: (text) => this.vectors.get(text) };
+  }
+
+  /** The last words may have been typed too late, and a site may change a turn as it sends it. */
+  #nearly(turn: string): Vector | undefined {
+    const sent = new Set(termsOf(turn.slice(-2 * MEANING_LENGTH)));
+    return [...this.#foreseen].find(([text]) => {
+      const terms = termsOf(text);
+      return terms.length > 0 && terms.filter((term) => sent.has(term)).length >= MOSTLY * terms.length;
+    })?.[1];
+  }
+}
