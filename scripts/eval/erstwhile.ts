@@ -24,7 +24,8 @@ const vectors = new Map<string, Awaited<ReturnType<Embed>>[number]>();
 /** Each contender reads the same stories, which need be embedded only once. */
 const embed: Embed = async (texts) => {
   const fresh = texts.filter((text) => !vectors.has(text));
-  for (const [at, vector] of (fresh.length > 0 ? await embedInNode(fresh) : []).entries()) vectors.set(fresh[at] ?? '', vector);
+  for (const [at, vector] of (fresh.length > 0 ? await embedInNode(fresh) : []).entries())
+    vectors.set(fresh[at] ?? '', vector);
   return texts.flatMap((text) => vectors.get(text) ?? []);
 };
 
