@@ -530,6 +530,9 @@ past:
     1: one setting
     n: $1 settings
   passages: "its past ({passages})"
+  later:
+    1: One note or edit from after the branch was left behind. Maintenance can bring it back.
+    n: $1 notes and edits from after the branch were left behind. Maintenance can bring them back.
   turnOn: Turn On Here
   continued: "Continues from “{title}”."
   undo: Undo Continue From
@@ -902,7 +905,7 @@ error:
       unloaded: it was unloaded
       lost: the GPU was lost
       noGpu: the browser gave it no GPU
-      notPackaged: WebLLM is not in this build
+      notPackaged: its code is not in this build
       oldBrowser: "this browser is too old: it needs Chrome 137 or Firefox 153"
       badFile: "the file is damaged, of an unknown kind or too large for memory {complaint}"
 

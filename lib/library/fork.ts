@@ -15,7 +15,12 @@ export function fork(
 ): OpenStory {
   const { state } = parent;
   const text = forkText(state, seen.passages, parent.settings, seen);
-  const { marks, taken } = marksForFork(state.marks, state.passages, branchPoint(state.passages, text.passages));
+  const { marks, taken } = marksForFork(
+    state.marks,
+    state.passages,
+    branchPoint(state.passages, text.passages),
+    Date.now(),
+  );
   // The anchor numbers the parent's first visible chapter.
   const { trimAnchor, ...unanchored } = state.settings;
   const settings = text.trimmed === state.trimmed ? state.settings : unanchored;
@@ -23,6 +28,7 @@ export function fork(
   const forked = {
     from: parent.id,
     marks: taken,
+    later: marks.history.length,
     settings: Object.keys(chosen).length,
     past: text.trimmed,
     off: enabled === false,

@@ -2,7 +2,7 @@
 import type { KeyedPassage } from '../story/passage';
 import { joinNotes } from './actions';
 import { locator, passageFinder } from './locate';
-import { putMarks, removeMarks } from './mark-changes';
+import { putMarks, removeMarks, withHistory } from './mark-changes';
 import { type KindedMark, listMarks, type Marks, withMarks } from './marks';
 
 export interface Inherited {
@@ -13,9 +13,14 @@ export interface Inherited {
 
 /**
  * The marks of a story that belong to its first `branchPoint` passages. One that was reworded after that is taken as it
- * read then.
+ * read then. The later ones are not in force, but are in its history, for the writer to bring back.
  */
-export function marksForFork(marks: Marks, passages: readonly KeyedPassage[], branchPoint: number): Inherited {
+export function marksForFork(
+  marks: Marks,
+  passages: readonly KeyedPassage[],
+  branchPoint: number,
+  now: number,
+): Inherited {
   const [locate, find] = [locator(passages), passageFinder(passages)];
   const isBefore = (index: number | undefined) => index !== undefined && index < branchPoint;
 
@@ -32,7 +37,8 @@ export function marksForFork(marks: Marks, passages: readonly KeyedPassage[], br
 
   const earlier = new Map(marks.history.filter(belongs).map((former) => [former.mark.id, former]));
   const taken = listMarks(marks).flatMap((each) => (belongs(each) ? each : (earlier.get(each.mark.id) ?? [])));
-  return { marks: withMarks({ ...marks, history: [] }, taken), taken: taken.length };
+  const later = listMarks(marks).flatMap((each) => (belongs(each) ? [] : { ...each, lostAt: now }));
+  return { marks: withHistory(withMarks({ ...marks, history: [] }, taken), later), taken: taken.length };
 }
 
 /** Adds the marks of the story `source`. Where both speak of one thing this story's own word stands, and of one character both do. */

@@ -37,7 +37,7 @@ export type Notice =
   /** What was made of the site's hidden messages. The `hiddenMessages` setting says otherwise. */
   | { code: 'hidden'; remembered: number; leftOut: number }
   /** What it took from the story that it branched from. With `off`, that is why it is switched off. */
-  | { code: 'forked'; from: string; marks: number; settings: number; past: number; off: boolean }
+  | { code: 'forked'; from: string; marks: number; later: number; settings: number; past: number; off: boolean }
   /** The stories that are its past. `undoContinue` takes one away. */
   | { code: 'continued'; from: { story: string; title: string }[] }
   /** The story was recognised by its text. `correctMatch` says that it is another one. */

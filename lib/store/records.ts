@@ -33,8 +33,10 @@ export const storySchema = v.object({
   name: v.optional(nameSchema),
   updatedAt: v.number(),
   ...followedSchema.entries,
-  /** What a fork took from the story that it branched from: how many marks, settings and past passages, and its off switch. */
-  forked: v.optional(v.object({ from: name, marks: count, settings: count, past: count, off: v.boolean() })),
+  /** What a fork took from the story that it branched from: how many marks, settings and past passages, and its off switch. `later` counts the marks that it left. */
+  forked: v.optional(
+    v.object({ from: name, marks: count, later: count, settings: count, past: count, off: v.boolean() }),
+  ),
   settings: overridesSchema,
   marks: marksSchema,
 });

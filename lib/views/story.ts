@@ -87,7 +87,8 @@ function noticesOf(library: Library, story: OpenStory): Notice[] {
   const { cut, forked, continued = [] } = state;
   const notices: (Notice | false | undefined)[] = [
     cut && { code: 'cut', assumed: cut.assumed, passages: cut.assumed === 'trimmed' ? cut.count : cut.passages.length },
-    forked && (forked.off || forked.marks + forked.settings + forked.past > 0) && { code: 'forked', ...forked },
+    forked &&
+      (forked.off || forked.marks + forked.later + forked.settings + forked.past > 0) && { code: 'forked', ...forked },
     continued.length > 0 && { code: 'continued', from: continued.map(({ story, title }) => ({ story, title })) },
     plan.dropped > 0 && { code: 'dropped', passages: plan.dropped },
     changed > 0 && { code: 'changed', summaries: changed },

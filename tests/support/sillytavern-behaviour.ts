@@ -58,13 +58,14 @@ export function remembersAChat(setUp) {
     expect(prompt).not.toContain('sundial');
   });
 
-  it('gives a branch its own past and notes, and nothing from after it', async () => {
+  it('gives a branch its own past, and no text or note from after it', async () => {
     const { st, probe, tavern } = setUp();
     await probe.ask('act', { story: story.id, action: { type: 'set-note', text: 'Odo fears deep water.' } });
     await st.command('/branch-create 149');
     await expect.poll(async () => (await probe.passages(tavern.url)).length).toBe(150);
     const prompt = await st.send(`What happened on day 200 of voyage, and on day 250?`);
-    expect(prompt).toMatch(/\[The story so far][\s\S]*Odo fears deep water/);
+    expect(prompt).toContain('[The story so far]');
+    expect(prompt).not.toContain('Odo fears deep water');
     const days = [...prompt.matchAll(/On day (\d+)/g)].map(([, day]) => Number(day));
     expect(Math.max(...days)).toBe(150);
     expect((await probe.tab(tavern.url)).story.id).not.toBe(story.id);

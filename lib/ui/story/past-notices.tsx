@@ -28,7 +28,7 @@ export function HiddenNotice({ story, remembered, leftOut }: Of<'hidden'> & { st
   );
 }
 
-export function ForkNotice({ story, from, marks, settings, past, off }: Of<'forked'> & { story: string }) {
+export function ForkNotice({ story, from, marks, later, settings, past, off }: Of<'forked'> & { story: string }) {
   const parent = useView(async () => ({ title: (await ask('title', { story: from })) ?? '' }), [from], from);
   if (!parent) return null;
   const title = titleOf(parent);
@@ -43,6 +43,7 @@ export function ForkNotice({ story, from, marks, settings, past, off }: Of<'fork
       {taken.length > 0 && (
         <p>{i18n.t('past.forked', { title, taken: new Intl.ListFormat(i18n.t('language')).format(taken) })}</p>
       )}
+      {later > 0 && <p>{i18n.t('past.later', later)}</p>}
       {off && (
         <Button onClick={() => tell('changeSettings', { story, set: { enabled: true } })}>
           {i18n.t('past.turnOn')}

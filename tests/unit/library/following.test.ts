@@ -63,10 +63,11 @@ describe('a story with an id', () => {
     const { tab, ask, withModel } = await wiredBackground();
     const mock = await withModel();
     const page = tab();
-    await page.show('a', chat);
-    await page.settled();
+    await page.show('a', chat.slice(0, 4));
     const parent = await page.id();
     await pin(ask, parent, 'Odo is left-handed.');
+    await page.show('a', chat);
+    await page.settled();
     await ask.changeSettings({ story: parent, set: { budget: 900 } });
     await page.settled();
     const calls = mock.calls.length;

@@ -109,7 +109,7 @@ it('a fork takes the notes written before its branch point, and no later one', a
   await page.show('b', chat.slice(0, 80), { forkOf: 'a' });
   expect(await sent(page)).toContain('left-handed');
   expect(await sent(page)).not.toContain('is dead');
-  expect((await page.view()).notices).toMatchObject([{ code: 'forked', marks: 1 }]);
+  expect((await page.view()).notices).toMatchObject([{ code: 'forked', marks: 1, later: 1 }]);
 });
 
 describe('a chat with a known name', () => {

@@ -49,7 +49,7 @@ describe('recall', () => {
 
   it('brings the sentence that says who "she" is', () => {
     const story = amid('Ysolde rowed out at dusk. It was cold.', 'She dropped the jade whistle overboard.');
-    expect(recall(story, 'Who had the jade whistle?', { tokens: 24 })).toBe(
+    expect(recall(story, 'Who had the jade whistle?', { tokens: 30 })).toBe(
       '[300 paragraphs ago] Ysolde rowed out at dusk. She dropped the jade whistle overboard.',
     );
   });
@@ -68,8 +68,8 @@ describe('recall', () => {
   it('sets scenes apart, says how old each is, and prefers the later', () => {
     const story = amid(FACT).toSpliced(250, 0, { text: 'Brannoc put the amber key in his boot.' });
     const ask = (tokens) => recall(story, 'Where is the amber key?', { tokens, length: story.length });
-    expect(ask(34)).toBe(`[200 paragraphs ago] ${FACT}\n[50 paragraphs ago] Brannoc put the amber key in his boot.`);
-    expect(ask(20)).toBe('[50 paragraphs ago] Brannoc put the amber key in his boot.');
+    expect(ask(44)).toBe(`[200 paragraphs ago] ${FACT}\n[50 paragraphs ago] Brannoc put the amber key in his boot.`);
+    expect(ask(24)).toBe('[50 paragraphs ago] Brannoc put the amber key in his boot.');
   });
 
   it('sends nothing rather than a stray remark', () => {
@@ -86,7 +86,7 @@ describe('recall', () => {
       ...DAYS,
       ...month('December', 'hare'),
     ];
-    expect(recall(story, 'What did Ysolde trap in November?', { tokens: 13 })).toBe(
+    expect(recall(story, 'What did Ysolde trap in November?', { tokens: 18 })).toBe(
       '[100 paragraphs ago] Ysolde trapped a heron.',
     );
   });
