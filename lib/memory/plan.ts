@@ -7,6 +7,7 @@ import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
 import { layOut, type SentFacts } from './ledger/lay-out';
 import { planLedger } from './ledger/ledger';
+import { withoutOutdated } from './ledger/outdated';
 import { ownPartOf } from './ledger/sharing';
 import { unplacedEdits } from './marked';
 import { Memo } from './memo';
@@ -67,7 +68,8 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const most = timelineTokens(1, beside) - (isCurated ? 0 : forFacts + forRecall);
   const stretched = isCurated || shares.leansOnFacts ? Math.min(written, most) : 0;
   const tokens = Math.max(timelineTokens(shares.timeline, beside), stretched);
-  const timeline = fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false);
+  const fitted = fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false);
+  const timeline = method.yieldsRoom ? fitted.map((entry) => withoutOutdated(entry, ledger)) : fitted;
 
   const replaced = capacity?.omits && !settings.keepCovered ? (arranged.replaces ?? 0) : 0;
   const windowStart = Math.max(start, replaced);

@@ -10,6 +10,7 @@ import { type DigestGroup, groupForDigests, isDigest } from './digests';
 import { foldFacts, isFold } from './folds';
 import { lastWord } from './last-word';
 import { byOrder, type Ledger, type LedgerLine } from './line';
+import { underEdits } from './under-edits';
 import { linesOfSpans, readSpans } from './read-spans';
 
 export interface PlannedLedger {
@@ -33,8 +34,7 @@ interface Wanted {
 
 export function planLedger(planner: Planner, spans: readonly TreeNode[], wanted: Wanted, memo: Memo): PlannedLedger {
   const { input, settings, marked } = planner;
-  const leaves = settings.facts ? spans : [];
-  const read = readSpans(planner, leaves);
+  const read = readSpans(planner, settings.facts ? spans : []);
   const all = [...input.summaries.values()];
   const [folds, digests] = [all.filter(isFold), all.filter(isDigest)];
   const { style, marks } = input;
@@ -45,8 +45,11 @@ export function planLedger(planner: Planner, spans: readonly TreeNode[], wanted:
   const anchors = marks.facts.length > 0 && input.passages;
   const reasons = [style, marks.rebuild, marks.facts, anchors, ...places, ...edits, ...folds];
   const state = memo.last('ledger', reasons, () => {
-    const facts = linesOfSpans(read.spans);
-    const word = lastWord(planner, leaves, facts);
+    const ofSpans = linesOfSpans(read.spans);
+    const { overruled, stated } = underEdits(planner, ofSpans);
+    const facts = [...ofSpans, ...stated];
+    const word = lastWord(input, facts);
+    for (const { id } of overruled) word.corrected.add(id);
     const unstruck = facts.filter(({ id }) => !word.struck.has(id));
     const folded = foldFacts(unstruck, new Set([...word.corrected, ...word.pinned]), folds, counts);
     const { replay, standing } = folded;
@@ -54,7 +57,7 @@ export function planLedger(planner: Planner, spans: readonly TreeNode[], wanted:
     const ledger: Ledger = {
       lines: [...standing.lines, ...word.lines].sort(byOrder),
       replaced: [...replay.replaced, ...facts.filter(({ id }) => word.struck.has(id) || word.corrected.has(id))],
-      overruled: word.overruled,
+      overruled,
     };
     const ids = (lines: readonly LedgerLine[]) => new Set(lines.map(({ id }) => id));
     const sound = ids(unstruck.filter(({ id }) => !word.corrected.has(id)));

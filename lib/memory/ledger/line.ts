@@ -2,6 +2,9 @@ import { countTokens } from '../../story/tokens';
 import { type Fact, factText } from '../../summarize/fact';
 import type { Stretch } from '../tree';
 
+/** The share of a fact's terms that another text must have, to be about the same thing. */
+export const ALIKE = 0.6;
+
 /** One line of the ledger: a span's fact, several that a fold joined, or the writer's own. */
 export interface LedgerLine extends Fact {
   id: string;

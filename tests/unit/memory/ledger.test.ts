@@ -1,0 +1,221 @@
+import { describe, expect, it } from 'vitest';
+import { METHODS } from '../../../lib/memory/settings';
+import { keepsFacts } from '../../support/fact-model';
+import { event, LedgerStory } from '../../support/ledger-story';
+import { BREAK, chat, message } from '../../support/planned-story';
+
+const EVENTS = {
+  4: 'The sextant passed to Anselm',
+  6: 'Corvin was alive',
+  8: 'Hesper moved to Underby',
+  34: 'The sextant passed to Brida',
+  38: 'Hesper moved to Drossel',
+  64: 'Corvin was dead',
+  66: 'The sextant passed to Cuthbert',
+  68: 'Hesper moved to Gullhaven',
+};
+const tale = (length = 110) => chat(length, 6).map((each, id) => (EVENTS[id] ? event(id, EVENTS[id]) : each));
+const about = (story, subject) => story.facts.filter((text) => text.startsWith(subject));
+const lineOn = (story, subject) => story.plan.ledger.lines.find(({ text }) => text.startsWith(subject));
+const stable = (story) => story.compose('').memory.stable;
+
+async function told(overrides = {}, passages = tale(), capacity = undefined) {
+  const story = new LedgerStory(passages, overrides, capacity);
+  await story.work();
+  return story;
+}
+
+/** With too many facts for its budget, so that a digest is sent. */
+async function digested(length = 110) {
+  const story = new LedgerStory(tale(length), { budget: 600 });
+  story.reply = keepsFacts(8);
+  await story.work();
+  return story;
+}
+
+describe('the ledger', () => {
+  it.each(METHODS)('says how things stand under %s, and keeps what was replaced', async (method) => {
+    const passages = tale().flatMap((each, id) => (id % 15 === 14 ? [each, BREAK] : each));
+    const story = await told({ method, chapterBuffer: 0, verbatimTurns: 0 }, passages);
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Cuthbert at p66x']);
+    expect(about(story, 'Hesper')).toEqual(['Hesper: now lives in Gullhaven at p68x']);
+    const { kind, passages: sources, replaces } = lineOn(story, 'Corvin');
+    expect([kind, replaces.map(({ text }) => text)]).toEqual(['person', ['Corvin: is alive at p6x']]);
+    expect(passages[sources[0]].text).toContain('Corvin was dead');
+    expect(story.plan.ledger.lines.every(({ folded }) => folded)).toBe(true);
+  });
+
+  it('is sent whole when it fits, with its sources in the receipt', async () => {
+    const story = await told();
+    expect(story.calls.map(({ task }) => task.kind)).not.toContain('digest');
+    for (const { statement } of story.plan.ledger.lines) expect(stable(story)).toContain(statement);
+    expect(stable(story)).not.toMatch(/Anselm|Brida|alive|Underby/);
+    const item = story.compose().receipt.find(({ text }) => text.startsWith('sextant'));
+    expect(item.section).toBe('facts');
+    expect(item.sources[0]).toBeLessThanOrEqual(66);
+    expect(item.sources[1]).toBeGreaterThan(66);
+  });
+
+  it('has someone alive in the very next turn once their death is edited away, and an undo costs nothing', async () => {
+    const story = await digested();
+    const before = stable(story);
+    expect(story.calls.at(-1).task.kind).toBe('digest');
+    expect(before).toContain('Corvin: is dead');
+
+    story.show(tale().with(64, message(640, 6, 64)));
+    expect(about(story, 'Corvin')).toEqual(['Corvin: is alive at p6x']);
+    expect(story.memory).not.toContain('dead');
+    expect(stable(story)).toContain('[How things stand now]');
+    await story.work();
+    expect(stable(story)).toContain('Corvin: is alive');
+
+    expect(await story.show(tale()).work()).toEqual([]);
+    expect(stable(story)).toBe(before);
+  });
+
+  it('folds again what is left of a joined line', async () => {
+    const story = await told();
+    await story.show(tale().with(68, message(680, 6, 68))).work();
+    expect(about(story, 'Hesper')).toEqual(['Hesper: now lives in Drossel at p38x']);
+  });
+
+  it('compares a fact that comes back with what was written while it was gone', async () => {
+    const story = await told();
+    const later = [...chat(150, 6).slice(110), event(150, 'The sextant passed to Dagny'), ...chat(200, 6).slice(151)];
+    await story.show(tale().with(66, message(660, 6, 66))).work();
+    await story.show([...story.visible, ...later]).work();
+    await story.show([...tale(), ...later]).work();
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Dagny at p150x']);
+  });
+
+  it('lets a thing come back to its first owner in the same words, and that first time be edited away', async () => {
+    const story = new LedgerStory(tale().with(66, event(66, 'The sextant passed to Anselm')));
+    story.reply = (prompt) => keepsFacts()(prompt).replace(/(is with \w+) at p\d+x/g, '$1');
+    await story.work();
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Anselm']);
+    story.show(story.visible.with(4, message(400, 6, 4)));
+    expect(about(story, 'sextant').at(-1)).toBe('sextant: is with Anselm');
+    await story.work();
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Anselm']);
+  });
+
+  it('sends newer facts after the digest, which loses the phrases that they put out of date', async () => {
+    const story = await digested(300);
+    const later = [...chat(330, 6).slice(300), event(330, 'The sextant passed to Dagny'), ...chat(350, 6).slice(331)];
+    const kinds = await story.show([...story.visible, ...later]).work();
+    expect([kinds.includes('fold'), kinds.includes('digest')]).toEqual([true, false]);
+    const [, standing, after] = stable(story).split(/\[How things stand now\]|\[Later facts.*\]/);
+    expect(standing).toContain('Corvin: is dead');
+    expect(standing).not.toContain('Cuthbert');
+    expect(after).toContain('sextant: is with Dagny');
+  });
+
+  it('asks the same questions whichever job finishes first', async () => {
+    const asked = async (pick) => {
+      const story = new LedgerStory(tale(400), { budget: 600 });
+      story.reply = keepsFacts(10);
+      await story.work(5000, pick);
+      const rounds = story.calls.filter(({ rule }) => rule === 'fold').map(({ layer }) => layer);
+      expect(rounds.length).toBeGreaterThan(new Set(rounds).size);
+      expect(about(story, 'sextant')).toHaveLength(1);
+      return [story.engine.prompts.toSorted(), stable(story)];
+    };
+    expect(await asked((jobs) => jobs.at(-1))).toEqual(await asked((jobs) => jobs[0]));
+  });
+
+  it('loses nothing to a model that cannot fold or digest, does not keep asking it, and lets the next model try', async () => {
+    const story = new LedgerStory(tale(), { budget: 600 });
+    story.reply = (prompt) => (prompt.startsWith('<facts>') ? 'Once upon a time.' : keepsFacts(8)(prompt));
+    expect((await story.work(100)).slice(-2)).toEqual(['fold', 'digest']);
+    expect(about(story, 'sextant')).toHaveLength(3);
+    expect(stable(story)).toContain('[Later facts');
+
+    Object.assign(story, { style: 'better', reply: keepsFacts(8) });
+    expect(await story.work()).toEqual(['fold', 'digest']);
+    expect(about(story, 'sextant')).toHaveLength(1);
+  });
+});
+
+describe('a story that was summarised without facts', () => {
+  it('keeps its timeline, and gains facts by jobs that ask first and rewrite nothing', async () => {
+    const story = await told({ facts: false });
+    story.act({ type: 'edit', node: story.plan.timeline.at(-1), text: 'They rested.' });
+    const before = stable(story);
+    story.set({ facts: true });
+    expect(stable(story)).toBe(before);
+    expect(story.plan.jobs.map(({ task, asksFirst }) => [task.kind, asksFirst])).toEqual(
+      story.plan.timeline.map(() => ['facts', true]),
+    );
+    expect(await story.work()).not.toContain('span');
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Cuthbert at p66x']);
+    expect(stable(story)).toContain('They rested.');
+  });
+});
+
+describe('the writer', () => {
+  it('strikes a fact: the digest that held it is not sent, and what it replaced is back', async () => {
+    const story = await digested();
+    story.act({ type: 'strike-fact', fact: lineOn(story, 'Corvin') });
+    expect(about(story, 'Corvin')).toEqual(['Corvin: is alive at p6x']);
+    expect(stable(story)).not.toContain('is dead');
+    expect(await story.work()).toContain('digest');
+    expect(stable(story)).toContain('Corvin: is alive');
+  });
+
+  it('adds, corrects and pins facts, which no fold drops or rewrites', async () => {
+    const story = await digested();
+    story.act({ type: 'add-fact', text: 'Nobody may mention the war.' });
+    story.act({ type: 'correct-fact', fact: lineOn(story, 'Hesper'), text: 'Hesper: lives in Karsk' });
+    story.act({ type: 'pin-fact', fact: lineOn(story, 'sextant'), pinned: true });
+    expect(stable(story)).not.toMatch(/lives in (Gullhaven|Drossel|Underby)/);
+    const later = [event(110, 'The sextant passed to Dagny'), event(111, 'Hesper moved to Brill'), ...chat(200, 6).slice(112)];
+    await story.show([...tale(), ...later]).work();
+    for (const text of ['Nobody may mention the war.', 'Hesper: lives in Karsk', 'sextant: is with Cuthbert']) {
+      expect(stable(story)).toContain(text);
+    }
+    expect(about(story, 'Hesper')).toEqual(['Hesper: lives in Karsk', 'Hesper: lives in Brill at p111x']);
+
+    // A pin is no licence for text that is gone.
+    expect(story.show(story.visible.with(66, message(660, 6, 66))).memory).not.toContain('Cuthbert');
+  });
+
+  it('edits a summary: a fact in like words goes at once, and a fold is shown the rest', async () => {
+    const story = await told();
+    const node = story.plan.timeline.find(({ from, to }) => from <= 64 && to > 64);
+    story.act({ type: 'edit', node, text: 'Corvin was not dead at p64x, only asleep. The sextant sank.' });
+    expect(story.plan.ledger.overruled.map(({ text }) => text)).toContain('Corvin: is dead at p64x');
+    expect(stable(story)).not.toContain('is dead');
+
+    story.reply = (prompt) => {
+      const number = (words) => new RegExp(`(\\d+)\\. ${words}`).exec(prompt)[1];
+      return `DROP ${number('sextant: is with Cuthbert')} BY ${number('Story: The sextant sank')}`;
+    };
+    expect(await story.work()).toEqual(['fold']);
+    expect(stable(story)).not.toContain('Cuthbert');
+  });
+
+  it('takes a sentence out of a summary, and the fact that says the same goes with it', async () => {
+    const story = new LedgerStory(tale());
+    story.reply = (prompt) =>
+      (prompt.includes('Corvin was dead') ? 'Corvin was dead at p64x. ' : '') + keepsFacts()(prompt);
+    await story.work();
+    const node = story.plan.timeline.find(({ text }) => text.includes('Corvin was dead'));
+    story.act({ type: 'edit', node, text: node.text.replace('Corvin was dead at p64x. ', '') });
+    expect(stable(story)).not.toContain('dead');
+  });
+});
+
+describe("Auto's budget", () => {
+  const budgetIn = (promptTokens, overrides = {}) =>
+    new LedgerStory(tale(), overrides, { promptTokens, storyTokens: promptTokens - 500 }).plan.budget;
+
+  it('follows the prompt unless the writer set it', () => {
+    expect([4000, 8000, 32_000, 200_000].map((tokens) => budgetIn(tokens))).toEqual([1200, 2000, 6400, 8000]);
+    expect([budgetIn(32_000, { budget: 2000 }), budgetIn(32_000, { method: 'layers' })]).toEqual([2000, 2000]);
+  });
+
+  it('goes mostly to recall with no model', () => {
+    const story = Object.assign(new LedgerStory(tale()), { style: '' });
+    expect(story.plan.timeline.reduce((sum, { tokens }) => sum + tokens, 0)).toBeLessThanOrEqual(400);
+  });
+});
