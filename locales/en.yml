@@ -692,6 +692,9 @@ setting:
   budget:
     label: Budget
     hint: The most tokens that the memory may take.
+  budgetGrows:
+    label: Grow with the prompt
+    hint: Where the site's prompt is large, let the budget grow to a fifth of it, up to 8,000 tokens. It is on until you set a budget.
   promptShare:
     label: Share of the prompt
     hint: The most of the site’s prompt that the memory may take, in per cent.

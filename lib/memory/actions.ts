@@ -83,10 +83,21 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
     return { id, passages: hashes, near: nearOf(passages, { from, to }), layer };
   }
 
-  function edited(before: Marks, node: Stretch & { layer: number }, text: string, own?: string[]): Marks {
+  function edited(
+    before: Marks,
+    node: Stretch & { layer: number },
+    text: string,
+    own?: string[],
+    takenOut?: string[],
+  ): Marks {
     // It must hide the edit that it was made over, whatever clock dated that.
     const at = Math.max(now, (before.edits.at(-1)?.at ?? 0) + 1);
-    return putMark(before, 'edits', { ...stretchOf(node, node.layer), text: written(text), at, own }, moment);
+    return putMark(before, 'edits', { ...stretchOf(node, node.layer), text: written(text), at, own, takenOut }, moment);
+  }
+
+  function takenOutOf(node: TreeNode, text: string): string[] {
+    const shown = node.lines ? plan.linesOf(node).map((line) => line.text) : [];
+    return [...(editOf(node)?.takenOut ?? []), ...shown].filter((sentence) => !text.includes(sentence));
   }
 
   /** Under a rolling summary, the sentences of `text` that are the writer's: those that are new, or were theirs before. */
@@ -132,7 +143,8 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
       const node = findNode(plan, action.node);
       if (action.unlessEdited) refuseUnseenEdit(plan, action.node);
       const { text, own } = (plan.corrections.find((entry) => entry === node) && editOf(node)) || {};
-      if (!text || !own) return edited(marks, node, action.text, ownIn(action.text, node));
+      if (!text || !own)
+        return edited(marks, node, action.text, ownIn(action.text, node), takenOutOf(node, action.text));
       // Beside another method's timeline, the writer sees only their own part of a rolling summary.
       const rest = splitSentences(text).filter((sentence) => !own.includes(sentence));
       return edited(marks, node, [...rest, action.text].join(' '), splitSentences(written(action.text)));

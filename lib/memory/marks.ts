@@ -27,6 +27,8 @@ const KINDS = {
     at: v.number(),
     /** Only for an edit of a rolling summary: the sentences that the writer put in. Other methods send just these. */
     own: v.optional(v.array(v.string())),
+    /** The sentences that the writer took out. Facts that say the same go with them. */
+    takenOut: v.optional(v.array(v.string())),
   }),
   /** Ranges condensed by hand. */
   ranges: v.object({ ...stamp, ...stretch, tokens: v.number(), prompt: v.string() }),

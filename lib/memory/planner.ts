@@ -23,7 +23,7 @@ export interface MethodRule {
   boundaries?(outline: Outline): readonly number[];
   /** The part of the budget that the timeline may take while recall is on. */
   share(settings: Settings): number;
-  /** Its timeline falls to a sketch where facts or recall can use the room better. */
+  /** It leaves the room to us: the budget follows the prompt, and the timeline gives way to facts and recall. */
   yieldsRoom?: boolean;
   /** Drafts grow to fill the timeline's share, having no size of their own. */
   stretchesDrafts?: boolean;

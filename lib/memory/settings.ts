@@ -87,6 +87,8 @@ export const SETTINGS = {
   /** A model's id; empty for drafts only. */
   model: { ...text('', 500), ...basics, local: true },
   budget: { ...number(2000, 50, 100_000), ...basics },
+  /** Unless it is set, it is on until the writer sets a budget. */
+  budgetGrows: { ...toggle(true), ...basics, methods: ['auto'] },
   promptShare: { ...number(30, 5, 60), ...basics },
   /** 0 lets a site measure it. A file has no site, so there 0 means none. */
   window: { ...number(0, 0, 2_000_000), ...basics },
@@ -155,8 +157,8 @@ export const overridesSchema = v.object(
 /** Later layers win: global defaults first, then the story's own. */
 export function resolveSettings(...overrides: Partial<Settings>[]): Settings {
   const set: Partial<Settings> = Object.assign({}, ...overrides);
-  const { method = DEFAULT_SETTINGS.method, facts = method === 'auto' } = set;
-  return { ...DEFAULT_SETTINGS, ...set, facts };
+  const { method = DEFAULT_SETTINGS.method, facts = method === 'auto', budgetGrows = set.budget === undefined } = set;
+  return { ...DEFAULT_SETTINGS, ...set, facts, budgetGrows };
 }
 
 /** Those that a backup may bring. */

@@ -1,5 +1,5 @@
-import { withOutcome } from '../../lib/story-state/outcome';
 import { keyPassage } from '../../lib/story/passage';
+import { withOutcome } from '../../lib/story-state/outcome';
 import { summarize } from '../../lib/summarize/summarize';
 import { keepsFacts } from './fact-model';
 import { message, PlannedStory } from './planned-story';

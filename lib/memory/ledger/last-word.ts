@@ -57,4 +57,3 @@ function factOf({ text, kind }: FactMark): Fact {
   const fact = parseFact(text) ?? { subject: STORY_SUBJECT, statement: text };
   return { kind: FACT_KINDS.find((each) => each === kind), ...fact };
 }
-

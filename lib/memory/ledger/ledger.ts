@@ -10,8 +10,8 @@ import { type DigestGroup, groupForDigests, isDigest } from './digests';
 import { foldFacts, isFold } from './folds';
 import { lastWord } from './last-word';
 import { byOrder, type Ledger, type LedgerLine } from './line';
-import { underEdits } from './under-edits';
 import { linesOfSpans, readSpans } from './read-spans';
+import { underEdits } from './under-edits';
 
 export interface PlannedLedger {
   ledger: Ledger;

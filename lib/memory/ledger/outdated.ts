@@ -24,7 +24,8 @@ function isOutdated({ text }: Line, passage: number, ledger: Ledger): boolean {
   const place = { from: passage, to: passage + 1 };
   const likest = (lines: readonly LedgerLine[]) =>
     lines.reduce(
-      (most, line) => (line.spans.some((span) => overlap(span, place)) ? Math.max(most, shareIn(line.text, text)) : most),
+      (most, line) =>
+        line.spans.some((span) => overlap(span, place)) ? Math.max(most, shareIn(line.text, text)) : most,
       0,
     );
   const id = `${passage} ${text}`;

@@ -63,7 +63,8 @@ function neverStale(story) {
   expect(countTokens(memory.text)).toBeLessThanOrEqual(story.plan.budget);
 }
 
-const holds = (...parts) => fc.assert(fc.asyncProperty(...parts), { seed: 20270102, numRuns: +(process.env.RUNS ?? 6) });
+const holds = (...parts) =>
+  fc.assert(fc.asyncProperty(...parts), { seed: 20270102, numRuns: +(process.env.RUNS ?? 6) });
 
 describe.each(METHODS)('facts under %s, through random edits, undos and branches', (method) => {
   it('are never stale, never lose the latest state, keep no older one once folded, and cost nothing twice', () =>
@@ -71,7 +72,9 @@ describe.each(METHODS)('facts under %s, through random edits, undos and branches
       const story = await playOut(method, game, (story) => {
         neverStale(story);
         const { lines, replaced } = story.plan.ledger;
-        const read = [...lines, ...replaced].filter(({ facts }) => facts.length === 1).sort((a, b) => a.order - b.order);
+        const read = [...lines, ...replaced]
+          .filter(({ facts }) => facts.length === 1)
+          .sort((a, b) => a.order - b.order);
         for (const subject of SUBJECTS) {
           const live = lines.filter((line) => line.subject === subject && /is |lives in/.test(line.statement));
           const latest = read.findLast((line) => line.subject === subject && /is |lives in/.test(line.statement));

@@ -168,7 +168,11 @@ describe('the writer', () => {
     story.act({ type: 'correct-fact', fact: lineOn(story, 'Hesper'), text: 'Hesper: lives in Karsk' });
     story.act({ type: 'pin-fact', fact: lineOn(story, 'sextant'), pinned: true });
     expect(stable(story)).not.toMatch(/lives in (Gullhaven|Drossel|Underby)/);
-    const later = [event(110, 'The sextant passed to Dagny'), event(111, 'Hesper moved to Brill'), ...chat(200, 6).slice(112)];
+    const later = [
+      event(110, 'The sextant passed to Dagny'),
+      event(111, 'Hesper moved to Brill'),
+      ...chat(200, 6).slice(112),
+    ];
     await story.show([...tale(), ...later]).work();
     for (const text of ['Nobody may mention the war.', 'Hesper: lives in Karsk', 'sextant: is with Cuthbert']) {
       expect(stable(story)).toContain(text);
