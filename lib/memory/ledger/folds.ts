@@ -42,7 +42,7 @@ export function foldFacts(
   }
   // Layer 1 is for what is read from passages.
   const last = [...rounds.keys()].at(-1) ?? 1;
-  const replay = new Replay(facts, fixed);
+  const replay = new Replay(facts, fixed, [...rounds.values()].flat().filter(counts));
   let unfinished: Job[] = [];
   for (const [round, folds] of rounds) {
     if (round === last) {

@@ -44,8 +44,10 @@ export function layOut({ ledger, groups }: PlannedLedger, room: number, windowSt
   const lacking = groups.flatMap((group) => group.lacking).filter((line) => line.folded || !isInWindow(line));
   const lines = within(byWorth(lacking), left - kept).sort(byOrder);
   const afterDigest = new Set(digested.flatMap((group) => group.lacking));
-  const later = lines.filter((line) => !line.folded || afterDigest.has(line));
-  const settled = lines.filter((line) => line.folded && !afterDigest.has(line));
+  // An unfolded line that is older than a folded one, as after an edit, must not pass for the latest news.
+  const latestFolded = ledger.lines.findLast(({ folded, mark }) => folded && !mark)?.order ?? -1;
+  const isLater = (line: LedgerLine) => (line.folded ? afterDigest.has(line) : line.order > latestFolded);
+  const [later, settled] = [lines.filter(isLater), lines.filter((line) => !isLater(line))];
 
   const rows = [
     ...trimmed(rowsOf(phrases), left - tokensOf(lines)),

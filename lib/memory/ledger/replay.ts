@@ -7,6 +7,7 @@ import { byOrder, type LedgerLine, sourcesOfLines, worded } from './line';
 const LOST = '-';
 const JOINED = 'j';
 
+const changesOf = ({ versions }: Summary) => versions.at(-1)?.changes ?? [];
 const joinedIds = new WeakMap<Change, string>();
 
 /** The lines at one moment, and those among them that the next fold must compare with the rest. */
@@ -42,18 +43,25 @@ export class Replay {
   readonly #returned = new Set<string>();
   /** Facts that a stored fold has seen and the story lacks, until a fold says so. */
   readonly #lost = new Set<string>();
+  /** By fact that the story lacks: the later fact that some fold put in its place. */
+  readonly #heirs = new Map<string, string>();
   #latestSeen = -1;
 
   /** `fixed` facts may replace others, but are not themselves lines: the writer has had the last word on them. */
   constructor(
     facts: readonly LedgerLine[],
     private readonly fixed: ReadonlySet<string>,
+    folds: readonly Summary[],
   ) {
     const lines = facts.map((fact) => ({ ...fact, replaces: [] }));
     this.#facts = new Map(lines.map((line) => [line.id, line]));
     this.#holders = new Map(this.#facts);
     this.#live = new Set(lines.filter(({ id }) => !fixed.has(id)));
     this.#waiting = new Map([...this.#live].map((line) => [line.id, line]));
+    for (const { facts: taken, by, line, isRepeat } of folds.flatMap(changesOf)) {
+      const heir = (line ? taken : by).at(-1);
+      for (const id of taken) if (heir && heir !== id && !isRepeat && !this.#facts.has(id)) this.#heirs.set(id, heir);
+    }
   }
 
   get standing(): Standing {
@@ -74,7 +82,7 @@ export class Replay {
   }
 
   isFolded(line: LedgerLine): boolean {
-    return !this.#waiting.has(line.id) && !this.#restored.has(line) && !this.#givenUp.has(line);
+    return !this.#waiting.has(line.id) && !this.#givenUp.has(line);
   }
 
   holderOf(fact: string): LedgerLine | undefined {
@@ -111,7 +119,7 @@ export class Replay {
     }
 
     // Of two joins that want one line, the larger knows more.
-    const changes = applying.flatMap(({ versions }) => versions.at(-1)?.changes ?? []);
+    const changes = applying.flatMap(changesOf);
     const joins = changes.filter(({ line }) => line).sort((a, b) => b.facts.length - a.facts.length);
     for (const change of joins) this.#join(change);
     for (const change of changes) if (!change.line) this.#drop(change);
@@ -163,11 +171,14 @@ export class Replay {
 
   #drop({ facts, by, isRepeat = false }: Change): void {
     const live = this.#holdersOf(facts).filter((line) => this.#live.has(line));
-    const replacer = this.#holders.get(by.at(-1) ?? '');
+    const stands = by.every((id) => this.#facts.has(id));
+    const latest = stands ? by.slice(-1) : this.#heirOf(by.at(-1) ?? '', isRepeat);
+    const replacer = this.#holders.get(latest[0] ?? '');
     // When the first of two like facts goes, the second takes its id, and may then be on the other side of `by`.
-    const isInOrder = facts.every((id) => isRepeat || this.#orderOf([id]) < this.#orderOf(by));
-    if (!replacer || !by.every((id) => this.#facts.has(id)) || !isInOrder) {
-      for (const line of live) replacer ? this.#waiting.set(line.id, line) : this.#restored.add(line);
+    const isInOrder = facts.every((id) => isRepeat || this.#orderOf([id]) < this.#orderOf(latest));
+    if (!replacer || !isInOrder) {
+      const isInDoubt = replacer || by.some((id) => this.#facts.has(id.split('.')[0] ?? ''));
+      for (const line of live) isInDoubt ? this.#waiting.set(line.id, line) : this.#restored.add(line);
       return;
     }
     // The writer's word may no longer say the same.
@@ -179,6 +190,16 @@ export class Replay {
       if (line.facts.every((id) => facts.includes(id))) this.#retire(line, successor);
       else for (const each of [line, successor]) if (this.#live.has(each)) this.#waiting.set(each.id, each);
     }
+  }
+
+  /** What later replaced a fact that is gone. If a thing went from A to B to C, losing B does not give it back to A. */
+  #heirOf(fact: string, isRepeat: boolean): string[] {
+    const seen = new Set([fact]);
+    for (let heir = this.#heirs.get(fact); heir && !isRepeat && !seen.has(heir); heir = this.#heirs.get(heir)) {
+      if (this.#facts.has(heir)) return [heir];
+      seen.add(heir);
+    }
+    return [];
   }
 
   #retire(line: LedgerLine, successor: LedgerLine): void {

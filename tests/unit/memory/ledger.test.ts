@@ -73,6 +73,15 @@ describe('the ledger', () => {
     expect(stable(story)).toBe(before);
   });
 
+  it('does not give a thing back to its first owner when only the second is edited away', async () => {
+    const story = new LedgerStory(tale());
+    // Each line is dropped by the next, not by the last.
+    story.reply = (prompt) => keepsFacts()(prompt).replace(/DROP (\d+) (\d+) BY (\d+)/, 'DROP $1 BY $2\nDROP $2 BY $3');
+    await story.work();
+    story.show(tale().with(34, message(340, 6, 34)));
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Cuthbert at p66x']);
+  });
+
   it('folds again what is left of a joined line', async () => {
     const story = await told();
     await story.show(tale().with(68, message(680, 6, 68))).work();
