@@ -27,7 +27,9 @@ export class Evidence {
     this.text = [story, ...names].join('\n');
     this.language = languageOf(story);
     // A name that is drawn out or hyphenated in the story is written whole in a summary.
-    this.words = new Set(plainWords(`${this.text} ${this.text.replace(/(?<=\p{L})['’-](?=\p{L})/gu, '')}`));
+    const whole = this.text.replace(/(?<=\p{L})['’-](?=\p{L})/gu, '');
+    // In "Unit7", the name is found by its letters alone.
+    this.words = new Set(plainWords(`${this.text} ${whole} ${whole.replace(/\d+/g, ' ')}`));
     this.wording = wording(story);
     this.terms = new Set(termsOf(this.text));
     for (const piece of pieces) {
