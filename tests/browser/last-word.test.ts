@@ -13,6 +13,7 @@ import {
   withExtension,
 } from '../support/dashboard';
 import { probeOf } from '../support/extension-probe';
+import { keepsFacts } from '../support/fact-model';
 import { sentencesFrom } from '../support/mock-model';
 import { button, chooseFile, confirm, fillSettings, goTo, importStory, scriptedSite } from '../support/pages';
 import { newStory } from '../support/test-story';
@@ -151,6 +152,21 @@ it('uses a new name in the cast, sends its note, and overwrites nobody', async (
   await confirm(page, 'Save');
   await textOf(region(page, 'Cast')).toMatch(/Willy also Phileas Fogg, Fogg ·.* Fogg \d+ mentions/);
   expect(await nextMemory(page)).toContain('Willy (also called Phileas Fogg): He is a lion.');
+});
+
+it('lists the people whom a model’s facts are about, and exports the facts', async () => {
+  const { page, model } = world;
+  const { name, passages } = newStory(60);
+  const opening = ['"Yes," said Two. "No," said Two.', 'Queen moved to Croquet.', 'The compass passed to Odo.'];
+  await importStory(page, `${name}.txt`, [...opening, ...passages].join('\n\n'));
+  await goTo(page, 'Cast');
+  const names = textOf(region(page, 'Cast').locator('bdi'));
+  await names.toContain('Two');
+  model.summarise = keepsFacts();
+  await useModel(page);
+  await names.toContain('Queen');
+  await names.not.toMatch(/Two|compass/);
+  expect(await exported(page, 'Markdown')).toMatch(/## Facts\n.*compass: is with Odo/s);
 });
 
 it('says that summaries are outdated when their length changes', async () => {
