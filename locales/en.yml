@@ -153,6 +153,7 @@ status:
   summarising: Writing summaries. Drafts stand in until they are ready.
   summarisingNoDrafts: Writing summaries. Those already written are sent meanwhile.
   upToDate: The memory of this story is up to date.
+  outdated: The memory is up to date with the story, but not with your settings.
 
 badge:
   "off": Memory is off for this story

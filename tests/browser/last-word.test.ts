@@ -176,6 +176,7 @@ it('says that summaries are outdated when their length changes', async () => {
   await change(page, { 'Chapter summary length': 40 });
   const notice = page.getByText('4 summaries were written with another model or other settings');
   await notice.waitFor();
+  await textOf(page.getByRole('status')).toContain('but not with your settings');
   await textOf(summary(page, 'Chapter 1')).toContain('Outdated');
   await maintain(page, 'Rebuild Outdated…', 'Rebuild');
   await notice.waitFor({ state: 'detached' });
@@ -217,6 +218,10 @@ it('says why a budget is not met, and lets notices be dismissed', async () => {
   await page.bringToFront();
   await page.getByText('One dismissed notice').click();
   await page.getByText('One of your notes or edits does not fit').waitFor();
+  await fillSettings(page, { Budget: 900 });
+  await expect.poll(() => page.evaluate(() => localStorage.dismissedNotices)).toBe('[]');
+  await fillSettings(page, { Budget: 100 });
+  await textOf(popup.getByRole('main')).toContain('does not fit');
 });
 
 it('loses no text to a second tab or a change of section', async () => {

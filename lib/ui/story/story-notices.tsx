@@ -1,4 +1,5 @@
 import { FolderOpen, X } from 'lucide-preact';
+import { useEffect } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { models } from '../../engines/client';
 import { serverModelId } from '../../engines/model-id';
@@ -12,7 +13,7 @@ import layout from '../base/layout.module.css';
 import { Notice } from '../base/notice';
 import { transfer } from '../transfer';
 import { tell } from '../use-view';
-import { dismiss, isDismissed } from './dismissed';
+import { dismiss, forgetMended, isDismissed } from './dismissed';
 import { ContinuedNotice, ForkNotice, HiddenNotice } from './past-notices';
 import { StoryPicker } from './story-picker';
 
@@ -30,6 +31,7 @@ const isCaution = ({ code }: StoryNotice) => CAUTIONS.includes(code);
 /** Cautions come first. A dismissed notice stays within reach in the dashboard, since it may hold a way to undo something. */
 export function StoryNotices({ most, ...props }: Props & { most?: number }) {
   const { id, notices } = props.story;
+  useEffect(() => forgetMended(id, notices), [id, notices]);
   const dismissed = notices.filter((notice) => isDismissed(id, notice));
   const due = notices.filter((notice) => !dismissed.includes(notice)).sort((a, b) => +isCaution(b) - +isCaution(a));
   const [shown, more] = [due.slice(0, most), due.slice(most ?? due.length)];

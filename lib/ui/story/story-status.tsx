@@ -16,7 +16,7 @@ import styles from './story.module.css';
 
 const TROUBLE: Status['code'][] = ['cannot-read', 'cannot-deliver', 'disk-full', 'engine-fault'];
 
-function sentenceFor({ status, coverage }: StoryView): string {
+function sentenceFor({ status, notices, coverage }: StoryView): string {
   switch (status.code) {
     case 'off':
       return i18n.t('status.off');
@@ -53,7 +53,7 @@ function sentenceFor({ status, coverage }: StoryView): string {
     case 'summarising':
       return coverage.draft > 0 ? i18n.t('status.summarising') : i18n.t('status.summarisingNoDrafts');
     case 'up-to-date':
-      return i18n.t('status.upToDate');
+      return notices.some(({ code }) => code === 'outdated') ? i18n.t('status.outdated') : i18n.t('status.upToDate');
   }
 }
 
