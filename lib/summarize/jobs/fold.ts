@@ -40,6 +40,8 @@ const INSTRUCTION = [
 /** Known lines shown for each token of new ones, and the least that is shown. More costs more than it finds. */
 const KNOWN = { times: 2.5, least: 1200 };
 const REPLY_SHARE = 0.7;
+/** The share of the context that is left once every line has its number. */
+const UNNUMBERED = 0.85;
 const DROP = /^DROP\b([\d\s,+&#-]|and\b)+?\(?\s*(?:replaced\s+)?BY\b:?\s*(?:line\s*)?[+#]?(\d+)/i;
 const JOIN = /^JOIN\b((?:[\d\s,+&#]|and\b)+)[:=→>-]+\s*(.+)/i;
 /** Words that a join adds by itself, to say that something has changed. */
@@ -53,16 +55,16 @@ const knownTokens = (fresh: number) => Math.max(KNOWN.least, KNOWN.times * fresh
 export const fold: JobKind<FoldTask> = {
   async run({ lines, fresh }, options) {
     const { engine } = options;
-    const beside = countTokens(INSTRUCTION);
+    const roomBeside = (reply: number) => UNNUMBERED * textRoom(engine, reply, countTokens(INSTRUCTION));
     const texts = lines.map(labelled);
     // Half of the room is for known lines, and the reply needs some too.
-    const most = Math.max(100, textRoom(engine, 0, beside) / (2 + REPLY_SHARE));
+    const most = Math.max(100, roomBeside(0) / (2 + REPLY_SHARE));
     const changes: Change[] = [];
     let isAnswered = false;
     for (const part of evenGroups(fresh, most, (at) => tokensOf(lines[at]))) {
       const size = sum(part.map((at) => tokensOf(lines[at])));
       const reply = Math.ceil(60 + size * REPLY_SHARE);
-      const room = Math.min(knownTokens(size), textRoom(engine, reply, beside) - size);
+      const room = Math.min(knownTokens(size), roomBeside(reply) - size);
       const numbers = [...part, ...nearest(texts, part, room)].sort((a, b) => a - b);
       const shown = numbers.flatMap((at) => lines[at] ?? []);
       const listed = numbers.map((at, n) => `${part.includes(at) ? '+' : ''}${n + 1}. ${texts[at]}`);
