@@ -24,7 +24,7 @@ describe('what is left out', () => {
     expect(before).toContain('Voss is her father');
     expect(before).not.toMatch(/dentist|97%|Harrow Mill/);
 
-    await goTo(page, 'Left Out');
+    await goTo(page, 'Receipt');
     const section = page.getByRole('region', { name: 'Left Out of Memory' });
     await textOf(section).toMatch(/3 passages have.*Out of character.*dentist.*Status panel.*Health: 97%/);
     const field = page.getByLabel('Also leave out');
@@ -42,7 +42,7 @@ describe('what is left out', () => {
     expect(after).not.toContain('Voss');
 
     await page.reload();
-    await goTo(page, 'Left Out');
+    await goTo(page, 'Receipt');
     await button(page, 'Leave Out Again').click();
     await button(page, 'Remove {Psst: ...}').click();
     await textOf(section).not.toContain('Your pattern');

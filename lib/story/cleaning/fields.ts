@@ -41,7 +41,7 @@ const LABELLED = /^(\p{L}[\p{L}\p{M}\p{N} '’/&().-]{0,39}?) ?(?::(?!\/\/)|：|
 const MEASURED = /^(\p{L}[\p{L} '’]{0,24}?) [-–—]? ?([[(]?(?:[+-]\d|\d+ ?[/%]|[▀-▟■□▰▱]).{0,40}|\d[\d,.]*)$/u;
 /** As in 97%, 12/20, +5, 40 → 45, or a bar. */
 const GAUGE = /^[^\p{L}]{0,24}?(?:\d ?%|\d ?\/ ?\d+(?![\d/])|(?<![\d-])[+-]\d|\d ?(?:→|->) ?\d|[▀-▟■□▰▱★☆♥♡]{3})/u;
-const SEPARATOR = /\s*[|｜│┃║•·◆◇✦]\s*|\s*[\]】] ?[[【]\s*| \/\/ /u;
+const SEPARATOR = /\s*[|｜│┃║•·◆◇✦✧⟡❖]\s*|\s*[\]】] ?[[【]\s*| \/\/ /u;
 /** Fields that run on, as they do once a file's lines are joined. */
 const NEXT_FIELD = new RegExp(`(?<=[^\\p{L}\\s]|[:：] ?\\p{L}{1,20})[,;]? +(?=(?:${TRACKED})[:：])`, 'iu');
 const EMOJI = /\p{Extended_Pictographic}|\ufe0f|\u200d/gu;
@@ -51,7 +51,9 @@ export const PERSONAL = /(?<![\p{L}'’])(?:I|i|[Yy]ou|u|[Ww]e|me|[Mm]y|[Yy]our)
 const LONGEST_ROW = 600;
 
 export const isTracked = ({ label }: Field): boolean => IS_TRACKED.test(label);
-export const isGauge = ({ value }: Field): boolean => GAUGE.test(value) && !SENTENCE_END.test(value);
+export const isGauge = ({ value }: Field): boolean =>
+  GAUGE.test(value) && !SENTENCE_END.test(value) && !/^[^(]*\d\S* \p{Ll}+ \p{Ll}/u.test(value);
+export const isSentence = ({ value }: Field): boolean => SENTENCE_END.test(value);
 export const isNumber = ({ value }: Field): boolean => /^\P{L}?\d[\d,.]*(?: ?\p{L}{1,8})?$/u.test(value);
 export const namesPanel = (name: string): boolean => PANEL_NAME.test(name.replace(/[_-]/g, ' '));
 
@@ -60,7 +62,7 @@ export function undressed(line: string): string {
     .replace(EMOJI, ' ')
     .replace(/[*_`]+/g, '')
     .replace(/\s+/g, ' ')
-    .replace(/^[ #>+•|─-╿[【〔「『《<({=~-]+|(?<![ |─-╿\]】〕》>}=])[ |─-╿\]】〕》>}=]+$/g, '');
+    .replace(/^[ #>+•|─-╿[【〔⟦「『《<({=~-]+|(?<![ |─-╿\]】〕⟧》>}=])[ |─-╿\]】〕⟧》>}=]+$/g, '');
 }
 
 const PROSE: Row = { kind: 'prose', bare: '', fields: [] };
@@ -68,6 +70,7 @@ const PROSE: Row = { kind: 'prose', bare: '', fields: [] };
 export function readRow(line: string): Row {
   const text = line.trim();
   if (!text) return { ...PROSE, kind: 'blank' };
+  if (/^— [^—]{3,80} —$/.test(text)) return { kind: 'title', bare: text.slice(2, -2), fields: [] };
   if (text.length > LONGEST_ROW || /^["“‘«—]/.test(text)) return PROSE;
   if (!hasWords(text)) return { ...PROSE, kind: 'rule' };
   if (text.length > 120 && !/[:：|｜•]/.test(text)) return PROSE;
@@ -79,15 +82,15 @@ export function readRow(line: string): Row {
   if (text.startsWith('|') && fields.length === 2 && first && second && !first.label && !second.label) {
     return { kind: 'fields', bare, fields: [{ label: first.value.toLowerCase(), value: second.value }] };
   }
-  const isSentence = SENTENCE_END.test(bare);
-  if (fields.length > 1 && (!isSentence || first?.label || text.startsWith('|')))
+  const endsSentence = SENTENCE_END.test(bare);
+  if (text.startsWith('|') || (fields.length > 1 && (!endsSentence || first?.label)))
     return { kind: 'fields', bare, fields };
   if (first?.label) {
-    const isSaid = isSentence || PERSONAL.test(first.value) || /[:：]\W{0,3} \*[^*]/.test(text);
+    const isSaid = endsSentence || PERSONAL.test(first.value) || /[:：]\W{0,3} \*[^*]/.test(text);
     return { kind: isSaid && !isTracked(first) ? 'said' : 'fields', bare, fields };
   }
   if (BULLET.test(text)) return { kind: 'item', bare, fields: [] };
-  return !isSentence && bare.length <= 80 ? { kind: 'title', bare, fields: [] } : PROSE;
+  return !endsSentence && bare.length <= 80 ? { kind: 'title', bare, fields: [] } : PROSE;
 }
 
 function readField(cell: string): Field {

@@ -27,12 +27,28 @@ const ROLES: [RegExp, Reason][] = [
     'choices',
   ],
   [/^(?:ooc|out[\s_-]of[\s_-]character|disclaimer)$/i, 'out-of-character'],
-  [/^(?:plan(?:ning)?|analysis|scratchpad|reflection|cot|thinking|reasoning|thought[\s_-]process)$/i, 'thinking'],
+  [
+    /^(?:plan(?:ning)?|analysis|scratchpad|reflection|brainstorm|cot|think(?:ing)?|reasoning|thought[\s_-]process|thought for .*)$/i,
+    'thinking',
+  ],
 ];
+
+/** Elements that hold the story itself, in presets that put each part of a reply in one. */
+const HOLDS_STORY =
+  /content|story|narrat|prose|text|reply|response|output|main|body|scene$|dialog|speech|say|talk|act|thought|inner|monolog|letter|message|sms|chat|poem|verse|song|正文/;
+const BRACKET_TAGS = /\[([a-z][a-z_ ]{1,24})\][\s\S]{0,4000}?\[\/\1\]/gi;
 
 /** What an element is for, by its name, its class, or the summary of a `details`. */
 export function roleOf(name: string): Reason | undefined {
   return ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? (namesPanel(name) ? 'status' : undefined);
+}
+
+/** As in [STATUS] ... [/STATUS]. */
+export function splitBracketTags(text: string): Piece[] {
+  if (!text.includes('[/')) return [{ text }];
+  const nameOf = (block: string) => block.slice(1, block.indexOf(']'));
+  const ranges = rangesOf(text, BRACKET_TAGS).filter(([start, end]) => roleOf(nameOf(text.slice(start, end))));
+  return cutAt(text, ranges, (block) => [{ text: block, reason: roleOf(nameOf(block)) }]);
 }
 
 export function splitImages(text: string): Piece[] {
@@ -57,6 +73,7 @@ function withSpeechEscaped(text: string, closed: ReadonlySet<string>): string | 
 }
 
 const isHtml = (name: string) => INLINE.has(name) || BLOCK.has(name) || UNSEEN.has(name);
+const isCell = (name: string) => name === 'td' || name === 'th';
 const isCutOff = (name: string) => name === 'content' || (/^[a-z_]+$/.test(name) && roleOf(name) !== undefined);
 
 export const closingTags = (message: string): ReadonlySet<string> => new Set(message.match(/<\/[^\s<>]{1,41}>/g));
@@ -69,11 +86,15 @@ export function splitHtml(text: string, closed: ReadonlySet<string>): Piece[] {
   const pieces: Piece[] = [];
   let written = '';
   let depth = 0;
-  /** The outermost element that is being left out, or may be. */
-  let apart: (Omit<Piece, 'text'> & { depth: number }) | undefined;
+  /** The outermost element that is being left out, and the outermost that is a frame. */
+  let apart: { reason: Reason; depth: number } | undefined;
+  let frame: { name: string; depth: number } | undefined;
   let cells = 0;
-  const flush = (as: Omit<Piece, 'text'> = {}) => {
-    if (written) pieces.push({ ...as, text: written });
+  /** For each open list, the number of its last item, or nothing if it has bullets. */
+  const lists: (number | undefined)[] = [];
+  let followsTag = false;
+  const flush = () => {
+    if (written) pieces.push({ text: written, reason: apart?.reason, frame: frame?.name });
     written = '';
   };
   const breakLine = () => {
@@ -84,36 +105,52 @@ export function splitHtml(text: string, closed: ReadonlySet<string>): Piece[] {
     {
       onopentag(name, attributes) {
         depth++;
-        const reason = apart?.reason ? undefined : reasonFor(name, attributes);
-        if (reason || (name === 'details' && !apart)) {
+        const reason = apart ? undefined : reasonFor(name, attributes);
+        if (BLOCK.has(name) ? !isCell(name) : !INLINE.has(name) && (apart || followsTag)) breakLine();
+        if (reason) {
           flush();
           apart = { reason, depth };
+        } else if (!apart && !frame && (name === 'details' || (!isHtml(name) && !HOLDS_STORY.test(name)))) {
+          flush();
+          frame = { name, depth };
         }
-        if (name === 'td' || name === 'th') written += cells++ > 0 ? '' : '| ';
-        else if (!INLINE.has(name) && (BLOCK.has(name) || apart)) breakLine();
-        if (name === 'li') written += '- ';
+        if (isCell(name)) written += cells++ > 0 ? '' : '| ';
+        if (name === 'ol' || name === 'ul') lists.push(name === 'ol' ? 0 : undefined);
+        if (name === 'li') {
+          const last = lists.pop();
+          lists.push(last === undefined ? last : last + 1);
+          written += last === undefined ? '- ' : `${last + 1}. `;
+        }
         // In a panel, <mood>wary</mood> is a field.
         if (apart?.reason === 'status' && !reason && !isHtml(name)) written += `${name}: `;
+        followsTag = false;
       },
       ontext(words) {
         written += (cells > 0 ? words.replaceAll('\n', ' ') : words).replaceAll('\u00a0', ' ');
+        followsTag = false;
       },
       oncomment(comment) {
-        if (apart?.reason) written += comment;
+        if (apart) written += comment;
         else {
           flush();
           pieces.push({ text: comment, reason: 'markup' });
         }
       },
       onclosetag(name) {
-        if (name === 'td' || name === 'th') written += --cells > 0 ? '' : ' ';
-        else if (name === 'summary' && apart && !apart.reason)
-          apart = { ...folded(written.trim()), depth: apart.depth };
-        if (BLOCK.has(name) && name !== 'td' && name !== 'th') breakLine();
-        if (apart?.depth === depth--) {
-          flush({ reason: apart.reason, doubt: apart.doubt });
-          apart = undefined;
+        if (isCell(name)) written += --cells > 0 ? '' : ' ';
+        else if (BLOCK.has(name)) breakLine();
+        if (name === 'ol' || name === 'ul') lists.pop();
+        if (name === 'summary' && frame?.name === 'details' && !apart) {
+          const caption = written.slice(0, 80).replace(/^\P{L}+|\P{L}+$/gu, '');
+          const reason = roleOf(caption);
+          if (reason) apart = { reason, depth: frame.depth };
+          frame.name = `details ${caption.replace(/\d+/g, '')}`;
         }
+        if (apart?.depth === depth || frame?.depth === depth) flush();
+        if (apart?.depth === depth) apart = undefined;
+        if (frame?.depth === depth) frame = undefined;
+        depth--;
+        followsTag = true;
       },
     },
     { recognizeSelfClosing: true },
@@ -126,14 +163,5 @@ export function splitHtml(text: string, closed: ReadonlySet<string>): Piece[] {
 function reasonFor(name: string, attributes: Record<string, string>): Reason | undefined {
   if (UNSEEN.has(name) || 'hidden' in attributes || /display: ?none/.test(attributes.style ?? '')) return 'markup';
   if (!isHtml(name)) return roleOf(name.replace(/^x-/, ''));
-  const role = roleOf(`${attributes.class ?? ''} ${attributes.id ?? ''}`.trim());
-  // A drawn phone has a "status-bar" of its own, so a class never takes more than its element.
-  return INLINE.has(name) ? undefined : role;
-}
-
-/** Text folded away under one caption in reply after reply is a panel. Once, it may be a letter. */
-function folded(caption: string): Omit<Piece, 'text'> {
-  const role = roleOf(caption.replace(/^\P{L}+|\P{L}+$/gu, '').slice(0, 80));
-  const doubt = { signs: [`details ${caption}`], repeats: { start: 2, middle: 2, end: 2 } };
-  return role ? { reason: role } : { reason: 'status', doubt };
+  return INLINE.has(name) ? undefined : roleOf(`${attributes.class ?? ''} ${attributes.id ?? ''}`.trim());
 }

@@ -3,16 +3,19 @@ import { cutAt, type Piece, type Range } from './pieces';
 
 const LABEL = String.raw`(?:OOC|O\.O\.C\.?|out[ -]of[ -]character|A/N|author['’]?s note|system note|note to (?:the )?(?:AI|bot|GM|narrator)|retcon|HRP|ООС|вне роли)(?!\p{L})`;
 const BRACKETED = `[*_]{0,2}(?<bracket>[([{（【]|<(?=OOC:))[([{]?[*_ ]{0,3}${LABEL}`;
-const LINE = String.raw`(?<![\p{L}"“'])[*_]{0,2}(?:/ooc |${LABEL}[*_]{0,2} ?[:：])|^[*_]{0,2}OOC[*_]{0,2} ?[,–—-]`;
+/** "That was out of character: she never drank" is story, so in mid-line only the short form counts. */
+const LINE = String.raw`^[*_]{0,2}(?:/ooc |${LABEL}[*_]{0,2} ?[:：]|OOC[*_]{0,2} ?[,–—-])|(?<=\s)[*_]{0,2}OOC[*_]{0,2}:`;
 /** Only in a chat. In prose, double brackets and slashes may be anything. */
-const UNLABELLED = String.raw`(?<double>\(\()|^// ?(?=\p{L})`;
+const UNLABELLED = String.raw`(?<double>\(\((?![^()]{1,200},\)\))|^\[\[)|^// ?(?=\p{L})`;
+/** A paragraph of the model's, in brackets, that offers the writer something. */
+const OFFER = String.raw`^[*_]{0,2}(?<order>[[(])(?=note: (?:I|this|the story)\b|[^\n\])]{0,200}(?:let me know if|feel free to|would you like me to|if you(?:['’]d| would) like me to))`;
 /** A paragraph of the writer's, in brackets, that tells the model what to write. */
 const DIRECTION = String.raw`^(?<order>[[(])(?:please|from now on|never|always|do not|don['’]t|stop (?:writing|speaking|using)|(?:new )?rule\b|reminder|remember(?: that|[:,])|note:|system:|write|rewrite|describe|continue|let['’]s (?:say|skip|retcon|pretend))`;
 
 const opener = (...forms: string[]) => new RegExp(forms.join('|'), 'gimu');
 const OPENERS = {
   prose: opener(BRACKETED, LINE),
-  model: opener(BRACKETED, LINE, UNLABELLED),
+  model: opener(BRACKETED, LINE, UNLABELLED, OFFER),
   writer: opener(BRACKETED, LINE, UNLABELLED, DIRECTION),
 };
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '（': '）', '【': '】', '<': '>' };

@@ -3,18 +3,31 @@
  * block goes by itself only if it measures things. Any other must stand at the edge of a reply, or come back in others.
  */
 import { readHeading } from '../markers';
-import { type Field, isGauge, isNumber, isTracked, namesPanel, PERSONAL, type Row, readRow } from './fields';
-import { cutAt, cutLines, linesOf, NEVER, type Piece, rangesOf } from './pieces';
-import { hasClock, tellsTime } from './time';
+import { splitChoices } from './choices';
+import {
+  type Field,
+  isGauge,
+  isNumber,
+  isSentence,
+  isTracked,
+  namesPanel,
+  PERSONAL,
+  type Row,
+  readRow,
+} from './fields';
+import { roleOf } from './html';
+import { cutAt, cutLines, linesOf, NEVER, type Piece, type Range, rangesOf } from './pieces';
+import { hasClock, isSkip, tellsTime } from './time';
 
 type Verdict = Omit<Piece, 'text'>;
 
 const PANEL: Verdict = { reason: 'status' };
 const FENCE = /(```|~~~)(?![`~])[\s\S]*?\1|^```[\s\S]*/gm;
 const DATA_FENCE = /^.{3}(?:json5?|ya?ml|css|js|javascript|toml|ini)\s/i;
+const DATA = /^\s*\{\s*"[^"]+":/;
 const LETTER_HEAD = /^(?:to|from|subject|re|cc|dear .*|p\.?s\.?)$/;
 /** In brackets, bold, code or a quotation, under a heading mark, or behind a picture. */
-const DRESSED = /^\s*(?:[[【〔『《#>`─-╿]|\*\*|__|\p{Extended_Pictographic})/u;
+const DRESSED = /^\s*(?:[[【〔⟦『《#>`=—─-╿]|\*\*|__|\p{Extended_Pictographic})/u;
 
 const doubted = (signs: string[], start: number, middle: number, end = start): Verdict => ({
   reason: 'status',
@@ -28,18 +41,43 @@ export function splitFences(text: string): Piece[] {
   return cutAt(text, fences, (fence) => {
     const inside = fence.replace(/^.{3}(?:\w+(?=[\n\u2029]))?|(?:```|~~~)$/g, '');
     if (/^\s*<[!a-z]/.test(inside) && inside.includes('</')) return [{ text: inside }];
-    const rows = linesOf(inside).map(readRow);
-    const isData = DATA_FENCE.test(fence) || /^\s*\{\s*"[^"]+":/.test(inside);
-    const written = rows.filter(({ kind }) => kind === 'prose' || kind === 'said').length;
-    const listed = rows.filter(({ kind }) => kind === 'fields').length;
-    const judged = listed > written ? judge(rows, true) : undefined;
-    // A letter has a date and a place too.
-    const verdict = judged?.doubt && rows.some(({ kind }) => kind === 'prose') ? undefined : judged;
-    if (isData && (verdict === undefined || verdict.doubt)) return [{ ...doubted(['data'], 0, 1), text: fence }];
-    const header =
-      rows.filter(({ kind }) => kind !== 'blank').length === 1 ? readHeader(`\`${inside.trim()}`) : undefined;
-    return [{ ...(verdict ?? header ?? { isWhole: true }), text: fence }];
+    const reason = roleOf(/^.{3}(\w*)/.exec(fence)?.[1] ?? '');
+    return [{ ...(reason ? { reason } : (judgeFenced(fence, inside) ?? { isWhole: true })), text: fence }];
   });
+}
+
+function judgeFenced(fence: string, inside: string): Verdict | undefined {
+  const rows = linesOf(inside)
+    .map(readRow)
+    .filter(({ kind }) => kind !== 'blank');
+  const count = (...kinds: Row['kind'][]) => rows.filter(({ kind }) => kinds.includes(kind)).length;
+  const verdict = count('fields') > count('prose', 'said') ? judge(rows, true) : undefined;
+  if (verdict && !verdict.doubt) return verdict;
+  if (DATA_FENCE.test(fence) || DATA.test(inside)) return doubted(['data'], 0, 1);
+  if (rows.length === 1) return verdict ?? readHeader(`\`${inside.trim()}`);
+  const [list, ...rest] = splitChoices(inside.trim());
+  if (list?.reason && rest.length === 0) return list;
+  // A letter has a date and a place too.
+  if (count('prose') > 0) return undefined;
+  // A line on each person, in the same order every time, in which nobody says "I" or "you", asks or exclaims.
+  const labels = rows.flatMap(({ fields }) => fields[0]?.label ?? []);
+  const isReport =
+    count('said') > 1 && new Set(labels).size === labels.length && !PERSONAL.test(inside) && !/["“?!]/.test(inside);
+  return (
+    verdict ??
+    (isReport && !labels.some((label) => LETTER_HEAD.test(label))
+      ? doubted([`report ${labels.join()}`], 3, NEVER)
+      : undefined)
+  );
+}
+
+/** Within a line: "[Affection +5]". */
+export function splitGauges(text: string): Piece[] {
+  const isPanel = ([start, end]: Range) =>
+    readRow(text.slice(start + 1, end - 1)).fields.some(
+      (field) => isTracked(field) && isGauge(field) && !isDate(field),
+    );
+  return cutAt(text, rangesOf(text, /[[(]\p{L}[^[\]()\n]{1,80}[\d%][\])]/gu).filter(isPanel), 'status');
 }
 
 export function splitPanels(text: string): Piece[] {
@@ -48,8 +86,12 @@ export function splitPanels(text: string): Piece[] {
   let judged = 0;
   return cutLines(lines, (from) => {
     const row = rows[from];
-    if (!row || row.kind === 'blank' || row.kind === 'prose') return undefined;
     const line = lines[from] ?? '';
+    if (line.startsWith('{') && DATA.test(line + lines[from + 1])) {
+      const length = lines.slice(from, from + 100).findIndex((each) => /^(?:\{.*)?\}\s*$/.test(each)) + 1;
+      if (length > 0) return { ...doubted(['data'], 0, 1), to: from + length };
+    }
+    if (!row || row.kind === 'blank' || row.kind === 'prose') return undefined;
     const to = from < judged ? from : endOfPanel(rows, lines, from);
     judged = Math.max(judged, to);
     // The lines of a script on either side show a block to be more of the same.
@@ -88,7 +130,7 @@ function endOfPanel(rows: readonly Row[], lines: readonly string[], from: number
     if (opensList && !fields.some(isTracked) && !namesPanel(bare) && !follows && !isDressed(lines[at] ?? '')) break;
     const isInside = kind === 'said' && follows && !/["“]/.test(bare) && !PERSONAL.test(bare);
     if (kind === 'fields' || (kind === 'item' && isListing) || isInside) end = at + 1;
-    else if (kind === 'rule' && follows && /[─-╿]/.test(lines[at] ?? '')) end = at + 1;
+    else if (kind === 'rule' && follows && /[─-╿]|={5}/.test(lines[at] ?? '')) end = at + 1;
     else if (kind === 'title' ? !isPanelTitle(bare, lines[at] ?? '', follows) : kind !== 'blank' && kind !== 'rule')
       break;
     isListing = opensList || kind === 'title' || (isListing && kind !== 'fields');
@@ -112,6 +154,9 @@ function judge(rows: readonly Row[], isDressedUp: boolean): Verdict | undefined 
     ({ kind, bare, fields }) => (kind === 'title' || fields[0]?.value === '') && namesPanel(bare),
   );
   const cells = all.filter(({ label }) => !label);
+  const [heads] = rows;
+  if (rows.length > 3 && heads?.bare.split('|').some((head) => /^(?:choice|option)s?$/i.test(head.trim())))
+    return { reason: 'choices' };
   // A table with the labels across its top.
   const columns = cells.filter(({ value }) => isTracked({ label: value.toLowerCase(), value }));
   const tracked = fields.filter(isTracked).length + columns.length;
@@ -127,8 +172,15 @@ function judge(rows: readonly Row[], isDressedUp: boolean): Verdict | undefined 
   const isTimed = all.some(({ value }) => tellsTime(value));
   if ((tracked > 1 && tracked * 2 >= size) || gauges > 1 || isTitled) return doubted(signs, 0, 1);
   if (tracked > 0 && isDressedUp && isTimed && cells.length > 0) return doubted(signs, 0, 1);
+  // "Love: what a stupid word." is a sentence.
+  if (
+    size === 1 &&
+    !isDressedUp &&
+    fields.some((field) => isSentence(field) && !/thought|goal|objective|quest/.test(field.label))
+  )
+    return undefined;
   // One line such as "Thought: she is lying." or "Level: 3" is a panel only as a habit.
-  if (tracked * 2 >= size || gauges > 0)
+  if (tracked * 2 >= size || gauges * 2 > size)
     return doubted(signs, fields.some(({ label }) => /skip/.test(label)) ? 0 : 1, 2);
   // In a script or a chat the same names come back too, but they speak, and speak more than once.
   const isTalk = new Set(labels).size < labels.length || rows.some(({ kind }) => kind === 'said');
@@ -144,6 +196,9 @@ const isDate = ({ label }: Field) => /(?:time|date|day)$/.test(label);
 function readHeader(line: string): Verdict | undefined {
   const { kind, bare, fields } = readRow(line);
   if ((kind !== 'title' && kind !== 'fields') || PERSONAL.test(bare)) return undefined;
+  if (!/\p{L}/u.test(bare) && /\p{Extended_Pictographic}.*\d.*\p{Extended_Pictographic}.*\d/u.test(line))
+    return doubted(['gauges'], 0, 1);
+  if (/^\s*(?:\[|\*\*)/.test(line) && isSkip(bare)) return doubted(['header'], 0, 0);
   const isParted = fields.length > 1;
   const isTimed = tellsTime(bare);
   if (kind === 'fields' && !isParted && !(isTimed && /^(?:day|week|year) /i.test(bare))) return undefined;

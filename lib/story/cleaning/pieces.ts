@@ -15,6 +15,8 @@ export interface Piece {
   readonly reason?: Reason;
   /** Story that no later step may cut, such as a letter in a code fence. */
   readonly isWhole?: boolean;
+  /** The element that it stands in, where that may be a panel under a name that we do not know. */
+  readonly frame?: string;
   /** For a piece that could be story: what to look for in nearby replies. Any one of the signs will do. */
   readonly doubt?: { readonly signs: readonly string[]; readonly repeats: Repeats };
 }
@@ -33,7 +35,11 @@ export const linesOf = (text: string): string[] => text.match(/[^\n\u2029]*[\n\u
 
 /** Runs one step over the pieces that still count as story. */
 export function refine(pieces: readonly Piece[], step: (text: string) => readonly Piece[]): Piece[] {
-  return pieces.flatMap((piece) => (piece.reason || piece.isWhole ? piece : step(piece.text)));
+  return pieces.flatMap((piece) => {
+    if (piece.reason || piece.isWhole) return piece;
+    const { text, frame } = piece;
+    return frame ? step(text).map((part) => ({ ...part, frame })) : step(text);
+  });
 }
 
 /** Cuts at ranges that are in order and do not overlap. */

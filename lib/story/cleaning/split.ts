@@ -3,9 +3,9 @@ import type { RE2JS } from 're2js';
 import type { Passage } from '../passage';
 import { thinkingRanges } from '../thinking';
 import { splitChoices } from './choices';
-import { closingTags, splitHtml, splitImages } from './html';
+import { closingTags, splitBracketTags, splitHtml, splitImages } from './html';
 import { splitOutOfCharacter } from './out-of-character';
-import { splitFences, splitPanels } from './panels';
+import { splitFences, splitGauges, splitPanels } from './panels';
 import { splitByPattern } from './patterns';
 import { cutAt, hasWords, NEVER, PARAGRAPH, type Piece, refine } from './pieces';
 
@@ -17,7 +17,7 @@ export interface Placed extends Pick<Piece, 'text' | 'reason'> {
 
 /** Most text has none of these, and is passed over at the cost of one search. */
 const MAY_HOLD =
-  /[<[{&`|｜│•·◁【（〔『《：─-╿\u2029]|~~~|\(\(|\b(?:ooc|a\/n|retcon|hrp)\b|out.of.character|note[: ]\W|s note|ООС|вне роли|^[^\n:"“]{1,48}(?::| = |\d ?[%/]| [+-]\d)|^\W{0,3}(?:\d|[a-h][.)]|\*\*|__|#)|^\s*(?:[-+>(]|\* |\/[/o]|[\u2190-\u2bff\ud83c-\ud83e])/im;
+  /[<[{&`|｜│•·◁【（〔『《：─-╿\u2029]|~~~|\(\(|\([^()\n]{1,30}\d|\b(?:ooc|a\/n|retcon|hrp)\b|out.of.character|note[: ]\W|s note|ООС|вне роли|^[^\n:"“]{1,48}(?::| = |\d ?[%/]| [+-]\d)|^\W{0,3}(?:\d|[a-h][.)]|\*\*|__|#)|^\s*(?:[-+>(=]|— .*—$|\* |\/[/o]|[\u2190-\u2bff\ud83c-\ud83e])/im;
 
 /** Nothing, for a text that is story from end to end. */
 export function split(passage: Passage, patterns: readonly RE2JS[]): Placed[] | undefined {
@@ -35,20 +35,26 @@ export function split(passage: Passage, patterns: readonly RE2JS[]): Placed[] | 
   for (const pattern of patterns) pieces = refine(pieces, (part) => splitByPattern(part, pattern));
   pieces = refine(pieces, splitFences);
   pieces = refine(pieces, splitImages);
+  pieces = refine(pieces, splitBracketTags);
   const closed = closingTags(text);
   pieces = refine(pieces, (part) => splitHtml(part, closed));
   pieces = refine(pieces, (part) => splitOutOfCharacter(part, by ?? (speaker ? 'model' : 'prose')));
   if (by !== 'writer') pieces = refine(pieces, splitChoices);
   pieces = refine(pieces, splitPanels);
+  pieces = refine(pieces, splitGauges);
   const isUntouched = cuts.length === 0 && pieces.every(({ reason }) => !reason);
   if (isUntouched && pieces.map((piece) => piece.text).join('') === text) return undefined;
   return placed([...pieces, ...unsent], by !== undefined);
 }
 
 function placed(pieces: readonly Piece[], isMessage: boolean): Placed[] {
-  const isStory = ({ reason, text }: Piece) => !reason && hasWords(text);
+  const isStory = ({ reason, frame, text }: Piece) => !reason && !frame && hasWords(text);
   const [first, last] = [pieces.findIndex(isStory), pieces.findLastIndex(isStory)];
-  return pieces.map(({ text, reason, doubt }, at) => {
+  return pieces.map(({ text, reason, frame, doubt }, at) => {
+    // An element that stands beside the story in reply after reply, with nobody speaking in it, is a panel.
+    const isBeside =
+      isMessage && first >= 0 && (at < first || at > last) && (frame?.startsWith('details') || !/["“«「]/.test(text));
+    if (frame && !reason && isBeside) return { text, reason: 'status', signs: [`frame ${frame}`], repeats: 2 };
     if (!doubt) return { text, reason, signs: [], repeats: 0 };
     const { start, middle, end } = doubt.repeats;
     // Prose has no replies, so it has no edges and no habits.

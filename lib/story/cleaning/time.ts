@@ -22,17 +22,24 @@ const TIME_LABEL =
 export const hasClock = (text: string): boolean => text.search(CLOCK) >= 0;
 export const tellsTime = (text: string): boolean => DATE.test(text) || hasClock(text);
 
+const SKIP = new RegExp(`^(?:time ?skip\\b.{0,40}|(?:[\\w-]+ ){1,3}${UNIT} later)$`, 'i');
+const JSON_FIELD = /"([^"\n]{1,30})":\s*(?:"([^"\n]*)"|(\d+))/g;
+
+/** Nothing but "Three years later". */
+export const isSkip = (text: string): boolean => SKIP.test(text);
+
 /** The date in a panel, without the hour, which moves on with every reply. Empty if it has none. */
 export function dateIn(panel: string): string {
   if (!/\d|day|time|date|later|next|season|spring|summer|autumn|winter/i.test(panel)) return '';
-  const fields = linesOf(panel).flatMap((line): readonly Field[] => {
-    const { kind, bare, fields } = readRow(
-      line.replace(/^\s*"([^"]+)":\s*"?|",?\s*$/g, (_, label) => (label ? `${label}: ` : '')),
-    );
+  const data = Array.from(panel.matchAll(JSON_FIELD), ([, label, words, number]) => `${label}: ${words ?? number}`);
+  const fields = (data.length > 0 ? data : linesOf(panel)).flatMap((line): readonly Field[] => {
+    const { kind, bare, fields } = readRow(line);
     return kind === 'title' ? [{ label: '', value: bare }] : fields;
   });
   return fields
-    .filter(({ label, value }) => (label ? TIME_LABEL.test(label) : DATE.test(value)))
+    .filter(({ label, value }) =>
+      label ? TIME_LABEL.test(label) : DATE.test(value) || (hasClock(value) && /\d/.test(withoutHour(value))),
+    )
     .map(({ label, value }) => (/^\d+$/.test(value) || /skip/.test(label) ? `${label} ${value}` : value))
     .map(withoutHour)
     .filter(hasWords)

@@ -30,6 +30,11 @@ describe('a panel or a header', () => {
     ['a header', '[ Friday, 9 May. 9:40 PM | The lock | Rain ]'],
     ['a header in bold', '**Day 3, 21:40 — The lock**'],
     ['a header in code', '`Friday 21:40 · The lock`'],
+    ['bare JSON', '{"health": 3, "place": "lock"}'],
+    ['tags in brackets', '[STATUS]\nBram is tired and wet.\n[/STATUS]'],
+    ['a banner', '=== STATUS ===\nHealth 30\nCoins 4\n=========='],
+    ['pictures and numbers', '❤️ 30/100  ⚡ 40/50'],
+    ['a skip', '**[Three years later]**'],
     ['Chinese', '【时间：傍晚】【地点：船闸】【好感度：35%】'],
   ])('goes from either end of a single reply: %s', (_, panel) => {
     expect(once(`${panel}\n\n${TOLD}`)).toBe(TOLD);
@@ -41,6 +46,12 @@ describe('a panel or a header', () => {
     ['labels with no numbers', (n) => `Ort: Schleuse\nLaune: ${['müde', 'froh'][n % 2]}`],
     ['one label', (n) => `Inner thoughts: *He has ${n} coins, and I want them.*`],
     ['a caption', (n) => `<details><summary>Off screen</summary>Voss digs grave ${n}.</details>`],
+    ['an element that we do not know', (n) => `<zed><a1>${n}</a1><b1>Lock</b1></zed>`],
+    ['a line on each person', (n) => `\`\`\`\nIlse: wary for ${n} days.\nVoss: plotting at the mill.\n\`\`\``],
+    ['options behind dashes', (n) => `- Bram kills Ilse.\n- Bram sleeps ${n} hours.`],
+    ['options in brackets', (n) => `[Kill Ilse]\n[Sleep ${n} hours]`],
+    ['options in HTML', (n) => `<ol><li>Kill Ilse.</li><li>Sleep ${n} hours.</li></ol>`],
+    ['options in a fence', (n) => `\`\`\`\n1. Kill Ilse.\n2. Sleep ${n} hours.\n\`\`\``],
     ['places', (n) => `[ Lock ${n} | Rain ]`],
   ])('is story once, and goes when it comes back: %s', (_, panel) => {
     expect(once(`${TOLD}\n\n${panel(1)}`)).not.toBe(TOLD);
@@ -72,6 +83,12 @@ describe('what else is not story', () => {
     ['choices before the question', `${TOLD}\n\nA) Kill Ilse.\n\nB) Sleep.\n\nWhat will Bram do next?`],
     ['choices on one line', `${TOLD}\n\nChoices: [1] Kill Ilse [2] Sleep`],
     ['choices in XML, cut off', `${TOLD}\n<choices>\n<option>Kill Ilse`],
+    ['choices of two lines each', `${TOLD}\n\nWhat next?\n1. **Fight**\n   Kill Ilse.\n2. **Rest**\n   Sleep.`],
+    ['choices in a table', `${TOLD}\n\n| # | Choice |\n|---|---|\n| 1 | Kill Ilse. |\n| 2 | Sleep. |`],
+    ['thinking in a fence', `\`\`\`thinking\n${PLAN}\n\`\`\`\n${TOLD}`],
+    ['thinking folded away', `<details><summary>Thought for 3 seconds</summary>${PLAN}</details>\n${TOLD}`],
+    ['a gauge within a line', `${TOLD} [Affection +3]`],
+    ['an offer', `${TOLD}\n\n(Let me know if Voss should sink it!)`],
     ['OOC in brackets', `${TOLD} [OOC: shall Voss (the miller) sink it?]`],
     ['OOC with a smile', `(ooc: fun :) shall Voss sink it?)\n${TOLD}`],
     ['OOC on a line', `**OOC:** Shall Voss sink it?\n\n${TOLD}`],
@@ -120,6 +137,10 @@ describe('story stays, even when every reply has it', () => {
     ['a list inside narration', 'She counts what is left:\n\n1. A rope.\n2. Two loaves.\n\nIt will not last.'],
     ['a question and an answer', '"What do you do?"\n\n"I mend locks."'],
     ['a sentence with a colon', 'There was one rule: nobody left after 9:30.'],
+    ['a sentence that starts like a label', 'Love: what a stupid word.'],
+    ['a slip of character', 'That was out of character: she never drank.'],
+    ['a whisper in double brackets', '((Help me,)) the ghost whispers.'],
+    ["a game's notices", '[You have gained a skill]\n[Voss has died]'],
     ['odds', 'Her odds were 50/50'],
     ['a skip that is told', '*Three weeks later*'],
   ])('%s', (_, text) => {
@@ -135,6 +156,11 @@ describe('story stays, even when every reply has it', () => {
     `${TOLD}\n\nName: Voss\nAge: 52\nStatus: Deceased\n\nShe shuts the file.`,
     'The note lists three rules:\n1. Trust nobody.\n2. Burn this.',
   ])('and once, %j', (text) => expect(once(text)).toBe(text));
+});
+
+it('a reply that is all in elements that we do not know stays, without its panel', () => {
+  const reply = (n) => `<zed>${TOLD}\n<status>Mood ${n}</status></zed>`;
+  expect(fourTimes(reply)).toEqual(Array(4).fill(TOLD));
 });
 
 describe('names', () => {
