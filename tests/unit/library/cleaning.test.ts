@@ -3,6 +3,7 @@ import { NO_MARKS } from '../../../lib/memory/marks';
 import { revise } from '../../../lib/sites/page/revise';
 import { cleanPassages } from '../../../lib/story/cleaning';
 import { keyPassage } from '../../../lib/story/passage';
+import { keepsFacts } from '../../support/fact-model';
 import { longChat, rewritten } from '../../support/long-chat';
 import { withTexts } from '../../support/memories';
 import { PlannedStory } from '../../support/planned-story';
@@ -98,4 +99,36 @@ describe('on a site', () => {
     await page.show('c', rewritten(longChat(80, { seed: 2 }), 3, FACT));
     expect((await page.send(QUESTION)).memory.text).toContain('amber key');
   });
+});
+
+it('a standing rule, a retcon and a skip that only a header tells reach the ledger, and never the timeline', async () => {
+  const chat = longChat(60).map((passage, at) => {
+    const header = at % 2 ? `[ ${at < 21 ? '9 May 1871' : '2 June 1874'}, 9:${at + 10} PM | Quay ]\n` : '';
+    const aside = { 4: ' (OOC: never kill Quillon.)', 8: '\n[Retcon: the barge was never stolen.]' }[at] ?? '';
+    return { ...passage, text: header + passage.text + aside };
+  });
+  // It knows of these only from the marked lines of its prompt.
+  const summarise = (prompt) => {
+    if (!prompt.includes('says FACTS')) return keepsFacts()(prompt);
+    const rules = [...prompt.matchAll(/^\[Out of character, Wren's player: (.*)\]$/gm)].map(
+      ([, rule]) => `Story (rule): ${rule}`,
+    );
+    const skips = [...prompt.matchAll(/^\[Time: (.*) \(before: .*\]$/gm)].map(
+      ([, date]) => `Story (time): it is now ${date}`,
+    );
+    return [keepsFacts(1)(prompt.replace(/^\[.*\n/gm, '')), ...rules, ...skips].join('\n');
+  };
+  const { withModel, tab, background } = await wiredBackground();
+  await withModel({ summarise });
+  const page = tab();
+  await page.show('a', chat);
+  await page.settled();
+  const { plan } = await background.library.get(await page.id());
+  const facts = plan.ledger.lines.map(({ text }) => text).join('\n');
+  const { memory } = await page.send('Who came to the mill?');
+  for (const told of [/never kill Quillon/i, /barge was never stolen/, /2 June 1874/]) {
+    expect(facts).toMatch(told);
+    expect(memory.text).toMatch(told);
+    expect(plan.timeline.map(({ text }) => text).join()).not.toMatch(told);
+  }
 });
