@@ -54,7 +54,6 @@ nav:
   defaults: Defaults
   timeline: Timeline
   notes: Notes
-  leftOut: Left Out
   cast: Cast
   receipt: Receipt
   settings: Settings

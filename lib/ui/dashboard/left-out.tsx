@@ -44,7 +44,7 @@ export function LeftOut({ story }: { story: string }) {
         <small>{i18n.t('leftOut.patternHelp')}</small>
         <Button>{i18n.t('leftOut.addPattern')}</Button>
       </Form>
-      <h3>{view.total > 0 ? i18n.t('leftOut.passages', view.total) : i18n.t('leftOut.none')}</h3>
+      <h3 class={layout.eyebrow}>{view.total > 0 ? i18n.t('leftOut.passages', view.total) : i18n.t('leftOut.none')}</h3>
       <PassageList story={story} passages={view.passages} showsLeftOut />
       {view.passages.length === count && count < view.total && (
         <Button onClick={() => setCount(count + PAGE)}>{i18n.t('common.showMore')}</Button>

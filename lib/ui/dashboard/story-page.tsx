@@ -65,7 +65,6 @@ export function StoryPage({ story, site, section, tabId }: Props) {
         {current === 'timeline' && timeline && <Timeline story={story} view={timeline} />}
         {current === 'notes' && timeline && <Notes story={story} view={timeline} />}
         {current === 'cast' && <Cast story={story.id} />}
-        {current === 'leftOut' && <LeftOut story={story.id} />}
         {current === 'receipt' && <Receipts story={story.id} />}
         {current === 'settings' && (
           <>
@@ -89,6 +88,7 @@ function Receipts({ story }: { story: string }) {
         <CopyMemory story={story} />
         <NextTurn story={story} />
       </Part>
+      <LeftOut story={story} />
     </div>
   );
 }
