@@ -76,7 +76,9 @@ interface OpenStoryProps {
 
 function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
   const on = story.settings.enabled;
-  const notices = story.notices.filter((notice) => !(asks && isServerOffer(notice)));
+  const notices = story.notices.filter((notice) =>
+    on ? !(asks && isServerOffer(notice)) : notice.code === 'forked' && notice.off,
+  );
   return (
     <>
       {new URLSearchParams(location.search).has('copy') && <CopyOnOpen story={story.id} />}
@@ -88,9 +90,7 @@ function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
       ) : (
         <StoryStatus story={story} tabId={tab.id} />
       )}
-      {on && (
-        <StoryNotices story={{ ...story, notices }} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />
-      )}
+      <StoryNotices story={{ ...story, notices }} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />
       {on && <CoverageMeter coverage={story.coverage} />}
       <div class={styles.folds}>
         <Fold title={i18n.t('receipt.title')}>

@@ -62,9 +62,12 @@ describe('a fork', () => {
       story.act({ type: 'add-fact', passages: [3, passage], text: `Fact ${passage}.` });
     }
     const marks = { ...story.marks, notes: [...story.marks.notes, { id: 'old', text: 'Undated.', changedAt: 0 }] };
-    const fork = marksForFork(marks, story.followed.passages, 60);
+    const fork = marksForFork(marks, story.followed.passages, 60, 99);
     expect(texts(fork.marks)).toEqual(['Up to it.', 'Odo is alive.', 'Undated.', 'Point 59.', 'Fact 59.']);
-    expect([fork.taken, fork.marks.history]).toEqual([5, []]);
+    expect(fork.taken).toBe(5);
+    expect(fork.marks.history.map(({ mark }) => mark.text)).toEqual(
+      expect.arrayContaining(['Over.', 'Point 60.', 'Fact 60.']),
+    );
   });
 });
 
