@@ -12,7 +12,7 @@ const ROOMS = {
   memory: ['errors', 'story', 'summarize', 'recall'],
   cast: ['story', 'summarize', 'memory'],
   exports: CORE,
-  store: [...CORE, 'platform'],
+  store: [...CORE, 'platform', 'engines/engine.ts'],
   scheduler: [...CORE, 'platform', 'engines', 'store'],
   protocol: [...CORE, 'platform', 'engines/engine.ts', 'exports', 'store'],
   sites: ['story', 'platform', 'protocol/page.ts', 'memory/(memory|render|sources|capacity).ts', 'engines/engine.ts'],

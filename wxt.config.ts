@@ -4,8 +4,11 @@ import { siteManifest } from './lib/sites/manifest';
 const gecko = {
   id: '{6f1d7c52-3b0e-4a57-9c1b-e25a7d90c4f3}',
   strict_min_version: '140.0',
-  // Story text is website content, and is asked for only when the writer adds a server that is not on this machine.
-  data_collection_permissions: { required: ['none'], optional: ['websiteContent'] },
+  // Story text is website content and chat, and a key is authentication. All are asked for when the writer adds a server.
+  data_collection_permissions: {
+    required: ['none'],
+    optional: ['websiteContent', 'personalCommunications', 'authenticationInfo'],
+  },
 };
 
 export default defineConfig({

@@ -151,6 +151,9 @@ status:
   resting: Summarising rests while the site writes.
   summarising: Writing summaries. Drafts stand in until they are ready.
   summarisingNoDrafts: Writing summaries. Those already written are sent meanwhile.
+  gaveUp: "{detail} Erstwhile has stopped trying, and drafts stand in."
+  needsAgreement: "This story has about {tokens} tokens of work waiting for a paid model, which starts when you say so."
+  capped: "Paid models have used today’s cap of {cap} tokens, so summarising waits until tomorrow. Drafts cover the rest."
   upToDate: The memory of this story is up to date.
   outdated: The memory is up to date with the story, but not with your settings.
 
@@ -172,6 +175,8 @@ badge:
   paused: Summarising is paused
   resting: Resting while the site writes
   summarising: Summarising
+  needs_agreement: A paid model waits for your word
+  capped: Today’s cap on tokens is reached
   up_to_date: Memory is up to date
 
 step:
@@ -180,6 +185,8 @@ step:
   freeSpace: Free Some Space
   chooseModel: Choose a Model
   openModels: Open Models
+  goAhead: Go Ahead
+  changeCap: Change the Cap
 
 work:
   title: Summaries written
@@ -214,6 +221,9 @@ notice:
   rejected:
     1: One summary failed the checks, so its draft stands. The timeline says why.
     n: $1 summaries failed the checks, so their drafts stand. The timeline says why.
+  notRewritten:
+    1: The model refused or failed to rewrite one summary, so its earlier text stands.
+    n: The model refused or failed to rewrite $1 summaries, so their earlier text stands.
   private: This is a private window. Nothing is kept once it closes.
   outdated:
     1: One summary was written with another model or other settings. It is still sent; Rebuild Outdated, under Maintenance, writes it again.
@@ -360,10 +370,39 @@ server:
   consent: "{host} is not on this machine. I agree to send it the text of my stories."
   connect: Connect
   look: Look on This Machine
-  noneFound: No server answered at the usual ports of llama.cpp, Ollama, KoboldCpp or LM Studio. Start one, or type its address.
   withKey: "{url}, with a key"
   remote: Off this machine
   models: "Models at {url}"
+  paid: Counts as paid
+  search: "Search {count} models"
+  noMatch: No model has that in its name.
+  refresh: Refresh
+  change: Change…
+  changeNamed: "Change the settings of {name}"
+  newKey: New key, or nothing to keep the old one
+  context: Context size, in tokens
+  asListed: As the server says
+  free: This server charges me nothing, so do not count or cap its tokens.
+
+provider:
+  title: A hosted provider
+  aside: With an API key
+  which: Provider
+  key: API key
+  getKey: "Get a key from {name}"
+  consent: "I agree to send the text of my stories to {recipient}, which may charge for it."
+  connected: "{name} has accepted the key. Choose one of its models in the list above."
+
+spending:
+  title: Paid models
+  about: A model counts as paid unless it is known to run on this machine. It works only on stories that you have open, and asks before a large catch-up.
+  today: "Today: {capped} of {cap} tokens"
+  todayWithAgreed: "Today: {capped} of {cap} tokens, and {used} with the catch-ups that you agreed to"
+  total: "Since {since}: {read} tokens read and {written} written."
+  change: Change the Cap…
+  cap: Daily cap
+  tokens: Tokens a day, beyond the catch-ups that you agree to
+  reached: The cap is reached. Paid models wait until tomorrow, or until you raise it.
 
 siteModel:
   title: The site’s own models
@@ -391,6 +430,8 @@ reading:
   stronger: Choose a Stronger Model
   useAnyway: Use It Anyway
   stop: Stop Using It
+  retake: Retake the Test
+  gaveUp: "{detail} Erstwhile has stopped trying."
 
 benchmark:
   title: Engine benchmark
@@ -828,7 +869,7 @@ error:
     badKey: The key holds a character that no key has. Copy it again.
     badContext: "The context size is a whole number of tokens, from {least} up."
     needsConsent: "{host} is not this machine. Agree to send your stories there first."
-    notAllowed: "Erstwhile was not allowed to send stories to {host}. Connect it again under Models, and allow it."
+    notAllowed: "Erstwhile was not allowed to send stories to {host}. Save or connect it again under Models, and allow it."
     notConnected: "{host} is not connected, so nothing is sent to it. Connect it under Models, or choose another model."
     noneFound: No server answered at the usual ports of llama.cpp, Ollama, KoboldCpp or LM Studio. Start one, or type its address.
     noModel: "{host} has no chat model. Load one there first."
@@ -838,9 +879,10 @@ error:
     stalled: "{host} kept the line open but wrote nothing for {seconds} seconds. Try later, or choose another model."
     brokeOff: "{host} broke off its reply. Try again."
     notAnApi: "{host} does not answer as an OpenAI API does. Check the address, which usually ends in /v1."
+    unexpected: "The model could not be used: {cause}"
     swapped: "{host} now runs another model."
-    needsKey: "{host} needs a key ({reason}). Give it one under Models."
-    keyRefused: "{host} refused the key ({reason}). Change the key under Models."
+    needsKey: "{host} needs a key ({reason}). Give it its API key."
+    keyRefused: "{host} refused the key ({reason}). Change the key."
     noCredit: "{host} wants payment ({reason}). Add credit to your account there."
     forbidden: "{host} refused the request ({reason}). Check what your key may use, or choose another model."
     originRefused: "{host} refused the request ({reason}). If it is Ollama, set OLLAMA_ORIGINS to chrome-extension://*,moz-extension://* and restart it."

@@ -25,7 +25,7 @@ async function main(): Promise<string> {
   const storeFile = options.store === undefined ? undefined : await StoreFile.open(options.store, store);
   const server = options.server && (await connect(options.server));
   const library = await Library.start(store, {
-    openModel: async () => server?.engine ?? Promise.reject(new Error('There is no server.')),
+    openModel: async () => server?.open() ?? Promise.reject(new Error('There is no server.')),
     // A long story takes minutes to embed, which is worth it only for a turn that was asked about.
     embed: turns.length > 0 ? embedInNode : undefined,
     tests: options.readingTest,

@@ -13,6 +13,8 @@ const NEEDS_THE_WRITER: readonly Code[] = [
   'needs-model-consent',
   'disk-full',
   'failed-test',
+  'needs-agreement',
+  'capped',
   'engine-fault',
 ];
 

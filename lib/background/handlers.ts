@@ -91,7 +91,12 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     act: async ({ story, action }) => act(library, await get(story), action),
     reverseCut: async ({ story }) => (await get(story)).commit({ type: 'cut-reversed' }),
     previewRebuild: async ({ story, all }) => previewRebuild(await get(story), all),
-    rebuild: async ({ story, all }) => act(library, await get(story), { type: 'rebuild', all }),
+    async rebuild({ story: id, all }) {
+      const story = await get(id);
+      await act(library, story, { type: 'rebuild', all });
+      // The writer was shown its tokens before they confirmed.
+      await library.scheduler.agree(story);
+    },
     history: async ({ story }) => historyView((await get(story)).state.marks),
     backups: async ({ story }) => listBackups(await get(story)),
     restore: async ({ story, backup }) => restore(library, await get(story), backup),
@@ -162,12 +167,20 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
       const session = await sessionOf(data);
       if (!session) return { state: 'untested' };
       // The worker may have been stopped in the middle of the chosen model's test.
-      if (!session.reading && !session.requested && data.model === library.globalSettings.model)
+      if (!session.reading && !session.requested && !session.fault && data.model === library.globalSettings.model)
         session.request({ again: false });
       return readingView(session);
     },
     takeReadingTest: async (data) => (await sessionOf(data))?.request({ again: true }),
     useAnyway: async (data) => (await sessionOf(data))?.useAnyway(data.use),
+    retryModel: async (data) => (await sessionOf(data))?.request({ again: false }),
+
+    spending: async () => library.scheduler.spending.record,
+    async setDailyCap({ tokens }) {
+      await library.scheduler.spending.setCap(tokens);
+      library.changed();
+    },
+    agreeToSpend: async ({ story }) => library.scheduler.agree(await get(story)),
 
     siteModels: async ({ story }) => siteModelViews(background, await get(story)),
     agreeToSiteModel: async ({ story, ...answer }) => agreeToSiteModel(background, await get(story), answer),

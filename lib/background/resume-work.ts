@@ -28,7 +28,10 @@ export function resumeWork(library: Library): () => void {
     const { scheduler, preferences, store } = library;
     const waiting = library.stories.filter((story) => {
       const session = library.session(story.settings.model, story);
-      return story.store === store && session && !session.barred && story.jobs().length > 0;
+      // A paid model waits for the writer to be there.
+      const goesOn =
+        session && !session.barred && !session.fault?.gaveUp && (!session.metered || library.watchers.has(story));
+      return story.store === store && goesOn && story.jobs().length > 0;
     });
     const ids = waiting.map(({ id }) => id);
     const unfinished = [...new Set([...ids, ...(hasResumed ? [] : preferences.unfinished)])].sort();

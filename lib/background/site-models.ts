@@ -1,10 +1,10 @@
 import { type Engine, EngineError } from '../engines/engine';
 import { InputError } from '../errors';
-import { backlogTokens } from '../library/maintenance';
 import { changeSettings } from '../library/settings';
 import { tokensOf } from '../memory/tree';
 import type { Profile } from '../protocol/page';
 import type { SiteModelView } from '../protocol/views';
+import { backlogTokens } from '../scheduler/backlog';
 import type { ModelSource } from '../scheduler/model-session';
 import { turnStarts } from '../story/passage';
 import type { OpenStory } from '../story-state/open-story';
@@ -85,6 +85,9 @@ export async function agreeToSiteModel(background: Background, story: OpenStory,
   if (!profile) throw new InputError('story.modelNotOffered');
   if (provider !== undefined && provider !== profile.provider) throw new InputError('siteModel.changed');
   await consents.set(story.store, modelConsent(story.origin, profile), agreed);
-  if (agreed) await changeSettings(library, story, { set: { model } });
-  else if (story.settings.model === model) await changeSettings(library, story, { reset: ['model'] });
+  if (agreed) {
+    const named = backlogTokens(story);
+    await changeSettings(library, story, { set: { model } });
+    await library.scheduler.agree(story, named);
+  } else if (story.settings.model === model) await changeSettings(library, story, { reset: ['model'] });
 }

@@ -12,11 +12,11 @@ export function serverAddress(typed: string): string {
   const url = URL.canParse(full) ? new URL(full) : undefined;
   // Chromium takes a space in a host's name, where other parsers refuse it.
   if (!url || /\s/.test(text) || !/^https?:$/.test(url.protocol)) {
-    throw new InputError('That is not a server address. One looks like http://localhost:11434/v1.');
+    throw new InputError('server.badAddress');
   }
   // An address is shown, exported and backed up, so it must hold no secret.
   if (url.username || url.password || url.search) {
-    throw new InputError('Leave the password or key out of the server address, and give it as the key.');
+    throw new InputError('server.secretInAddress');
   }
   if (full !== text && !isOnThisMachine(full) && !url.port && !/^[\d.]+$/.test(url.hostname)) url.protocol = 'https:';
   const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|models)$/, '');

@@ -1,8 +1,8 @@
-import browser from 'webextension-polyfill';
 import { InputError } from '../errors';
 import { send } from '../platform/messaging';
 import { failure, remote } from '../platform/rpc';
 import { isOnThisMachine, serverAddress } from './address';
+import { askPermission } from './data-consent';
 import { EngineError } from './engine';
 import type { Picker } from './picker';
 import type { ModelActions, ModelsView } from './view';
@@ -12,17 +12,6 @@ const picker = remote<Picker>(
   async (call) => (await send('model-picker', call)) ?? failure(new InputError('extension.restarting')),
   { EngineError },
 );
-
-async function askPermission(url: string): Promise<void> {
-  const { protocol, hostname } = new URL(url);
-  const wanted = {
-    origins: [`${protocol}//${hostname}/*`],
-    ...(import.meta.env.FIREFOX && { data_collection: ['websiteContent' as const] }),
-  };
-  if (!(await browser.permissions.request(wanted))) {
-    throw new InputError(`Erstwhile was not allowed to reach ${hostname}. Add the server again, and allow it.`);
-  }
-}
 
 /** The page that copies a file holds a lock, which the browser lets go if the page is closed halfway. */
 const COPYING = 'copying ';
@@ -38,7 +27,7 @@ export const models: ModelActions = {
   download: picker.download,
   cancel: picker.cancel,
   remove: picker.remove,
-  findServers: picker.findServers,
+  refreshServer: picker.refreshServer,
   removeServer: picker.removeServer,
   benchmark: picker.benchmark,
   // A file is too large for a message, so the page that holds it does the copying.
@@ -48,8 +37,13 @@ export const models: ModelActions = {
   },
   async addServer(server) {
     const url = serverAddress(server.url);
-    if (server.consent && !isOnThisMachine(url)) await askPermission(url);
+    // Saving the settings of a server asks again, which shows nothing unless the permission was taken back.
+    if (server.consent !== false || isOnThisMachine(url)) await askPermission(url, { withKey: Boolean(server.key) });
     return picker.addServer(server);
+  },
+  async findServers() {
+    await askPermission('http://localhost');
+    return picker.findServers();
   },
 };
 

@@ -42,7 +42,7 @@ export interface Engine {
   readonly parallel: number;
   /** Calls may cost money: true unless the model is known to run on this machine. They are counted and capped. */
   readonly metered: boolean;
-  /** It answers one call at a time, so ours is cancelled when the writer sends a turn, and made again after. */
+  /** The writer's turn could queue behind our call, so that is cancelled when they send, and made again after. */
   readonly oneAtATime?: boolean;
   /** Its model thinks although told not to, so replies need more room. Set by whoever finds that out. */
   thinks?: boolean;
@@ -52,12 +52,26 @@ export interface Engine {
   complete(request: CompletionRequest, signal?: AbortSignal): Promise<Completion>;
 }
 
+/** The same engine, with some things otherwise. Its fields may be getters, so they are not copied. */
+export function withTraits(engine: Engine, traits: Partial<Engine>): Engine {
+  const holder = (name: string | symbol) => (name in traits ? traits : engine);
+  return new Proxy(engine, {
+    get: (_, name) => Reflect.get(holder(name), name),
+    set: (_, name, value) => Reflect.set(holder(name), name, value),
+  });
+}
+
+/** Whether more went from a reply than the empty block that a model writes when it is told not to think. */
+export const holdsThinking = (reply: string, answer: string): boolean => reply.length - answer.length > 40;
+
 export type EngineFault =
   | 'unreachable'
   | 'timeout'
   | 'unauthorised'
   | 'forbidden'
   | 'no-credit'
+  | 'moderated'
+  | 'broke-off'
   | 'swapped'
   | 'unmarked'
   | 'rate-limited'

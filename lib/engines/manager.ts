@@ -1,6 +1,7 @@
 import { keepAliveFor } from '../platform/keep-alive';
 import { serve } from '../platform/messaging';
 import { messageOf } from '../platform/rpc';
+import { checkDataConsent } from './data-consent';
 import { probeDevice } from './device';
 import { type Engine, EngineError } from './engine';
 import { host, hostIfAny } from './host-link';
@@ -50,8 +51,8 @@ export function startModels(): ModelManager {
   }
 
   function reportFailure(id: string, error: unknown): never {
-    // One span that is too long says nothing of the model, nor does a call that was cancelled.
-    if (error instanceof EngineError && error.fault !== 'too-long') {
+    // One span that is too long, or is turned away, says nothing of the model, nor does a call that was cancelled.
+    if (error instanceof EngineError && !['too-long', 'moderated'].includes(error.fault)) {
       report({ id, state: 'failed', problem: { fault: error.fault, message: error.message } });
     }
     throw error;
@@ -64,11 +65,13 @@ export function startModels(): ModelManager {
       const link = { examine, complete, stop: hostIfAny.stop };
       return openLocal(id, { device: await device(), host: link, report, onTakeover: () => changed('models') });
     }
+    await checkDataConsent(server.url);
     const engine = await openServer(server);
     report({ id, state: 'ready' });
     return {
       ...engine,
       async complete(request, signal) {
+        await checkDataConsent(server.url);
         const completion = await keepAliveFor(engine.complete(request, signal));
         report({ id, state: 'ready' });
         return completion;
@@ -92,7 +95,12 @@ export function startModels(): ModelManager {
   return {
     async open(id) {
       const engine = await connect(id).catch((error: unknown) =>
-        reportFailure(id, error instanceof EngineError ? error : new EngineError('unreachable', messageOf(error))),
+        reportFailure(
+          id,
+          error instanceof EngineError
+            ? error
+            : new EngineError('unreachable', 'server.unexpected', { cause: messageOf(error) }),
+        ),
       );
       const { complete } = engine;
       engine.complete = (request, signal) =>

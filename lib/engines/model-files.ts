@@ -1,6 +1,8 @@
 import Dexie, { type Table } from 'dexie';
 import { CodedError } from '../errors';
 import type { EngineFault } from './engine';
+import type { ProviderId } from './providers';
+import type { Place } from './server';
 import type { DownloadState, Speed } from './view';
 
 export interface ModelFile {
@@ -30,7 +32,12 @@ interface Piece {
 export interface StoredServer {
   url: string;
   key?: string;
+  provider?: ProviderId;
   models: string[];
+  /** By model, where it is known to run. */
+  places?: Record<string, Place>;
+  contextTokens?: number;
+  free?: boolean;
 }
 
 export interface Fitness {

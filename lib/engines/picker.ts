@@ -6,7 +6,7 @@ import { filesOf, findOnHuggingFace } from './hugging-face';
 import { needsOf, runningOf, trialKey, tryOut, waysToRun } from './local';
 import { dropModel, modelFiles, problemOf, type StoredModel, sizeOf } from './model-files';
 import { modelName, runtimeOf } from './model-id';
-import { addServer, findServers, serverView, USUAL_SERVERS } from './saved-servers';
+import { addServer, findServers, refreshServer, serverView, USUAL_SERVERS } from './saved-servers';
 import { fitsCpu } from './setup';
 import type { Device, LocalModel, ModelActions, ModelStatus, ModelsView } from './view';
 import { announceChange } from './wire';
@@ -183,6 +183,7 @@ export function createPicker(background: Background): Picker {
     remove: (id) => changing(remove(id)),
     findServers: () => changing(findServers(USUAL_SERVERS)),
     addServer: (server) => changing(addServer(server)),
+    refreshServer: (url) => refreshServer(url).then(announceChange),
     removeServer: (url) => changing(modelFiles.servers.delete(url)),
     async benchmark() {
       if (benchmark && !benchmark.done) return;

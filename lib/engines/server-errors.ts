@@ -1,16 +1,34 @@
 import * as v from 'valibot';
-import { EngineError } from './engine';
+import type { ErrorCode } from '../errors';
+import type { Answer, Connection } from './connection';
+import { EngineError, type EngineFault } from './engine';
 
-const explained = v.object({ message: v.string() });
-const errorSchema = v.union([v.object({ error: v.union([v.string(), explained]) }), explained]);
+const explained = v.object({ message: v.string(), code: v.optional(v.unknown()) });
+const said = v.union([
+  v.pipe(
+    v.string(),
+    v.transform((message) => ({ message, code: undefined })),
+  ),
+  explained,
+]);
+const complaintSchema = v.union([
+  v.pipe(
+    v.object({ error: said }),
+    v.transform(({ error }) => error),
+  ),
+  v.pipe(
+    v.object({ detail: said }),
+    v.transform(({ detail }) => detail),
+  ),
+  explained,
+]);
 
-/** The server's own words for what went wrong, if this JSON holds any. */
-export function complaintIn(json: unknown): string | undefined {
-  const parsed = v.safeParse(errorSchema, json);
-  if (!parsed.success) return undefined;
-  const error = 'error' in parsed.output ? parsed.output.error : parsed.output;
-  return typeof error === 'string' ? error : error.message;
-}
+const TOO_LONG =
+  /context[ _](size|length|window)|maximum context|too many tokens|prompt is too long|input token count/i;
+const STATED_LIMIT =
+  /"n_ctx":\s*(\d+)|(?:context (?:length|size|window)(?: is| of)?(?: only)?|tokens allowed|max_seq_len) \(?(\d+)|(\d+) maximum/i;
+const NO_CREDIT = /insufficient[ _](quota|credits|balance)|credit balance/i;
+const MODERATED = /requires moderation|was flagged|content[ _](policy|filter|exists risk)|prohibited[ _]content/i;
 
 function retryAfterMs(header: string | null): number | undefined {
   if (!header) return undefined;
@@ -18,46 +36,34 @@ function retryAfterMs(header: string | null): number | undefined {
   return ms >= 0 ? ms : undefined;
 }
 
-/** Turns a refusal into a sentence that names the cause and the next step. */
-export function serverError(
-  { url, key }: { url: string; key?: string },
-  { status, headers }: Pick<Response, 'status' | 'headers'>,
-  complaint = '',
-): EngineError {
-  const server = `The server at ${new URL(url).host}`;
-  // Some servers quote the key back, and these messages reach the popup and support reports.
-  const detail = (key ? complaint.replaceAll(key, '…') : complaint).replace(/\s+/g, ' ').trim().slice(0, 200);
-  const said = detail ? `: “${detail}”` : '';
-  const wait = retryAfterMs(headers.get('retry-after'));
-  if (status === 401) {
-    return new EngineError(
-      'unauthorised',
-      `${server} ${key ? 'refused the key' : 'needs a key'} (401). Check its API key.`,
-    );
+/** Providers disagree on statuses, so the words of a refusal count too. */
+function kindOf(status: number, words: string, { key, isOwn }: Connection): [EngineFault, ErrorCode] {
+  if (status === 401 || (status === 400 && /api[ _]key/i.test(words))) {
+    return ['unauthorised', key ? 'server.keyRefused' : 'server.needsKey'];
   }
-  if (status === 403) {
-    return new EngineError(
-      'forbidden',
-      `${server} refused the request (403). If it is Ollama, set OLLAMA_ORIGINS to chrome-extension://*,moz-extension://* and restart it; otherwise check what the key may do.`,
-    );
-  }
-  if (status === 429) {
-    return new EngineError(
-      'rate-limited',
-      `${server} has had too many requests (429). Wait a while, or check its quota.`,
-      {},
-      wait,
-    );
-  }
-  if (status === 413 || /context[ _](size|length|window)|maximum context|too many tokens/i.test(detail)) {
-    return new EngineError('too-long', `${server} cannot take this much text at once${said}. Raise its context size.`);
-  }
-  const step =
-    status === 404 ? 'Check the address, which usually ends in /v1, and the model’s name.' : 'Check its log.';
-  return new EngineError(
-    'server-error',
-    `${server} failed${status < 300 ? '' : ` (${status})`}${said}. ${step}`,
-    {},
-    wait,
-  );
+  if (status === 402 || NO_CREDIT.test(words)) return ['no-credit', 'server.noCredit'];
+  if (status === 429) return ['rate-limited', 'server.rateLimited'];
+  if (status < 500 && MODERATED.test(words)) return ['moderated', 'server.forbidden'];
+  if (status === 403) return ['forbidden', isOwn ? 'server.originRefused' : 'server.forbidden'];
+  if (status === 413 || TOO_LONG.test(words)) return ['too-long', 'server.tooLong'];
+  if (status === 404) return ['server-error', 'server.notFound'];
+  if ([502, 503, 504, 529].includes(status)) return ['server-error', 'server.busy'];
+  return ['server-error', isOwn ? 'server.failed' : 'server.providerFailed'];
+}
+
+/** The error that an answer is, if it is one, with the server's own reason. It may come inside a stream that began well. */
+export function errorIn({ response, values }: Answer, connection: Connection): EngineError | undefined {
+  // Gemini wraps its error in a list.
+  const refusal = values.flat().find((value) => v.is(complaintSchema, value));
+  if (response.ok && !refusal) return undefined;
+  const { message = '', code = undefined } = refusal ? v.parse(complaintSchema, refusal) : {};
+  const status = response.ok && typeof code === 'number' ? code : response.status;
+  const { host, key } = connection;
+  // Some servers quote the key back, and these words reach the popup.
+  const detail = (key ? message.replaceAll(key, '…') : message).replace(/\s+/g, ' ').trim().slice(0, 200);
+  const reason = [status >= 300 && status, detail && `“${detail}”`].filter(Boolean).join(', ');
+  const [fault, wording] = kindOf(status, `${message} ${typeof code === 'string' ? code : ''}`.trim(), connection);
+  const limit = fault === 'too-long' && STATED_LIMIT.exec(JSON.stringify(values))?.slice(1).find(Boolean);
+  const params = { host, reason, ...(limit && { limit: Number(limit) }) };
+  return new EngineError(fault, wording, params, retryAfterMs(response.headers.get('retry-after')));
 }

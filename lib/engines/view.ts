@@ -1,4 +1,5 @@
 import type { EngineFault } from './engine';
+import type { ProviderId } from './providers';
 
 export type Runtime = 'webllm' | 'wllama';
 
@@ -42,9 +43,16 @@ export interface LocalModel {
 /** A server that the writer set. Its key is never shown again. */
 export interface SavedServer {
   url: string;
+  /** The name of its preset. */
+  provider?: string;
   hasKey: boolean;
   onThisMachine: boolean;
-  models: { id: string; name: string }[];
+  /** As the writer set it. */
+  contextTokens?: number;
+  /** The writer says that it charges nothing. */
+  free?: boolean;
+  /** A model that runs `elsewhere` is one that a server on this machine passes on to its cloud. */
+  models: { id: string; name: string; paid: boolean; elsewhere: boolean }[];
 }
 
 export interface Speed {
@@ -114,7 +122,17 @@ export interface ModelActions {
    * Asks the server for its models, and saves it. Off this machine, it needs `consent` that story text may go there,
    * and must be called straight from the click, since the browser asks for permission too.
    */
-  addServer(server: { url: string; key?: string; consent?: boolean }): Promise<SavedServer>;
+  addServer(server: {
+    url: string;
+    key?: string;
+    consent?: boolean;
+    provider?: ProviderId;
+    /** 0 goes back to what the server says. */
+    contextTokens?: number;
+    free?: boolean;
+  }): Promise<SavedServer>;
+  /** Asks a saved server for its models again, which also proves its key. */
+  refreshServer(url: string): Promise<void>;
   removeServer(url: string): Promise<void>;
   /** Times every downloaded model on each engine and device that can run it. Rows appear in the view as they come. */
   benchmark(): Promise<void>;

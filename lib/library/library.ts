@@ -47,7 +47,9 @@ export class Library {
   readonly #listeners = new Set<(story?: OpenStory) => void>();
 
   static async start(store: Store, options: LibraryOptions): Promise<Library> {
-    return new Library(store, await store.readPreferences(), options);
+    const library = new Library(store, await store.readPreferences(), options);
+    await library.scheduler.load();
+    return library;
   }
 
   private constructor(
@@ -56,12 +58,14 @@ export class Library {
     private readonly options: LibraryOptions,
   ) {
     this.scheduler = new Scheduler({
+      store,
       queue: () =>
         this.stories.flatMap((work) => {
           const model = this.modelSource(work.settings.model, work);
           return model ? { work, model, attended: this.watchers.has(work) } : [];
         }),
       changed: () => this.#tell(),
+      trustChanged: () => this.#shareTrust(),
       tests: options.tests ?? true,
     });
     this.scheduler.pause(preferences.paused);
@@ -77,9 +81,9 @@ export class Library {
     return this.preferences.settings;
   }
 
-  get defaults(): Defaults {
+  defaultsIn(store: Store): Defaults {
     const { settings, spans } = this.preferences;
-    return { settings, spans, overrule: this.options.overrule ?? {} };
+    return { settings, spans, overrule: this.options.overrule ?? {}, trust: this.scheduler.trustIn(store) };
   }
 
   /** `listener` is told which story changed, or nothing if it may be any. */
@@ -94,11 +98,10 @@ export class Library {
 
   async changePreferences(change: (now: Preferences) => Partial<Preferences>): Promise<void> {
     const next = await this.store.changePreferences(change);
-    const before = JSON.stringify(this.defaults);
+    const shared = ({ settings, spans }: Preferences) => JSON.stringify([settings, spans]);
+    const isSame = shared(next) === shared(this.preferences);
     this.preferences = next;
-    if (JSON.stringify(this.defaults) !== before) {
-      for (const story of this.stories) story.dispatch({ type: 'defaults-changed', defaults: this.defaults });
-    }
+    if (!isSame) for (const story of this.stories) story.dispatch(this.#defaultsChanged(story));
     if (next.paused !== this.scheduler.paused) this.scheduler.pause(next.paused);
     this.changed();
   }
@@ -164,6 +167,16 @@ export class Library {
     await Promise.all(this.stories.map((story) => story.flush()));
   }
 
+  #defaultsChanged({ store }: OpenStory) {
+    return { type: 'defaults-changed', defaults: this.defaultsIn(store) } as const;
+  }
+
+  /** Withdrawing Use It Anyway may turn a whole novel back into drafts, which are picked first. */
+  async #shareTrust(): Promise<void> {
+    for (const story of this.stories) await story.planAfter(this.#defaultsChanged(story));
+    for (const story of this.stories) story.dispatch(this.#defaultsChanged(story));
+  }
+
   async #openModel(id: string): Promise<Engine> {
     const engine = await this.options.openModel(id);
     const suited = portionFor(engine).span;
@@ -175,7 +188,7 @@ export class Library {
   #add(store: Store, stored: StoredStory, saved?: Awaited<ReturnType<typeof loadStory>>): OpenStory {
     const summaries = new Map(saved?.summaries.map((summary) => [summary.key, summary]));
     const story: OpenStory = new OpenStory(
-      { ...stored, summaries, receipts: saved?.receipts ?? [], defaults: this.defaults },
+      { ...stored, summaries, receipts: saved?.receipts ?? [], defaults: this.defaultsIn(store) },
       { store, lock: this.lock, embed: this.options.embed, onChange: () => this.changed(story), saved },
     );
     for (const old of this.#spare) void this.#close(old);

@@ -2,7 +2,6 @@ import { InputError } from '../errors';
 import { applyAction, type MarkAction } from '../memory/actions';
 import { visible } from '../memory/followed';
 import { restoreMarks } from '../memory/mark-changes';
-import { methodRule } from '../memory/methods';
 import { portableSettings, settingsThatDiffer } from '../memory/settings';
 import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import type { BackupView, RebuildPreview } from '../protocol/views';
@@ -52,16 +51,6 @@ export function previewRebuild(story: OpenStory, all: boolean): RebuildPreview {
     edits: nodes.filter(({ kind }) => kind === 'edited').length,
     tokens: [...redone].reduce((sum, node) => sum + tokensRead(node), 0),
   };
-}
-
-/** What a backlog of `plan.jobs` and the merges above them will have a model read. */
-export function backlogTokens(story: OpenStory): number {
-  const spans = story.plan.jobs.filter(({ task }) => task.kind === 'span');
-  const { isChain } = methodRule(story.settings);
-  const { passages } = story.state;
-  const stretches = isChain ? story.plan.timeline.filter(({ kind }) => kind === 'draft') : spans;
-  // Prompts, replies and merges add about a third.
-  return Math.round(1.35 * stretches.reduce((sum, { from, to }) => sum + tokensOf(passages.slice(from, to)), 0));
 }
 
 async function backUp(story: OpenStory, reason: BackupRecord['reason'], past: readonly KeyedPassage[] = []) {

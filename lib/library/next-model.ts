@@ -27,7 +27,8 @@ export async function chooseModel(library: Library, id: string): Promise<void> {
 /** Call once, when the background starts. */
 export function awaitNextModel(library: Library): void {
   let isSwitching = false;
-  library.session(nextModel(library) ?? '')?.request({ again: false });
+  const onTrial = library.session(nextModel(library) ?? '');
+  void onTrial?.loaded.then(() => onTrial.fault?.gaveUp || onTrial.request({ again: false }));
   library.onChange(async () => {
     const model = nextModel(library);
     // While it is still requested, a result is one from before it was opened.

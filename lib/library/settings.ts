@@ -28,8 +28,10 @@ async function apply(library: Library, story: OpenStory | undefined, { set = {},
     );
 
   if (story) await story.planAfter({ type: 'settings-changed', settings: changed(story.state.settings) });
-  const defaults = { ...library.defaults, settings: changed(library.globalSettings) };
-  for (const open of story ? [] : library.stories) await open.planAfter({ type: 'defaults-changed', defaults });
+  for (const open of story ? [] : library.stories) {
+    const defaults = { ...open.state.defaults, settings: changed(library.globalSettings) };
+    await open.planAfter({ type: 'defaults-changed', defaults });
+  }
 
   const before = settingsView(library, story).resolved;
   const plannedWith = new Map(library.stories.map((open) => [open, open.settings]));

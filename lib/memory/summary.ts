@@ -22,6 +22,10 @@ const versionSchema = v.object({
   model: v.string(),
   /** A fingerprint of the model, prompts and narration that it was written with. */
   style: v.string(),
+  /** Whether the model had passed the reading test. Absent if that was skipped, and in format 1. */
+  passed: v.optional(v.boolean()),
+  /** Where a model ran that had not passed. */
+  address: v.optional(v.string()),
 });
 
 /** What a model wrote for one key. It is shared by the stories of one origin. */
@@ -40,6 +44,7 @@ export const summarySchema = v.object({
 });
 
 export type Version = v.InferOutput<typeof versionSchema>;
+export type Author = Pick<Version, 'model' | 'style' | 'passed' | 'address'>;
 export type Summary = v.InferOutput<typeof summarySchema>;
 export type Summaries = ReadonlyMap<string, Summary>;
 

@@ -4,6 +4,7 @@ import type { MarkAction } from '../memory/actions';
 import type { SettingName, Settings } from '../memory/settings';
 import { broadcast, send } from '../platform/messaging';
 import { failure, remote } from '../platform/rpc';
+import type { SpendingRecord } from '../store/records';
 import type { Passage } from '../story/passage';
 import type {
   BackupView,
@@ -89,6 +90,13 @@ export interface Requests {
   /** Starts the test, or starts it again, and returns at once. Choosing a model for an open story starts it too. */
   takeReadingTest(data: Partial<Of> & { model: string }): void;
   useAnyway(data: Partial<Of> & { model: string; use: boolean }): void;
+  /** Tries a model again at once after a fault, even one that was given up on. */
+  retryModel(data: Partial<Of> & { model: string }): void;
+
+  spending(): Omit<SpendingRecord, 'agreed'>;
+  setDailyCap(data: { tokens: number }): void;
+  /** Lets the story's paid model do the work that waits now, outside the daily cap. */
+  agreeToSpend(data: Of): void;
 
   siteModels(data: Of): SiteModelView[];
   /** Agreeing also makes it this story's model; withdrawing takes it off. `provider` is the one that the writer was shown. */

@@ -23,7 +23,10 @@ export type Status =
   | { code: 'testing'; model: string; asked: number; total: number }
   | { code: 'failed-test'; model: string; right: number; asked: number }
   /** `retryAt` is when it is next tried, in milliseconds since 1970. */
-  | { code: 'engine-fault'; fault: EngineFault; detail: string; retryAt: number }
+  | { code: 'engine-fault'; fault: EngineFault; detail: string; retryAt: number; gaveUp: boolean }
+  /** A paid model waits for `agreeToSpend`. */
+  | { code: 'needs-agreement'; tokens: number }
+  | { code: 'capped'; cap: number }
   | { code: 'paused' }
   /** Jobs wait while the site writes its reply. */
   | { code: 'resting' }
@@ -56,6 +59,8 @@ export type Notice =
   | { code: 'over-budget'; marks: number }
   /** Summaries that the checks rejected. Their drafts stand. */
   | { code: 'rejected'; summaries: number }
+  /** Summaries that were to be written again, and were rejected. Their earlier text stands. */
+  | { code: 'not-rewritten'; summaries: number }
   /** The page talks to a local server, which could write the summaries too. */
   | { code: 'local-server'; url: string }
   /** The model runs on another engine or device than the first choice. */

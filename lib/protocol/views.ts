@@ -200,7 +200,7 @@ export interface LibraryItem {
 export type ReadingView =
   | { state: 'untested' }
   | { state: 'testing'; model: string; asked: number; total: number }
-  | { state: 'fault'; fault: EngineFault; detail: string }
+  | { state: 'fault'; fault: EngineFault; detail: string; gaveUp: boolean }
   | { state: 'tested'; model: string; result: ReadingResult; usedAnyway: boolean };
 
 /** A model that the open site could lend us, and what agreeing to it would cost. */

@@ -1,11 +1,12 @@
-import { type Completion, type Engine, EngineError, type EngineFault } from '../engines/engine';
-import type { ReadingRecord } from '../store/records';
+import { type Completion, type Engine, EngineError, withTraits } from '../engines/engine';
+import { parseServerId } from '../engines/model-id';
+import type { FaultRecord, ModelNotes, ReadingRecord } from '../store/records';
 import type { Store } from '../store/store';
 import { READING_QUESTIONS } from '../summarize/reading-questions';
 import { runReadingTest } from '../summarize/reading-test';
+import { contextAfter } from './context-limit';
+import { asEngineError, nextFault } from './faults';
 
-const FIRST_WAIT_MS = 1000;
-const LONGEST_WAIT_MS = 5 * 60_000;
 /** A server may have been given another model meanwhile, so after this long unused it is asked again. */
 const STALE_MS = 30_000;
 
@@ -15,23 +16,19 @@ export interface ModelSource {
   id: string;
   /** Sets it apart from others with the same id, as one site's own model is from another's. */
   scope?: string;
-  /** Where its reading test is kept. */
+  /** Where its reading test and its notes are kept. */
   store: Store;
   open(): Promise<Engine>;
 }
 
-export interface Fault {
-  fault: EngineFault;
-  detail: string;
-  retryAt: number;
-  /** How many tries in a row have failed. */
-  tries: number;
-}
-
 interface SessionHooks {
   changed(): void;
-  /** Resolves once no site is generating. */
-  calm(): Promise<void>;
+  /** A reading test or a swapped model has been stored. */
+  trustChanged(): Promise<void>;
+  /** The engine as every call must go through it. */
+  polite(engine: Engine): Engine;
+  /** The engine with its calls counted, for those that belong to no story. */
+  counting(engine: Engine): Engine;
   /** Whether a model must pass the reading test. */
   tests: boolean;
 }
@@ -40,16 +37,18 @@ interface SessionHooks {
 export class ModelSession {
   reading?: ReadingRecord;
   testing?: { model: string; asked: number; total: number };
-  fault?: Fault;
   /** The writer asked for its reading test, so it is prepared even with no job waiting. */
   requested = false;
   readonly name: string;
   readonly loaded: Promise<void>;
 
+  /** Undefined until they are loaded. They outlast the worker, or each restart would pay to learn them again. */
+  #notes?: ModelNotes;
   #engine?: Engine;
   #usedAt = 0;
   #preparing?: AbortController;
   #retest = false;
+  #isChanged = false;
   /** So that a test which a fault broke off goes on from there. */
   readonly #answers = new Map<string, Completion>();
 
@@ -66,7 +65,16 @@ export class ModelSession {
   }
 
   get preparing(): boolean {
-    return this.#preparing !== undefined;
+    return this.#preparing !== undefined || !this.#notes;
+  }
+
+  get fault(): FaultRecord | undefined {
+    return this.#notes?.fault;
+  }
+
+  /** It was paid for when it was last opened, and nothing has been changed since. */
+  get metered(): boolean {
+    return !this.#isChanged && Boolean(this.#notes?.metered);
   }
 
   /** It failed the reading test, and the writer has not chosen to use it anyway. */
@@ -75,9 +83,9 @@ export class ModelSession {
   }
 
   /** The engine, if jobs may run on it now. If not, sets about whatever is missing. */
-  take(): Engine | undefined {
+  readyEngine(): Engine | undefined {
     const now = Date.now();
-    if (this.#preparing || now < (this.fault?.retryAt ?? 0) || this.#hopeless) return undefined;
+    if (this.preparing || this.fault?.gaveUp || now < (this.fault?.retryAt ?? 0) || this.#hopeless) return undefined;
     if (!this.#engine || now - this.#usedAt > STALE_MS) {
       void this.#prepare();
       return undefined;
@@ -87,16 +95,19 @@ export class ModelSession {
     return this.#engine;
   }
 
+  /** Taking the test `again` also forgets how much the model was found to hold. */
   request({ again }: { again: boolean }): void {
     this.requested = true;
     this.#retest ||= again && !this.testing;
+    if (again) void this.#note({ context: undefined });
     this.reopen();
   }
 
-  /** Tries again at once, with a fresh engine. */
+  /** Tries again at once, with a fresh engine, which says anew whether it is paid for. */
   reopen(): void {
     this.#engine = undefined;
-    this.fault = undefined;
+    this.#isChanged = true;
+    void this.#note({ fault: undefined });
     this.hooks.changed();
   }
 
@@ -108,24 +119,28 @@ export class ModelSession {
 
   async useAnyway(usedAnyway: boolean): Promise<void> {
     await this.loaded;
-    if (this.reading) await this.#keep({ ...this.reading, usedAnyway });
+    if (this.reading && !this.reading.result.passed) await this.#keep({ ...this.reading, usedAnyway });
     this.hooks.changed();
   }
 
-  succeeded(): void {
-    this.fault = undefined;
-    this.#usedAt = Date.now();
+  /** Two settings may lead to one model, and so to one result. */
+  sync(readings: readonly ReadingRecord[]): void {
+    const { address, model } = this.reading?.result ?? {};
+    this.reading = readings.find(({ result }) => result.address === address && result.model === model) ?? this.reading;
   }
 
-  failed(error: unknown): void {
+  succeeded(): void {
+    this.#usedAt = Date.now();
+    void this.#note({ fault: undefined });
+  }
+
+  failed(thrown: unknown): void {
     // Calls that were under way together fail together, and count once.
     if (Date.now() < (this.fault?.retryAt ?? 0)) return;
-    const known = error instanceof EngineError ? error : undefined;
-    const tries = (this.fault?.tries ?? 0) + 1;
-    const wait = Math.max(known?.retryAfterMs ?? 0, Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (tries - 1)));
-    const detail = error instanceof Error ? error.message : String(error);
-    this.fault = { fault: known?.fault ?? 'server-error', detail, retryAt: Date.now() + wait, tries };
+    const error = asEngineError(thrown);
+    const metered = this.#notes?.metered ?? parseServerId(this.source.id) !== undefined;
     this.#engine = undefined;
+    void this.#note({ fault: nextFault(error, this.fault, metered) });
   }
 
   /** A model in the browser stays what it was, and loading it to learn again that it is barred would cost gigabytes. */
@@ -134,21 +149,34 @@ export class ModelSession {
   }
 
   async #load(): Promise<void> {
-    this.reading = (await this.source.store.readings.where({ id: this.name }).sortBy('at')).at(-1);
+    const { store } = this.source;
+    this.reading = (await store.readings.where({ id: this.name }).sortBy('at')).at(-1);
+    const notes = (await store.readPreferences()).models[this.name] ?? {};
+    // Trying a free model costs nothing, so a restart does.
+    this.#notes = notes.metered || notes.fault?.gaveUp ? notes : { ...notes, fault: undefined };
     this.hooks.changed();
+  }
+
+  /** Takes effect at once, if the notes are loaded. A full disk is told of by the stories themselves. */
+  async #note(changes: ModelNotes): Promise<void> {
+    if (!this.#notes) await this.loaded;
+    const notes = { ...this.#notes, ...changes };
+    if (JSON.stringify(notes) === JSON.stringify(this.#notes)) return;
+    this.#notes = notes;
+    await this.source.store
+      .changePreferences(({ models }) => ({ models: { ...models, [this.name]: this.#notes } }))
+      .catch(() => {});
   }
 
   async #prepare(): Promise<void> {
     this.#preparing = new AbortController();
     const { signal } = this.#preparing;
     try {
-      await this.loaded;
-      if (this.#hopeless) return;
-      const engine = this.#givingWay(await this.source.open());
+      const engine = await this.#open();
       if (this.hooks.tests) await this.#test(engine, signal);
       this.#engine = engine;
       this.#usedAt = Date.now();
-      if (this.requested || this.barred) this.fault = undefined;
+      if (this.requested || this.barred || this.fault?.fault === 'swapped') await this.#note({ fault: undefined });
       this.requested = false;
     } catch (error) {
       if (!signal.aborted) this.failed(error);
@@ -159,52 +187,92 @@ export class ModelSession {
     }
   }
 
-  /** The writer's own model may share the GPU, so no call starts while a site is generating. */
-  #givingWay(engine: Engine): Engine {
-    return withComplete(engine, async (request, signal) => {
-      await this.hooks.calm();
-      signal?.throwIfAborted();
-      return engine.complete(request, signal);
+  /** The engine, with all that has been learnt of its model, and learning more. */
+  async #open(): Promise<Engine> {
+    const engine = this.hooks.polite(await this.source.open());
+    await this.#recognise(engine);
+    this.#isChanged = false;
+    const learnt = () => {
+      const { context } = this.#notes ?? {};
+      return context?.listed === engine.contextTokens ? context.fits : engine.contextTokens;
+    };
+    const note = (changes: ModelNotes) => void this.#note(changes);
+    const isThinker = () => this.#notes?.thinks || engine.thinks;
+    return withTraits(engine, {
+      get contextTokens() {
+        return learnt();
+      },
+      get thinks() {
+        return isThinker();
+      },
+      set thinks(thinks) {
+        note({ thinks });
+      },
+      async complete(request, signal) {
+        const assumed = learnt();
+        return engine.complete(request, signal).catch((error: unknown) => {
+          if (error instanceof EngineError && error.fault === 'too-long') {
+            const fits = Math.min(learnt(), contextAfter(error, request, assumed));
+            note({ context: { listed: engine.contextTokens, fits } });
+          }
+          throw error;
+        });
+      },
     });
+  }
+
+  /** What was learnt of one model says nothing of the next that its server is given. */
+  async #recognise({ model, metered }: Engine): Promise<void> {
+    const server = parseServerId(this.source.id);
+    const first = this.#notes?.first ?? (server?.model || model);
+    const swappedTo = server && model !== first ? model : undefined;
+    if (swappedTo === this.#notes?.swappedTo) return this.#note({ first, metered });
+    await this.#note({ first, metered, swappedTo, thinks: undefined, context: undefined });
+    await this.hooks.trustChanged();
   }
 
   async #test(engine: Engine, signal: AbortSignal): Promise<void> {
     const { address, model } = engine;
     const stored = await this.source.store.readings.get([address, model]);
     if (stored && !this.#retest) {
-      this.reading = stored.id === this.name && stored.at === this.reading?.at ? stored : await this.#keep(stored);
+      if (stored.id !== this.name || stored.at !== this.reading?.at) await this.#keep(stored);
       return;
     }
+    // The last model's result is not this one's.
+    if (!stored) this.reading = undefined;
 
-    const remembering = withComplete(engine, async (request) => {
-      const question = JSON.stringify([model, request]);
-      const known = this.#answers.get(question);
-      if (known) return known;
-      const answer = await engine.complete(request, signal);
-      this.#answers.set(question, answer);
-      this.fault = undefined;
-      return answer;
+    const counted = this.hooks.counting(engine);
+    const remembering = withTraits(engine, {
+      complete: async (request) => {
+        const question = JSON.stringify([model, request]);
+        const known = this.#answers.get(question);
+        if (known) return known;
+        const answer = await counted.complete(request, signal);
+        this.#answers.set(question, answer);
+        await this.#note({ fault: undefined });
+        return answer;
+      },
     });
     const onProgress = (asked: number, total: number) => {
       this.testing = { model, asked, total };
       this.hooks.changed();
     };
     onProgress(0, 2 * READING_QUESTIONS.length);
-    const result = await runReadingTest(remembering, { signal, onProgress });
-    await this.#keep({ result, usedAnyway: stored?.usedAnyway ?? false });
+    const result = await runReadingTest(remembering, { signal, onProgress }).catch((error: unknown) => {
+      if (error instanceof EngineError && error.fault === 'unmarked') this.#answers.clear();
+      throw error;
+    });
+    // What it wrote while it failed is not made true by a pass, so that goes and is written again.
+    const usedAnyway = !result.passed && Boolean(stored?.usedAnyway);
+    await this.#keep({ result, usedAnyway, failedBefore: stored && (stored.failedBefore || !stored.result.passed) });
     this.#answers.clear();
     this.#retest = false;
   }
 
-  async #keep({ result, usedAnyway }: Pick<ReadingRecord, 'result' | 'usedAnyway'>): Promise<ReadingRecord> {
-    const reading = { result, usedAnyway, id: this.name, at: Date.now() };
+  async #keep(outcome: Omit<ReadingRecord, 'id' | 'at'>): Promise<void> {
+    const reading = { ...outcome, id: this.name, at: Date.now() };
     await this.source.store.readings.put(reading);
+    await this.hooks.trustChanged();
     this.reading = reading;
-    return reading;
   }
-}
-
-/** The same engine, with another way to call it. Its other fields may be getters, so they are not copied. */
-function withComplete(engine: Engine, complete: Engine['complete']): Engine {
-  return new Proxy(engine, { get: (target, name) => (name === 'complete' ? complete : Reflect.get(target, name)) });
 }

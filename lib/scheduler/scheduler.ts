@@ -1,16 +1,24 @@
-import type { Engine } from '../engines/engine';
+import { type Engine, EngineError } from '../engines/engine';
 import type { Settings } from '../memory/settings';
+import type { Author } from '../memory/summary';
 import type { Job } from '../memory/tree';
+import type { Store } from '../store/store';
 import type { CastName } from '../summarize/prompts';
 import { summarize } from '../summarize/summarize';
 import type { Outcome } from '../summarize/task';
+import { allowance, type Hold } from './allowance';
+import { backlogTokens, type Planned } from './backlog';
 import { ModelSession, type ModelSource } from './model-session';
 import { Pace } from './pace';
+import { RightOfWay } from './right-of-way';
+import { Spending } from './spending';
+import { type Trust, Trusts } from './trust';
 
 const LONGEST_TIMER_MS = 2 ** 30;
 
 /** A story, as the scheduler sees it. */
-export interface Work {
+export interface Work extends Planned {
+  readonly id: string;
   readonly origin: string;
   readonly settings: Settings;
   readonly style: string;
@@ -21,7 +29,7 @@ export interface Work {
   cast(): readonly CastName[];
   /** Takes in what another story has had written for this job, and says whether that was news. */
   reuse(job: Job): Promise<boolean>;
-  record(job: Job, outcome: Outcome, by: { model: string; style: string }): Promise<void>;
+  record(job: Job, outcome: Outcome, by: Author): Promise<void>;
 }
 
 interface Queued {
@@ -32,9 +40,13 @@ interface Queued {
 }
 
 interface SchedulerOptions {
+  /** Where spending is counted, and where the reading tests are but for those of private windows. */
+  store: Store;
   /** The stories that have a model, the one in front of the writer first. */
   queue(): Queued[];
   changed(): void;
+  /** Resolves once the open stories have taken in the new `trustIn`. */
+  trustChanged(): Promise<void>;
   /** False lets any model write, untested. */
   tests: boolean;
 }
@@ -49,12 +61,23 @@ interface Running {
 /** Stories of one origin share their summaries, and so their jobs. */
 const nameOf = (work: Work, job: Job) => `${work.origin} ${job.key}`;
 
+/** What the writer agrees to spend holds for one story with one model. */
+const accountOf = ({ id, settings }: Work) => `${id} ${settings.model}`;
+
+/** A provider's filter that turns one span away has nothing against the others. */
+function asRefusal(error: unknown): Outcome {
+  if (error instanceof EngineError && error.fault === 'moderated') return { rejected: 'refusal' };
+  throw error;
+}
+
 /** Runs the jobs that the plans ask for. It holds nothing worth losing: after a restart, the plans say what is left. */
 export class Scheduler {
+  readonly spending: Spending;
   #paused = false;
   #stopped = false;
   #wasWorking = false;
-  #rest?: { calm: Promise<void>; end(): void };
+  readonly #way = new RightOfWay();
+  readonly #trusts: Trusts;
   readonly #sessions = new Map<string, ModelSession>();
   readonly #running = new Map<string, Running>();
   readonly #paces = new WeakMap<Work, Pace>();
@@ -63,14 +86,27 @@ export class Scheduler {
   #soon?: ReturnType<typeof setTimeout>;
   #retry?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly options: SchedulerOptions) {}
+  constructor(private readonly options: SchedulerOptions) {
+    this.spending = new Spending(options.store);
+    this.#trusts = new Trusts(options.store, options.tests);
+  }
+
+  /** To be awaited before any story is planned, and again when reading tests have been imported. */
+  async load(): Promise<void> {
+    await Promise.all([this.spending.load(), this.#reloadTrust(this.options.store)]);
+  }
+
+  /** It is another object after each change, so a plan can be cached on it. */
+  trustIn(store: Store): Trust {
+    return this.#trusts.in(store);
+  }
 
   get paused(): boolean {
     return this.#paused;
   }
 
   get resting(): boolean {
-    return this.#rest !== undefined;
+    return this.#way.resting;
   }
 
   /** A model is being opened, tested or called, or was when the plans were last looked at. */
@@ -91,7 +127,9 @@ export class Scheduler {
     if (session?.source.store !== source.store) {
       session = new ModelSession(source, {
         changed: () => this.wake(),
-        calm: () => this.calm(),
+        trustChanged: () => this.#reloadTrust(source.store),
+        polite: (engine) => this.#way.polite(engine),
+        counting: (engine) => this.spending.counting(engine),
         tests: this.options.tests,
       });
       this.#sessions.set(session.name, session);
@@ -103,28 +141,34 @@ export class Scheduler {
     return { running: this.#count((running) => running.work === work), pace: this.#paces.get(work) };
   }
 
+  /** Why a story's jobs all wait on its paid model, if they do. */
+  holdOn(work: Work, session: ModelSession): Hold | undefined {
+    return session.metered ? allowance(work, accountOf(work), this.spending).hold : undefined;
+  }
+
+  /** The writer agrees to the work that the story has waiting now. Its tokens do not count toward the daily cap. */
+  async agree(work: Work, tokens = backlogTokens(work)): Promise<void> {
+    await this.spending.agree(accountOf(work), tokens);
+    this.wake();
+  }
+
   pause(paused: boolean): void {
     this.#paused = paused;
     if (!paused) for (const session of this.sessions) if (session.fault) session.reopen();
     this.wake();
   }
 
-  rest(resting: boolean): void {
+  /** No call starts while it rests. If that is `forSend`, those that the turn could queue behind are cancelled too. */
+  rest(resting: boolean, { forSend = true } = {}): void {
     if (resting === this.resting) return;
-    this.#rest?.end();
-    this.#rest = undefined;
-    if (resting) {
-      let end = () => {};
-      const calm = new Promise<void>((resolve) => {
-        end = resolve;
-      });
-      this.#rest = { calm, end };
-    }
+    if (resting) this.#way.rest();
+    else this.#way.resume();
+    if (resting && forSend) this.#way.interrupt();
     this.wake();
   }
 
-  async calm(): Promise<void> {
-    await this.#rest?.calm;
+  calm(): Promise<void> {
+    return this.#way.calm();
   }
 
   /** Something has changed. The plans are looked at in a task of their own, so that a waiting send goes first. */
@@ -155,7 +199,11 @@ export class Scheduler {
       jobs: work.jobs(),
     }));
     const waiting = queue.filter(({ jobs }) => jobs.length > 0);
-    for (const { work, jobs } of queue) if (jobs.length === 0) this.#paces.delete(work);
+    for (const { work, jobs } of queue) {
+      if (jobs.length > 0) continue;
+      this.#paces.delete(work);
+      this.spending.settle(accountOf(work));
+    }
 
     for (const [name, running] of this.#running) {
       const alike = waiting.filter(({ work, session }) => session === running.session && work.style === running.style);
@@ -167,19 +215,33 @@ export class Scheduler {
       (session) => session.requested || waiting.some((queued) => queued.session === session),
     );
     for (const session of this.sessions) if (!sessions.includes(session)) session.abandon();
-    if (this.#rest) return;
-    for (const session of sessions) if (session.requested) session.take();
+    if (this.resting) return;
+    for (const session of sessions) if (session.requested) session.readyEngine();
     // An open story that holds back keeps its place, or those behind it would fill the engine in that moment.
     const reserved = new Set<ModelSession>();
     for (const { work, session, jobs, attended } of waiting) {
       if (work.holdsBack && attended) reserved.add(session);
-      const engine = work.holdsBack || reserved.has(session) ? undefined : session.take();
-      if (engine && (attended || !engine.metered)) this.#fill(work, jobs, session, engine);
+      if (work.holdsBack || reserved.has(session)) continue;
+      const paidFor = () => (attended ? allowance(work, accountOf(work), this.spending).jobs : []);
+      const allowed = session.metered ? paidFor() : jobs;
+      const engine = allowed.length > 0 ? session.readyEngine() : undefined;
+      if (engine) this.#fill(work, engine.metered && !session.metered ? paidFor() : allowed, session, engine);
     }
 
     clearTimeout(this.#retry);
-    const wait = Math.min(...sessions.map(({ fault }) => (fault?.retryAt ?? 0) - now).filter((ms) => ms > 0));
+    const times = sessions.flatMap(({ fault, metered }) => [
+      fault?.retryAt ?? 0,
+      metered ? this.spending.nextDayAt : 0,
+    ]);
+    const wait = Math.min(...times.map((at) => at - now).filter((ms) => ms > 0));
     if (wait < Infinity) this.#retry = setTimeout(() => this.wake(), Math.min(wait, LONGEST_TIMER_MS));
+  }
+
+  async #reloadTrust(store: Store): Promise<void> {
+    const readings = await this.#trusts.reload(store);
+    await this.options.trustChanged();
+    for (const session of this.sessions) if (session.source.store === store) session.sync(readings);
+    this.wake();
   }
 
   #fill(work: Work, jobs: readonly Job[], session: ModelSession, engine: Engine): void {
@@ -198,6 +260,14 @@ export class Scheduler {
   async #run(work: Work, job: Job, session: ModelSession, engine: Engine): Promise<void> {
     const name = nameOf(work, job);
     const { settings, style } = work;
+    const passed = session.reading?.result.passed;
+    const by = {
+      model: engine.model,
+      style,
+      ...(this.options.tests && { passed }),
+      ...(passed === false && { address: engine.address }),
+    };
+    const counted = this.spending.counting(engine, accountOf(work));
     const stop = new AbortController();
     this.#running.set(name, { work, session, style, stop });
     const pace = this.#paces.get(work) ?? new Pace();
@@ -205,12 +275,17 @@ export class Scheduler {
     try {
       if (await work.reuse(job)) return;
       const started = Date.now();
-      const outcome = await summarize(job.task, { engine, settings, cast: work.cast(), signal: stop.signal });
+      const outcome = await summarize(job.task, {
+        engine: counted,
+        settings,
+        cast: work.cast(),
+        signal: stop.signal,
+      }).catch(asRefusal);
       const abreast = this.#count((running) => running.session === session);
       pace.finished(job, Date.now() - started, abreast);
       session.succeeded();
       this.#stumbled.delete(name);
-      await work.record(job, outcome, { model: engine.model, style });
+      await work.record(job, outcome, by);
     } catch (error) {
       if (stop.signal.aborted) return;
       this.#stumbled.set(name, Date.now());

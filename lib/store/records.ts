@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import type { EngineFault, Usage } from '../engines/engine';
+import type { ErrorCode, ErrorParams } from '../errors';
 import type { Capacity } from '../memory/capacity';
 import { followedSchema, passageSchema } from '../memory/followed';
 import { marksSchema } from '../memory/marks';
@@ -96,6 +98,8 @@ export interface BackupRecord extends v.InferOutput<typeof backupSchema> {
 export const readingSchema = v.object({
   result: readingResultSchema,
   usedAnyway: v.boolean(),
+  /** An earlier test of this model failed. */
+  failedBefore: v.optional(v.boolean()),
   /** The id of the model that last led to it, and when. */
   id: v.string(),
   at: v.number(),
@@ -123,7 +127,47 @@ export interface ActivityRecord {
   abandoned?: Record<string, number>;
 }
 
+/** Why a model gave no answer. */
+export interface FaultRecord {
+  fault: EngineFault;
+  code: ErrorCode;
+  params: ErrorParams;
+  /** How many tries in a row have failed. */
+  tries: number;
+  retryAt: number;
+  /** It is not tried again until the writer says so. */
+  gaveUp: boolean;
+}
+
+/** What has been learnt of the model behind a setting. */
+export interface ModelNotes {
+  /** The model that the setting first led to, and the one that its server has been given since. */
+  first?: string;
+  swappedTo?: string;
+  metered?: boolean;
+  thinks?: boolean;
+  /** It `fits` fewer tokens than it has `listed`. */
+  context?: { listed: number; fits: number };
+  fault?: FaultRecord;
+}
+
+/** The tokens of paid models. */
+export interface SpendingRecord {
+  cap: number;
+  total: Usage;
+  /** When the first was counted. */
+  since?: number;
+  day: string;
+  /** All of that day's, and those of them that count toward the cap. */
+  used: number;
+  capped: number;
+  /** By story and model, what is left of a catch-up that the writer agreed to. */
+  agreed: Record<string, number | undefined>;
+}
+
 export interface Preferences {
+  models: Record<string, ModelNotes | undefined>;
+  spending?: SpendingRecord;
   settings: Partial<Settings>;
   paused: boolean;
   /** What the writer has agreed to. It never goes into a backup file, so no file can agree for them. */

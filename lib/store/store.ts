@@ -14,7 +14,14 @@ import {
 import { upgradeDatabase } from './upgrade';
 import type { VectorRecord } from './vectors';
 
-const NO_PREFERENCES: Preferences = { settings: {}, paused: false, consents: [], unfinished: [], spans: {} };
+const NO_PREFERENCES: Preferences = {
+  settings: {},
+  paused: false,
+  consents: [],
+  unfinished: [],
+  spans: {},
+  models: {},
+};
 
 /** The database. The other files of this room are the ways to read and write it. */
 export class Store extends Dexie {

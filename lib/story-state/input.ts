@@ -1,4 +1,3 @@
-import { modelName } from '../engines/model-id';
 import { shapedStyle } from '../memory/methods/shaping';
 import { resolveSettings, type Settings } from '../memory/settings';
 import type { PlanInput } from '../memory/tree';
@@ -13,10 +12,11 @@ export function settingsOf({ settings, defaults }: Pick<StoryState, 'settings' |
 /** What the pure core is told of a story. */
 export function inputOf(state: StoryState): PlanInput {
   const passages = cleanPassages(state.passages, state.marks);
-  const { marks, capacity, summaries, defaults } = state;
+  const { marks, capacity, defaults } = state;
+  const summaries = defaults.trust.filter(state.summaries);
   // The site sends a start that is put away no more than one that it has lost.
   const trimmed = state.trimmed + (state.putAway ?? 0);
   const settings = settingsOf(state);
-  const style = shapedStyle(styleOf(modelName(settings.model), settings), settings);
+  const style = shapedStyle(styleOf(defaults.trust.nameOf(settings.model), settings), settings);
   return { passages, trimmed, marks, capacity, summaries, settings, style, span: defaults.spans[settings.model] };
 }

@@ -1,7 +1,7 @@
 import type { Embed } from '../embeddings/vector';
 import type { Memory } from '../memory/memory';
 import type { Settings } from '../memory/settings';
-import { lastTry, type Summary } from '../memory/summary';
+import { type Author, lastTry, type Summary } from '../memory/summary';
 import type { Job, Plan, PlanInput } from '../memory/tree';
 import type { Lock } from '../platform/lock';
 import type { Work } from '../scheduler/scheduler';
@@ -12,7 +12,7 @@ import type { Outcome } from '../summarize/task';
 import { cleanAhead } from './clean-ahead';
 import { DraftCache } from './draft-cache';
 import { reduce, type StoryEvent } from './events';
-import { type Author, withOutcome } from './outcome';
+import { withOutcome } from './outcome';
 import { Recaller } from './recaller';
 import { Saver } from './saver';
 import { Snapshot } from './snapshot';

@@ -1,9 +1,7 @@
 import type { Marks } from '../memory/marks';
-import { lastTry, type Summary, type Version } from '../memory/summary';
+import { type Author, lastTry, type Summary } from '../memory/summary';
 import type { Job } from '../memory/tree';
 import type { Outcome } from '../summarize/task';
-
-export type Author = Pick<Version, 'model' | 'style'>;
 
 /** A job's summary once a model has written it, or failed to. `old` is what was stored before. */
 export function withOutcome(

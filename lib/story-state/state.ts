@@ -1,6 +1,7 @@
 import type { Followed } from '../memory/followed';
 import type { Settings } from '../memory/settings';
 import type { Summaries } from '../memory/summary';
+import type { Trust } from '../scheduler/trust';
 import type { Preferences, ReceiptRecord } from '../store/records';
 import type { StoryFields } from '../store/stories';
 
@@ -8,6 +9,7 @@ import type { StoryFields } from '../store/stories';
 export interface Defaults extends Pick<Preferences, 'settings' | 'spans'> {
   /** Settings that outrank the writer's and are never saved, as the command line's model does. */
   overrule: Partial<Settings>;
+  trust: Trust;
 }
 
 /** The part of a story that is its record and its text. */

@@ -1,15 +1,17 @@
 import * as v from 'valibot';
-import type { CompletionRequest, Engine } from '../engines/engine';
+import { type Completion, type CompletionRequest, type Engine, EngineError } from '../engines/engine';
 import { countTokens } from '../story/tokens';
-import { ask } from './ask';
+import { ask, askWithRoom } from './ask';
 import { quote } from './quote';
 import { isRight, type Question, splitAnswers } from './reading-answer';
 import { READING_QUESTIONS } from './reading-questions';
+import { plainWords } from './words';
 
 export const PASS_MARK = 0.85;
 
 const METERED_BATCH = 8;
 const ANSWER_TOKENS = 32;
+const WORDY_TOKENS = 160;
 const NAMES = [
   ['Mara', 'Edith'],
   ['Nora', 'Alice'],
@@ -43,34 +45,65 @@ interface ReadingOptions {
   onProgress?: (asked: number, total: number) => void;
 }
 
-/** Finds out whether a model can tell who did what. A failed request rejects, and so leaves no result. */
+/**
+ * Finds out whether a model can tell who did what. It rejects, and so leaves no result, if a request fails or if the
+ * result would hang on answers that were empty or cut off.
+ */
 export async function runReadingTest(engine: Engine, options: ReadingOptions = {}): Promise<ReadingResult> {
   const calls = callsFor(engine.metered);
   const total = calls.flat().length;
   const mayMiss = total - Math.ceil(total * PASS_MARK);
   const missed: (Question & { answer: string })[] = [];
-  let asked = 0;
+  const answerTo = patiently(engine, options.signal);
+  let [asked, unmarked] = [0, 0];
 
   for (const questions of calls) {
-    const { text } = await ask(engine, requestFor(questions), options.signal);
+    const { text, cutOff } = await answerTo(requestFor(questions));
     const answers = questions.length === 1 ? [text] : splitAnswers(text, questions.length);
     questions.forEach((question, index) => {
       const answer = answers[index] ?? '';
-      if (!isRight(answer, question)) missed.push({ ...question, answer });
+      if (isRight(answer, question)) return;
+      if (!text || (cutOff && !goesRound(text))) unmarked++;
+      else missed.push({ ...question, answer });
     });
     asked += questions.length;
     options.onProgress?.(asked, total);
-    if (missed.length > mayMiss) break;
+    if (missed.length > mayMiss || unmarked > mayMiss) break;
   }
 
   const { address, model } = engine;
-  const result = { address, model, passed: missed.length <= mayMiss, right: asked - missed.length, asked, total };
+  const passed = missed.length + unmarked <= mayMiss;
+  if (!passed && missed.length <= mayMiss) throw new EngineError('unmarked', 'reading.unmarked', { model });
+  const result = { address, model, passed, right: asked - missed.length - unmarked, asked, total };
   // Plainly giving the wrong person shows the writer more than rambling does.
   const shown =
     missed.find(({ answer, other, expected }) => answer.includes(other) && !answer.includes(expected)) ?? missed[0];
   if (!shown) return result;
   const { passage, question, expected, answer } = shown;
   return { ...result, mistake: { passage, question, expected, answer: answer.slice(0, 200) } };
+}
+
+/**
+ * Thinking does not always show, so the first reply that is empty or cut off is asked for again with room to think. A model
+ * that turns out only to be wordy gets a little more room from then on, since a weak one would fill all that it is given.
+ */
+function patiently(engine: Engine, signal?: AbortSignal): (request: CompletionRequest) => Promise<Completion> {
+  let isWordy = false;
+  return async (request) => {
+    const maxTokens = request.maxTokens + (isWordy ? WORDY_TOKENS : 0);
+    const first = await ask(engine, { ...request, maxTokens }, signal);
+    if (engine.thinks || (first.text && (isWordy || !first.cutOff))) return first;
+    const second = await askWithRoom(engine, request, signal);
+    if (second.text && !first.text) engine.thinks = true;
+    isWordy = !engine.thinks;
+    return second;
+  };
+}
+
+/** More room would not help a reply that only says the same again. */
+function goesRound(text: string): boolean {
+  const words = plainWords(text);
+  return new Set(words).size < words.length / 3;
 }
 
 /** About how many tokens the whole test uses, read and written. */

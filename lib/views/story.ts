@@ -6,6 +6,7 @@ import { descendants, type TreeNode, tokensOf } from '../memory/tree';
 import { countUnsent } from '../memory/unsent';
 import type { Notice, Status } from '../protocol/status';
 import type { Coverage, Progress, ReadingView, StoryView } from '../protocol/views';
+import { detailOf } from '../scheduler/faults';
 import type { ModelSession } from '../scheduler/model-session';
 import { nameOf } from '../store/story-name';
 import { turnStarts } from '../story/passage';
@@ -60,9 +61,11 @@ export function statusOf(library: Library, story: OpenStory, page?: PageReport):
   }
   if (hasWork && library.scheduler.paused) return { code: 'paused' };
   if (session?.fault && (hasWork || session.requested)) {
-    const { fault, detail, retryAt } = session.fault;
-    return { code: 'engine-fault', fault, detail, retryAt };
+    const { fault, retryAt, gaveUp } = session.fault;
+    return { code: 'engine-fault', fault, detail: detailOf(session.fault), retryAt, gaveUp };
   }
+  const hold = hasWork && library.scheduler.holdOn(story, session);
+  if (hold) return hold;
   if (hasWork) return library.scheduler.resting ? { code: 'resting' } : { code: 'summarising', ...progress };
   if (page?.isCopyOnly) return { code: 'copy-only' };
   if (timeline.length === 0) return { code: 'all-in-window' };
@@ -70,9 +73,9 @@ export function statusOf(library: Library, story: OpenStory, page?: PageReport):
   return { code: session || timeline.every(({ kind }) => kind !== 'draft') ? 'up-to-date' : 'drafts' };
 }
 
-export function readingView({ testing, fault, reading, requested }: ModelSession): ReadingView {
+export function readingView({ testing, fault, reading }: ModelSession): ReadingView {
   if (testing) return { state: 'testing', ...testing };
-  if (fault && (requested || !reading)) return { state: 'fault', fault: fault.fault, detail: fault.detail };
+  if (fault) return { state: 'fault', fault: fault.fault, detail: detailOf(fault), gaveUp: fault.gaveUp };
   if (!reading) return { state: 'untested' };
   return { state: 'tested', model: reading.result.model, result: reading.result, usedAnyway: reading.usedAnyway };
 }
@@ -84,6 +87,7 @@ function noticesOf(library: Library, story: OpenStory): Notice[] {
   const outdated = nodes.filter((node) => node.outdated && !node.job).length;
   const unsent = story.settings.enabled ? countUnsent(story.input, plan, story.compose()) : 0;
   const rejected = nodes.filter((node) => node.failure).length;
+  const kept = nodes.filter(({ key, version, job }) => version && !job && state.summaries.get(key)?.failure).length;
   const { cut, forked, continued = [] } = state;
   const notices: (Notice | false | undefined)[] = [
     cut && { code: 'cut', assumed: cut.assumed, passages: cut.assumed === 'trimmed' ? cut.count : cut.passages.length },
@@ -95,6 +99,7 @@ function noticesOf(library: Library, story: OpenStory): Notice[] {
     unsent > 0 && { code: 'over-budget', marks: unsent },
     outdated > 0 && { code: 'outdated', summaries: outdated },
     rejected > 0 && { code: 'rejected', summaries: rejected },
+    kept > 0 && { code: 'not-rewritten', summaries: kept },
     story.store === library.privateStore && { code: 'private' },
   ];
   return notices.filter((notice) => typeof notice === 'object');

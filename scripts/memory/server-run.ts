@@ -1,11 +1,13 @@
 import { subscribe } from 'node:diagnostics_channel';
+import { isOnThisMachine } from '../../lib/engines/address';
 import { type Engine, EngineError, type EngineFault } from '../../lib/engines/engine';
 import { serverModelId } from '../../lib/engines/model-id';
 import { serverEngine } from '../../lib/engines/server';
 import type { Library } from '../../lib/library/library';
 import type { Settings } from '../../lib/memory/settings';
 import { descendants } from '../../lib/memory/tree';
-import type { Fault } from '../../lib/scheduler/model-session';
+import { detailOf } from '../../lib/scheduler/faults';
+import type { FaultRecord } from '../../lib/store/records';
 import type { OpenStory } from '../../lib/story-state/open-story';
 import { PASS_MARK, type ReadingResult } from '../../lib/summarize/reading-test';
 import type { StoreFile } from './store-file';
@@ -16,6 +18,8 @@ const TRIES: Partial<Record<EngineFault, number>> = {
   'rate-limited': 5,
   'server-error': 3,
   unreachable: 3,
+  'broke-off': 3,
+  swapped: 3,
   'too-long': 3,
 };
 const LONGEST_WAIT_MS = 60_000;
@@ -30,16 +34,19 @@ subscribe('undici:client:sendHeaders', (message) => {
 
 export const callsMade = () => calls;
 
-/** The server's engine, or nothing if it cannot be had, in which case memory is made from drafts. */
+/** The way to the server's model, or nothing if it cannot be had, in which case memory is made from drafts. */
 export async function connect(
   server: Parameters<typeof serverEngine>[0],
-): Promise<{ id: string; engine: Engine } | undefined> {
+): Promise<{ id: string; open(): Promise<Engine> } | undefined> {
+  // Nothing is capped here, so all that hangs on this is whether the reading test asks several questions a call.
+  const free = server.key === undefined || isOnThisMachine(server.url);
   try {
-    const engine = await serverEngine(server);
-    return { id: serverModelId(server.url, engine.model), engine };
+    const { model } = await serverEngine(server);
+    const open = () => serverEngine({ ...server, model, free, orItsOnlyModel: !server.model });
+    return { id: serverModelId(server.url, model), open };
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
-    say(`${adviceOn({ fault: error.fault, detail: error.message })} ${DRAFTS_STAND}`);
+    say(`${adviceOn(error.fault, error.message)} ${DRAFTS_STAND}`);
     return undefined;
   }
 }
@@ -58,9 +65,11 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
 
   let saved = { summaries: story.input.summaries, reading: session.reading };
   let reportAt = 0;
-  let told: Fault | undefined;
+  let told: FaultRecord | undefined;
   let changed = () => {};
   library.onChange(() => changed());
+  // Running the command is the writer's agreement to all the work that it takes.
+  await scheduler.agree(story, Infinity);
   session.request({ again: false });
   scheduler.pause(false);
 
@@ -69,13 +78,13 @@ export async function summarise(library: Library, story: OpenStory, storeFile?: 
     if (story.input.summaries !== saved.summaries || reading !== saved.reading) {
       saved = { summaries: story.input.summaries, reading };
       // No call starts meanwhile, so a crash loses only the jobs that were running.
-      scheduler.rest(true);
+      scheduler.rest(true, { forSend: false });
       await storeFile?.saveIfDue();
       scheduler.rest(false);
     }
     if (fault && fault !== told) {
       const isLast = fault.tries >= (TRIES[fault.fault] ?? 1) || fault.retryAt - Date.now() > LONGEST_WAIT_MS;
-      say(`${adviceOn(fault)} ${isLast ? DRAFTS_STAND : 'Trying again.'}`);
+      say(`${adviceOn(fault.fault, detailOf(fault))} ${isLast ? DRAFTS_STAND : 'Trying again.'}`);
       if (isLast) return;
       told = fault;
     }
@@ -114,7 +123,7 @@ function progressLine({ scheduler }: Library, story: OpenStory): string {
   return `Summarised ${done} of ${total}${seconds ? `, about ${seconds} s left` : ''}`;
 }
 
-function adviceOn({ fault, detail }: Pick<Fault, 'fault' | 'detail'>): string {
+function adviceOn(fault: EngineFault, detail: string): string {
   return fault === 'unauthorised' ? `${detail} The key is read from ERSTWHILE_API_KEY.` : detail;
 }
 

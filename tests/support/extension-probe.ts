@@ -1,8 +1,14 @@
+import { parseServerId } from '../../lib/engines/model-id';
+import { enginesOf } from './engines';
+
 export type Probe = ReturnType<typeof probeOf>;
 
 /** Asks the background worker what the popup would, from one of the extension's own pages, in either browser. */
 export function probeOf(page) {
   async function ask(type, data?) {
+    // Only a connected server is called, and a writer would connect one before choosing it.
+    const server = type === 'changeSettings' && parseServerId(data.set?.model ?? '');
+    if (server) await enginesOf(page).picker.addServer({ url: server.url });
     const message = { to: 'library', method: type, args: [data] };
     const { value, error } = await page.evaluate((message) => chrome.runtime.sendMessage(message), message);
     if (error) throw new Error(`${type}: ${error.message}`);

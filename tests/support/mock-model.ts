@@ -49,6 +49,7 @@ export function sentencesFrom(prompt: string): string {
  *     mode       'answer', 'hang' (until `release()`), or an HTTP status such as 500 for every completion
  *     summarise  (prompt) => text; it may be async
  *     name       the model that it lists
+ *     owner      the program that it passes for; with one that is not known to run models itself, it counts as paid
  *
  * `calls` holds every completion request, and `summaryCalls` those outside the reading test.
  * `id` is the value for the `model` setting.
@@ -60,6 +61,7 @@ export async function mockModel(options = {}) {
     mode: 'answer' as 'answer' | 'hang' | number,
     summarise: sentencesFrom as (prompt: string) => string | Promise<string>,
     name: 'mock-model',
+    owner: 'vllm',
     ...options,
     url: '',
     id: '',
@@ -82,7 +84,8 @@ export async function mockModel(options = {}) {
       const cors = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*, authorization' };
       response.writeHead(status, { 'content-type': 'application/json', ...cors }).end(JSON.stringify(body));
     };
-    if (request.method !== 'POST') return send(200, { data: [{ id: mock.name, context_length: 8192 }] });
+    if (request.method !== 'POST')
+      return send(200, { data: [{ id: mock.name, owned_by: mock.owner, context_length: 8192 }] });
     const pieces = await request.toArray().catch(() => undefined);
     if (!pieces) return;
     const body = JSON.parse(Buffer.concat(pieces).toString());

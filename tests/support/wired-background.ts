@@ -11,8 +11,13 @@ import { wirePage } from './wire-page';
 export const until = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
 
 /** All of the background worker but the browser: pages speak the real protocol to it, and `ask` is the popup's. */
-export async function wiredBackground({ store = storeInMemory(), traits = {}, embed = undefined } = {}) {
-  const open = async (id) => Object.assign(await serverEngine(parseServerId(id)), traits);
+export async function wiredBackground({
+  store = storeInMemory(),
+  traits = {},
+  embed = undefined,
+  connect = serverEngine,
+} = {}) {
+  const open = async (id) => Object.assign(await connect(parseServerId(id)), traits);
   const models = { open, status: () => undefined, onChange() {} };
   const background = await Background.start(store, models, embed);
   const stop = () => background.library.scheduler.stop();
@@ -78,7 +83,7 @@ export async function wiredBackground({ store = storeInMemory(), traits = {}, em
       await background.library.flush();
       stop();
       for (const story of background.library.stories) background.library.drop(story);
-      return wiredBackground({ store, traits, embed });
+      return wiredBackground({ store, traits, embed, connect });
     },
   };
 }

@@ -10,6 +10,7 @@ import { Notice } from '../base/notice';
 import { Wordmark } from '../base/wordmark';
 import { Benchmark } from '../models/benchmark';
 import { ModelPicker } from '../models/model-picker';
+import { Spending } from '../models/spending';
 import { useModels } from '../models/use-models';
 import { openInTab } from '../pages';
 import { SettingsForm } from '../settings/settings-form';
@@ -100,6 +101,7 @@ function Models({ story }: { story?: StoryView }) {
       {story && <OwnModel story={story} />}
       <div class={layout.loose}>
         <ModelPicker view={view} story={story?.id} />
+        <Spending />
         {view && <Benchmark view={view} />}
       </div>
     </Page>

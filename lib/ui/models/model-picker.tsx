@@ -14,7 +14,8 @@ import { HuggingFaceSearch } from './hugging-face-search';
 import { LocalModelRow, ModelRow, UseButton } from './model-row';
 import styles from './models.module.css';
 import { ReadingTest } from './reading-test';
-import { ServerForm, ServerRow } from './servers';
+import { ProviderForm, ServerForm } from './server-form';
+import { ServerRow } from './servers';
 import { SiteModels } from './site-models';
 import type { Choice } from './use-models';
 
@@ -57,6 +58,9 @@ export function ModelPicker({ view, story }: { view: ModelsView | undefined; sto
       <div>
         <Fold title={i18n.t('server.title')} aside={i18n.t('server.aside')} startsOpen={!canRun && !choice.chosen}>
           <ServerForm choice={choice} />
+        </Fold>
+        <Fold title={i18n.t('provider.title')} aside={i18n.t('provider.aside')}>
+          <ProviderForm />
         </Fold>
         <Fold title={i18n.t('hub.title')} aside={i18n.t('hub.aside')}>
           <HuggingFaceSearch choice={choice} />

@@ -29,13 +29,12 @@ export function ReadingTest(subject: Subject) {
 }
 
 function Outcome({ view, subject }: { view: ReadingView; subject: Subject }) {
-  const take = () => tell('takeReadingTest', subject);
   switch (view.state) {
     case 'untested':
       return (
         <>
           <p>{i18n.t('reading.untested')}</p>
-          <Button onClick={take}>{i18n.t('reading.take')}</Button>
+          <Button onClick={() => tell('takeReadingTest', subject)}>{i18n.t('reading.take')}</Button>
         </>
       );
     case 'testing':
@@ -48,19 +47,29 @@ function Outcome({ view, subject }: { view: ReadingView; subject: Subject }) {
     case 'fault':
       return (
         <>
-          <p>{view.detail}</p>
-          <Button onClick={take}>{i18n.t('common.tryAgain')}</Button>
+          <p>{view.gaveUp ? i18n.t('reading.gaveUp', { detail: view.detail }) : view.detail}</p>
+          <Button onClick={() => tell('retryModel', subject)}>{i18n.t('common.tryAgain')}</Button>
         </>
       );
     case 'tested': {
       const { passed, right, asked } = view.result;
       const score = { model: view.model, right, asked };
-      if (passed) return <p>{i18n.t('reading.passed', score)}</p>;
+      if (passed) {
+        return (
+          <>
+            <p>{i18n.t('reading.passed', score)}</p>
+            <Retake {...subject} />
+          </>
+        );
+      }
       if (view.usedAnyway) {
         return (
           <>
             <p>{i18n.t('reading.usedAnyway', score)}</p>
-            <Button onClick={() => tell('useAnyway', { ...subject, use: false })}>{i18n.t('reading.stop')}</Button>
+            <div class={layout.row}>
+              <Button onClick={() => tell('useAnyway', { ...subject, use: false })}>{i18n.t('reading.stop')}</Button>
+              <Retake {...subject} />
+            </div>
           </>
         );
       }
@@ -76,6 +85,10 @@ function Outcome({ view, subject }: { view: ReadingView; subject: Subject }) {
       );
     }
   }
+}
+
+function Retake(subject: Subject) {
+  return <Button onClick={() => tell('takeReadingTest', subject)}>{i18n.t('reading.retake')}</Button>;
 }
 
 export function Mistake({ result: { mistake } }: { result: ReadingResult }) {
@@ -99,6 +112,7 @@ export function AfterFailure(subject: Subject) {
           {i18n.t('reading.stronger')}
         </Button>
       )}
+      <Retake {...subject} />
       <Button onClick={() => tell('useAnyway', { ...subject, use: true })}>{i18n.t('reading.useAnyway')}</Button>
     </div>
   );

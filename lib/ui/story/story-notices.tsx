@@ -154,6 +154,8 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
       return <p>{i18n.t('notice.overBudget', notice.marks)}</p>;
     case 'rejected':
       return <p>{i18n.t('notice.rejected', notice.summaries)}</p>;
+    case 'not-rewritten':
+      return <p>{i18n.t('notice.notRewritten', notice.summaries)}</p>;
     case 'fell-back':
       return <p>{notice.detail}</p>;
     case 'private':

@@ -45,7 +45,11 @@ function sentenceFor({ status, notices, coverage }: StoryView): string {
     case 'failed-test':
       return i18n.t('status.failedTest', { model: status.model, right: status.right, asked: status.asked });
     case 'engine-fault':
-      return i18n.t('status.engineFault', { detail: status.detail });
+      return i18n.t(status.gaveUp ? 'status.gaveUp' : 'status.engineFault', { detail: status.detail });
+    case 'needs-agreement':
+      return i18n.t('status.needsAgreement', { tokens: formatNumber(status.tokens) });
+    case 'capped':
+      return i18n.t('status.capped', { cap: formatNumber(status.cap) });
     case 'paused':
       return i18n.t('status.paused');
     case 'resting':
@@ -145,6 +149,14 @@ function NextStep({ story, tabId }: Props) {
           </Button>
         </div>
       );
+    case 'needs-agreement':
+      return (
+        <Button look="primary" onClick={() => tell('agreeToSpend', { story: id })}>
+          {i18n.t('step.goAhead')}
+        </Button>
+      );
+    case 'capped':
+      return <Button onClick={chooseModel}>{i18n.t('step.changeCap')}</Button>;
     case 'paused':
     case 'resting':
     case 'summarising':

@@ -176,9 +176,9 @@ describe('the reading test', () => {
 
 describe('a server that fails', () => {
   it.each([
-    [401, /needs a key \(401\).*ERSTWHILE_API_KEY/],
+    [401, /needs a key \(401, .*\).*ERSTWHILE_API_KEY/],
     [403, /OLLAMA_ORIGINS/],
-    [500, /failed \(500\).*Drafts stand in/],
+    [500, /failed \(500, .*\).*Drafts stand in/],
   ])('with %i is reported, and leaves drafts and no test result', async (mode, advice) => {
     const [mock, store] = [await model({ mode }), newPath('.json')];
     const run = await memory(SHORT, '--server', mock.url, '--store', store, '--json');

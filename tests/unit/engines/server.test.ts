@@ -30,12 +30,12 @@ afterAll(server.close);
 
 describe('a server', () => {
   it('is asked only for its models until there is something to write', async () => {
-    expect(await listServerModels({ url })).toEqual(['qwen3']);
+    expect(await listServerModels({ url })).toEqual([{ name: 'qwen3' }]);
     expect(await serverEngine({ url })).toMatchObject({
       address: url,
       model: 'qwen3',
       contextTokens: 8192,
-      metered: false,
+      metered: true,
     });
     expect(seen.map(({ path }) => path)).toEqual(['/v1/models', '/v1/models']);
   });
@@ -77,7 +77,7 @@ describe('a server', () => {
 
   it('that only thought has written nothing', async () => {
     reply = (response) => response.end(whole('<think>Mara might have', 'length'));
-    expect(await complete()).toEqual({ text: '', cutOff: true });
+    expect(await complete()).toMatchObject({ text: '', cutOff: true });
   });
 
   it.each([
@@ -88,7 +88,15 @@ describe('a server', () => {
     [400, '{"error":{"message":"exceeds the available context size"}}', 'too-long', /context size/],
     [200, '<html>', 'server-error', /OpenAI API/],
     [200, `${event('Mara')}data: {"error":{"message":"crashed"}}\n\n`, 'server-error', /crashed/],
-    [200, event('Mara did not'), 'unreachable', /broke off/],
+    [200, event('Mara did not'), 'broke-off', /broke off/],
+    [
+      200,
+      `${event('Mara')}data: {"error":{"code":402,"message":"Top up"},"choices":[]}\n\n`,
+      'no-credit',
+      /402, “Top up”/,
+    ],
+    [429, '{"error":{"message":"Over quota","code":"insufficient_quota"}}', 'no-credit', /Add credit/],
+    [500, '[{"error":{"code":500,"message":"Internal"}}]', 'server-error', /“Internal”/],
   ])('that answers %i %j fails as %s', async (status, body, fault, message) => {
     reply = (response) => response.writeHead(status).end(body);
     await expect(complete({ key: 'sk-1234' })).rejects.toMatchObject({
@@ -106,6 +114,21 @@ describe('a server', () => {
     reply = (response) => response.writeHead(307, { location: `${server.origin}/elsewhere` }).end();
     await expect(complete()).rejects.toMatchObject({ fault: 'unreachable' });
     expect(seen).toHaveLength(2);
+  });
+
+  it('that sends only keep-alives is given up on, and one that is still writing is not', async () => {
+    function repeating(piece) {
+      reply = (response) => {
+        const timer = setInterval(() => response.write(piece), 20);
+        const end = setTimeout(() => response.end(event('', 'stop')), 1500);
+        response.on('close', () => [timer, end].forEach(clearTimeout));
+      };
+      return complete({ patienceMs: 400 });
+    }
+    for (const piece of [': ping\n\n', event(''), ' ']) {
+      await expect(repeating(piece)).rejects.toThrow(/kept the line open but wrote nothing for 1 seconds/);
+    }
+    expect((await repeating(event('Ha'))).text).toMatch(/^HaHa/);
   });
 
   it('that hangs is given up on, unless the call is cancelled first', async () => {

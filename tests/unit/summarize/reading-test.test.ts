@@ -71,12 +71,30 @@ describe('the reading test', () => {
     ['the rarer name', (names) => names.toSorted((a, b) => mentions(names, a) - mentions(names, b))[0]],
     ['both names', (names) => [...new Set(names)].join(' or ')],
     ['the passage itself', (_, prompt) => prompt],
-    ['nothing', () => ''],
   ])('fails a model that always gives %s', async (_, trick) => {
     const engine = scriptedEngine([(prompt) => trick(prompt.match(NAME), prompt)]);
     const result = await runReadingTest(engine);
     expect(result.passed).toBe(false);
     expect(engine.prompts).toHaveLength(result.asked);
+  });
+
+  it.each([
+    ['empty', ''],
+    ['cut off', { text: 'Let me see', cutOff: true }],
+  ])('has no result when the answers are %s, however much room they get', async (_, reply) => {
+    await expect(runReadingTest(scriptedEngine([reply]))).rejects.toMatchObject({ fault: 'unmarked' });
+  });
+
+  it('fails a model that goes round in circles, and gives it room to think only once', async () => {
+    const engine = scriptedEngine([{ text: 'The answer is the answer. '.repeat(9), cutOff: true }]);
+    expect((await runReadingTest(engine)).passed).toBe(false);
+    expect(engine.requests.filter(({ maxTokens }) => maxTokens > 1000)).toHaveLength(1);
+  });
+
+  it('finds a thinker whose replies come back empty with no sign of why', async () => {
+    const engine = scriptedEngine(['', 'Mara', 'Nobody']);
+    expect((await runReadingTest(engine)).right).toBe(1);
+    expect(engine.thinks).toBe(true);
   });
 
   it('has no result when a request fails or the writer cancels', async () => {
