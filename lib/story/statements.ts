@@ -72,8 +72,13 @@ export function quote(passage: Passage, first: Statement, last: Statement = firs
   let body = passage.text.slice(first.start, last.start + last.text.length).replace(/\s{2,}|\n/g, ' ');
   if (passage.text.startsWith('; ', first.start - 2)) body = body.replace(/^[a-zà-öø-þа-я]/, (l) => l.toUpperCase());
   if (/[,;]/.test(body.slice(-2))) body = body.replace(/,$/, '…').replace(/\s?[,;](["'”’]?)$/, '.$1');
-  const isNamed = !first.speaker || (first.speaker !== speakerOf(passage) && namesSpeaker(body, first.speaker));
-  return (isNamed ? '' : `${label(passage, first)}: `) + first.opened + body + closerOf(last.unclosed);
+  return labelFor(passage, first, body) + first.opened + body + closerOf(last.unclosed);
+}
+
+/** In a chat every line has one. Memory sets lines side by side, and one without would read as the last speaker's. */
+function labelFor(passage: Passage, { speaker }: Statement, body: string): string {
+  if (!speakerOf(passage) && (!speaker || namesSpeaker(body, speaker))) return '';
+  return `${speaker === passage.speaker ? speaker : speaker.replace(/^the /, 'The ') || 'Narrator'}: `;
 }
 
 /** Whether two statements can be quoted as one: nothing but a space lies between them, and the voice is the same. */
@@ -95,10 +100,6 @@ export function lastPause(text: string): number {
 function namesSpeaker(text: string, speaker: string): boolean {
   const afterSpeech = text.search(/[,.?!]["'”’] /);
   return afterSpeech >= 0 && text.includes(speaker, afterSpeech);
-}
-
-function label(passage: Passage, { speaker }: Statement): string {
-  return speaker === passage.speaker ? speaker : speaker.replace(/^the /, 'The ');
 }
 
 function findStatements(passage: Passage): Reading {

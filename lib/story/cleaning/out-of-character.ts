@@ -25,6 +25,7 @@ const MOST_UNCLOSED = 20;
 const CORRECTS = /retcon|correct|mistake|my (?:bad|error)|should have (?:been|said)|I meant|time ?skip|skipping ahead/i;
 
 export function splitOutOfCharacter(text: string, from: keyof typeof OPENERS): Piece[] {
+  if (!/[[({<（【]|\/[/o]|OOC|[:：]/i.test(text)) return [{ text }];
   const ranges: Range[] = [];
   let unclosed = 0;
   for (const { 0: found, index, groups = {} } of text.matchAll(OPENERS[from])) {

@@ -3,6 +3,7 @@ import { latestTurn } from '../../../lib/memory/turns';
 import { cleanPassages } from '../../../lib/story/cleaning';
 import { quote, statementsOf } from '../../../lib/story/statements';
 import { draftSpan } from '../../../lib/summarize/draft';
+import { joinLines } from '../../../lib/summarize/task';
 import { fromBot, fromWriter } from '../../support/cleaned';
 import { summarised } from '../../support/scripted-engine';
 
@@ -44,6 +45,12 @@ describe("another character's line", () => {
     const prompt = await promptOf([message]);
     expect(prompt).toContain('burn your barge');
     expect(prompt).not.toMatch(credited);
+  });
+
+  it('does not run on from the line before it in a draft', () => {
+    const chat = [fromWriter('I bar the door.'), fromBot(`Ilse hides. "Hush."\n\nVoss kicks it in. "${THREAT}"`)];
+    const labels = joinLines(draftSpan(chat, 500)).split(THREAT)[0].match(/\w+: /g);
+    expect([labels[0], labels.at(-1)]).toEqual(['Bram: ', 'Narrator: ']);
   });
 
   it('has its own name where the message tags it', () => {
