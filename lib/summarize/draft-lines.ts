@@ -82,7 +82,7 @@ export function linesOf(picked: readonly Source[]): Line[] {
     // A speech stays on the line of its cue, unless the author's name is in front of that.
     if (last && joined && (cue || countTokens(joined) <= LINE_TOKENS)) last.text = joined;
     else if (previous && last && cue && !previous.statement.speaker) {
-      last.text += ` ${line}`;
+      last.text += line.replace(LABEL, ' ');
       first = undefined;
     } else {
       lines.push({ text: line, passage });

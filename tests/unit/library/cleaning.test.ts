@@ -132,3 +132,22 @@ it('a standing rule, a retcon and a skip that only a header tells reach the ledg
     expect(plan.timeline.map(({ text }) => text).join()).not.toMatch(told);
   }
 });
+
+it("a group's third speaker gets recall for the writer's turn, with each line under its own speaker", async () => {
+  const said = {
+    by: 'model',
+    speaker: 'Ilse',
+    text: 'Ilse waits. "Listen," Voss hisses. "I sank the zinc astrolabe in the cistern."',
+  };
+  const chat = longChat(200).with(31, said);
+  const replies = longChat(2, { seed: 5, tokens: 400 }).map(({ text }, at) => ({
+    text,
+    by: 'model',
+    speaker: ['Odo', 'Marit'][at],
+  }));
+  const page = (await wiredBackground()).tab();
+  await page.show('a', [...chat, { by: 'writer', speaker: 'Wren', text: 'Where is the zinc astrolabe?' }, ...replies]);
+  const { memory } = await page.send();
+  expect(memory.text.match(/(\w+): [^:]*zinc astrolabe/)[1]).toBe('Voss');
+  expect(memory.recalled).toContain('cistern');
+});

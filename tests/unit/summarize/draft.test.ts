@@ -62,7 +62,7 @@ describe('a draft', () => {
     ]);
     const lines = drafts.flat().filter(({ text }) => text.includes('I sold the letter'));
     expect(lines.length).toBeGreaterThan(0);
-    for (const { text } of lines) expect(text).toMatch(/^\*Varn freezes/);
+    for (const { text } of lines) expect(text).toMatch(/^Narrator: \*Varn freezes/);
   });
 
   it.each([
