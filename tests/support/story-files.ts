@@ -39,7 +39,7 @@ export const chatGpt = (title = 'Ferry', last = LANDS) => ({
 });
 
 const thought = '<details type="reasoning" done="true">\n<summary>Thought</summary>\n> He might drown.\n</details>\n';
-export const OPEN_WEBUI = {
+const OPEN_WEBUI = {
   id: 'one',
   title: 'Ferry',
   chat: {
