@@ -13,13 +13,13 @@ interface Known {
   /** Those whom the text alone suggests. They lend their aliases. */
   guessed: readonly Person[];
   tallies: Tallies;
-  /** Whether one of them belongs in the cast though no fact is about them. */
+  /** Whether one of them belongs in the cast though no fact names them. */
   stays(person: Person): boolean;
 }
 
 const keyOf = (subject: string) => subjectKey({ subject });
 
-/** The people whom the ledger is about, the most mentioned first. A model knows a Queen from a Two, as capitals do not. */
+/** The people whom the ledger is about, or tells of, the most mentioned first. A model knows a Queen from a Two, as capitals do not. */
 export function peopleOfLedger(lines: readonly LedgerLine[], { guessed, tallies, stays }: Known): Subject[] {
   const byName = new Map(guessed.flatMap((person) => person.names.map((name) => [keyOf(name), person])));
   const about = new Map<Person | string, LedgerLine[]>();
@@ -41,6 +41,10 @@ export function peopleOfLedger(lines: readonly LedgerLine[], { guessed, tallies,
     const last = facts.findLast(({ passages }) => passages.length > 0);
     return [{ ...person, latest: last && { text: last.text, passage: Math.max(...last.passages) } }];
   });
-  const others = guessed.filter((person) => !subjects.some(({ names }) => names === person.names) && stays(person));
+  const told = lines.map(({ statement }) => statement).join('\n');
+  const isToldOf = (person: Person) => person.names.some((name) => told.includes(` ${name}`));
+  const others = guessed
+    .filter((person) => !subjects.some(({ names }) => names === person.names))
+    .filter((person) => isToldOf(person) || stays(person));
   return [...subjects, ...others].sort((a, b) => b.mentions - a.mentions);
 }

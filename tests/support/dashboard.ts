@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { launch } from './chromium';
 import { LOOPBACK_ONLY, serve } from './loopback';
 import { mockModel, sentencesFrom } from './mock-model';
@@ -34,6 +34,8 @@ export function withExtension() {
     context.setDefaultTimeout(20_000);
     context.on('weberror', (error) => errors.push(error.error().message));
     context.on('console', (message) => message.text().startsWith('[i18n]') && errors.push(message.text()));
+    // The welcome page takes the front when it opens, and a page behind it would draw once a second.
+    await vi.waitUntil(() => context.pages().some((page) => page.url().endsWith('/welcome.html')), 20_000);
     world.page = await world.extension.open('sidepanel.html#library');
   });
   afterEach(async () => {

@@ -94,7 +94,7 @@ describe('with a ledger', () => {
     '"Tea," said Hatter. "More," said Hatter, and Alice nodded.',
   );
   const line = (subject, kind, statement) => ({
-    ...{ subject, kind, text: `${subject}: ${statement}` },
+    ...{ subject, statement, kind, text: `${subject}: ${statement}` },
     ...{ passages: [1], spans: [{ from: 0, to: 2 }] },
   });
   const ledger = [
@@ -112,5 +112,7 @@ describe('with a ledger', () => {
       note: 'Of Hearts.',
       lastKnown: { text: 'the Queen: will behead Alice', passage: 1 },
     });
+    const toldOf = findCast(passages, [], [line('Brush', 'thing', 'is with Two')]);
+    expect(toldOf.map(({ name }) => name).sort()).toEqual(['Hatter', 'Two']);
   });
 });
