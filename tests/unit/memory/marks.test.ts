@@ -80,7 +80,7 @@ describe('Continue From', () => {
       .act(odo('Their Odo.')).marks;
     const story = new PlannedStory(chat(4)).act(note('Mine.')).act(odo('My Odo.'));
     const { marks: brought, taken } = bringMarks(story.marks, theirs, 'old', 10);
-    expect([texts(brought), taken]).toEqual([['Mine.', 'Theirs.', 'Adopted.', 'My Odo.'], 2]);
+    expect([texts(brought), taken]).toEqual([['Mine.', 'Theirs.', 'Adopted.', 'Their Odo. My Odo.'], 3]);
     story.marks = brought;
     const back = takeBackMarks(story.act(note('Now mine.', 'a')).marks, 'old', 20);
     expect([texts(mergeMarks(back, brought)), back.history]).toEqual([['Mine.', 'Now mine.', 'My Odo.'], []]);
