@@ -12,8 +12,8 @@ export const isFold = ({ rule }: Summary): boolean => rule === FOLD_RULE;
 
 /** The new lines in one job. A model with a small context takes them in several calls. */
 const BATCH_TOKENS = 3000;
-/** A fold reads known lines too, so new ones wait until they are a share of all, or this many: two or three spans. */
-const WAIT = { share: 0.25, most: 20 };
+/** A fold reads known lines too, so new ones wait until they are a share of all, or this many: about three spans. */
+const WAIT = { share: 0.25, most: 24 };
 
 export interface Folded {
   replay: Replay;

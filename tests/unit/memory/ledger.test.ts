@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { METHODS } from '../../../lib/memory/settings';
+import { keyPassage } from '../../../lib/story/passage';
 import { keepsFacts } from '../../support/fact-model';
 import { event, LedgerStory } from '../../support/ledger-story';
 import { BREAK, chat, message } from '../../support/planned-story';
@@ -143,6 +144,21 @@ describe('the ledger', () => {
     expect(await story.work()).toEqual(['fold', 'digest']);
     expect(about(story, 'sextant')).toHaveLength(1);
   });
+});
+
+it('redoes little after an early edit of 1,000 messages', async () => {
+  const passages = tale(1000);
+  const story = new LedgerStory(passages, { budget: 1200 });
+  story.reply = keepsFacts(6);
+  await story.work();
+  const reworded = passages.with(4, keyPassage({ ...passages[4], text: `Well. ${passages[4].text}` }));
+  const sameFacts = await story.show(reworded).work();
+  expect(sameFacts.filter((kind) => kind !== 'merge')).toEqual(['span']);
+  expect(sameFacts.length).toBeLessThanOrEqual(8);
+  const otherFacts = await story.show(passages.with(66, event(66, 'The sextant passed to Dagny'))).work();
+  expect(otherFacts.filter((kind) => kind !== 'merge')).toEqual(['span', 'fold', 'digest']);
+  expect(otherFacts.length).toBeLessThanOrEqual(25);
+  expect(await story.show(passages).work()).toEqual([]);
 });
 
 describe('a story that was summarised without facts', () => {
