@@ -5,7 +5,7 @@
  */
 import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
-import { layOut, type SentFacts } from './ledger/lay-out';
+import { layOut } from './ledger/lay-out';
 import { planLedger } from './ledger/ledger';
 import { withoutOutdated } from './ledger/outdated';
 import { ownPartOf } from './ledger/sharing';
@@ -75,12 +75,11 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const windowStart = Math.max(start, replaced);
   const told = timeline.flatMap((entry) => (entry.text ? withLabel(entry, entry.text) : []));
   const free = budget - sectionTokens(timelineSection, told) - beside - factsHeadings;
-  let facts: SentFacts | undefined;
   const { done, total } = summarising.progress;
   return {
     timeline,
     ledger,
-    facts: () => (facts ??= layOut(planned, Math.max(free - forRecall, free / 2), windowStart)),
+    facts: () => layOut(planned, Math.floor(Math.max(free - forRecall, free / 2)), windowStart, memo),
     keys: () => new Set([...descendants(timeline).map(({ key }) => key), ...planned.keys]),
     ownPartOf: (summary) => ownPartOf(summary, planned.facts),
     jobs: method.isPaused?.(settings) ? [] : [...summarising.jobs, ...planned.jobs],

@@ -1,3 +1,4 @@
+import { FACTS_RULE } from './ledger/read-spans';
 import type { MethodRule } from './planner';
 import type { PlanInput } from './tree';
 
@@ -29,8 +30,10 @@ export interface Shares {
 
 export function sharesOf({ settings, summaries, style }: PlanInput, method: MethodRule, budget: number): Shares {
   let [spans, withFacts] = [0, 0];
-  for (const { layer, versions } of summaries.values()) {
-    const version = layer === 1 ? versions.at(-1) : undefined;
+  for (const { layer, rule, versions } of summaries.values()) {
+    // What another method wrote is not in this timeline.
+    const isOwn = layer === 1 && (rule === FACTS_RULE || rule.startsWith(settings.method));
+    const version = isOwn ? versions.at(-1) : undefined;
     if (version?.lines.length) spans++;
     if (version?.facts?.length) withFacts++;
   }

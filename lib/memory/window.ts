@@ -1,4 +1,4 @@
-import { type SpanSize, USUAL_SPAN } from '../summarize/portion';
+import { type SpanSize, USUAL_SPAN, withRoomForFacts } from '../summarize/portion';
 import { budgetOf } from './budget';
 import { noteTexts } from './notes';
 import type { MethodRule } from './planner';
@@ -18,7 +18,8 @@ export interface Window {
 }
 
 export function measureWindow(input: PlanInput, method: MethodRule): Window {
-  const { passages, trimmed, settings, marks, capacity, span: suited = USUAL_SPAN } = input;
+  const { passages, trimmed, settings, marks, capacity, span: timed = USUAL_SPAN } = input;
+  const suited = settings.facts ? withRoomForFacts(timed) : timed;
   const { budget } = budgetOf(input);
 
   function startWithin(tokens: number): number {

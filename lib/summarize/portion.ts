@@ -36,6 +36,13 @@ export function textRoom({ contextTokens }: Traits, tokens: number, beside: numb
   return (contextTokens - replyRoom(tokens)) / MISCOUNT - RULES_TOKENS - beside;
 }
 
+/** Asking for facts, and writing them, takes about a fifth of the context that a span could have had. */
+export function withRoomForFacts(span: SpanSize): SpanSize {
+  if (!span.most) return span;
+  const most = Math.max(SHORT_SPAN_TOKENS, Math.floor(0.8 * span.most) - RULES_TOKENS);
+  return { tokens: Math.min(span.tokens, most), most };
+}
+
 interface Portion {
   /** The share of a span's text that is read. */
   share: number;

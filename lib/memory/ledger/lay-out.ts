@@ -1,5 +1,6 @@
 import { countTokens } from '../../story/tokens';
 import { type Fact, isStanding, STORY_SUBJECT, subjectKey } from '../../summarize/fact';
+import type { Memo } from '../memo';
 import type { Claim, Item } from '../memory';
 import { sourcesOf } from '../sources';
 import { tokensOf } from '../tree';
@@ -23,7 +24,19 @@ interface Told extends Fact {
 }
 
 /** Chooses what to send of the ledger, within `room`. The site sends the passages from `windowStart` on. */
-export function layOut({ ledger, groups }: PlannedLedger, room: number, windowStart: number): SentFacts {
+export function layOut(planned: PlannedLedger, room: number, windowStart: number, memo: Memo): SentFacts {
+  const { ledger, groups } = planned;
+  // The window moves with every turn, but seldom past a fact.
+  const inWindow = ledger.lines.filter((line) => isNewInWindow(line, windowStart)).length;
+  return memo.last('sent facts', [groups, room, inWindow, windowStart === 0], () => choose(planned, room, windowStart));
+}
+
+/** No fold has seen it, and the site still sends its passages, so it would add nothing. */
+function isNewInWindow({ folded, passages }: LedgerLine, windowStart: number): boolean {
+  return !folded && passages.every((passage) => passage >= windowStart);
+}
+
+function choose({ ledger, groups }: PlannedLedger, room: number, windowStart: number): SentFacts {
   const own = within(
     ledger.lines.filter(({ mark }) => mark),
     room,
@@ -40,8 +53,7 @@ export function layOut({ ledger, groups }: PlannedLedger, room: number, windowSt
   const digestShare = tokensOf(digested.flatMap(({ lines }) => lines)) / Math.max(1, tokensOf(ledger.lines));
   const kept = Math.min(rowTokens(rowsOf(phrases)), left * digestShare * (1 - LATER_SHARE));
 
-  const isInWindow = ({ passages }: LedgerLine) => passages.every((passage) => passage >= windowStart);
-  const lacking = groups.flatMap((group) => group.lacking).filter((line) => line.folded || !isInWindow(line));
+  const lacking = groups.flatMap((group) => group.lacking).filter((line) => !isNewInWindow(line, windowStart));
   const lines = within(byWorth(lacking), left - kept).sort(byOrder);
   const afterDigest = new Set(digested.flatMap((group) => group.lacking));
   // An unfolded line that is older than a folded one, as after an edit, must not pass for the latest news.

@@ -4,7 +4,7 @@ import type { Planner } from '../planner';
 import type { Job, Stretch, TreeNode } from '../tree';
 import { type LedgerLine, worded } from './line';
 
-const RULE = 'facts';
+export const FACTS_RULE = 'facts';
 
 /** A span that a model has read for its facts. */
 export interface ReadSpan extends Stretch {
@@ -34,7 +34,7 @@ export function readSpans(planner: Planner, leaves: readonly TreeNode[]): { span
     const isEdited = marked.some((place) => 'text' in place.mark && place.from < to && from < place.to);
     if (!leaf.version && !(leaf.job && isEdited)) continue;
 
-    const apart = nodes.beside(own, RULE, () => ({ kind: 'facts', passages: outline.passages.slice(from, to) }));
+    const apart = nodes.beside(own, FACTS_RULE, () => ({ kind: 'facts', passages: outline.passages.slice(from, to) }));
     if (apart.version?.facts) spans.push({ from, to, facts: apart.version.facts, base: from, key: apart.key });
     const isComing = leaf.job && !isEdited;
     if (apart.job && !isComing && from < window.start && input.style) jobs.push({ ...apart.job(), asksFirst: true });

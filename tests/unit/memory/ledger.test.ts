@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { METHODS } from '../../../lib/memory/settings';
+import { tokensOf } from '../../../lib/memory/tree';
 import { keyPassage } from '../../../lib/story/passage';
 import { keepsFacts } from '../../support/fact-model';
 import { event, LedgerStory } from '../../support/ledger-story';
@@ -243,8 +244,16 @@ describe("Auto's budget", () => {
     expect([budgetIn(32_000, { budget: 2000 }), budgetIn(32_000, { method: 'layers' })]).toEqual([2000, 2000]);
   });
 
+  it('goes mostly to facts, whatever another method wrote without them', async () => {
+    const story = new LedgerStory(tale(), { method: 'layers', facts: false, budget: 1200 });
+    story.reply = keepsFacts(10);
+    await story.work();
+    await story.set({ method: 'auto', facts: true }).work();
+    expect(tokensOf(story.plan.timeline)).toBeLessThanOrEqual(240);
+  });
+
   it('goes mostly to recall with no model', () => {
     const story = Object.assign(new LedgerStory(tale()), { style: '' });
-    expect(story.plan.timeline.reduce((sum, { tokens }) => sum + tokens, 0)).toBeLessThanOrEqual(400);
+    expect(tokensOf(story.plan.timeline)).toBeLessThanOrEqual(400);
   });
 });
