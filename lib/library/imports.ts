@@ -56,7 +56,6 @@ export async function addBackupFile(library: Library, file: BackupFile): Promise
     });
     for (const story of library.stories) if (story.store === store) await catchUp(story);
   });
-  await library.scheduler.load();
   await library.changePreferences(() => ({}));
   await Promise.all(library.stories.map(adoptSharedSummaries));
 }

@@ -3,6 +3,7 @@ import type { Settings } from '../memory/settings';
 import type { Author } from '../memory/summary';
 import type { Job } from '../memory/tree';
 import type { Store } from '../store/store';
+import { hash } from '../story/hash';
 import type { CastName } from '../summarize/prompts';
 import { summarize } from '../summarize/summarize';
 import type { Outcome } from '../summarize/task';
@@ -61,8 +62,8 @@ interface Running {
 /** Stories of one origin share their summaries, and so their jobs. */
 const nameOf = (work: Work, job: Job) => `${work.origin} ${job.key}`;
 
-/** What the writer agrees to spend holds for one story with one model. */
-const accountOf = ({ id, settings }: Work) => `${id} ${settings.model}`;
+/** What the writer agrees to spend holds for one story with one model. It names neither, as the story may be private. */
+const accountOf = ({ id, settings }: Work) => hash(id, settings.model);
 
 /** A provider's filter that turns one span away has nothing against the others. */
 function asRefusal(error: unknown): Outcome {
@@ -91,7 +92,7 @@ export class Scheduler {
     this.#trusts = new Trusts(options.store, options.tests);
   }
 
-  /** To be awaited before any story is planned, and again when reading tests have been imported. */
+  /** To be awaited before any story is planned. */
   async load(): Promise<void> {
     await Promise.all([this.spending.load(), this.#reloadTrust(this.options.store)]);
   }

@@ -2,6 +2,7 @@ import { modelName } from '../engines/model-id';
 import type { Summaries, Version } from '../memory/summary';
 import type { ReadingRecord } from '../store/records';
 import type { Store } from '../store/store';
+import { testAgainst } from '../store/withdrawn';
 
 /** What is known of the models that write: whose work may be sent, and which model answers to a setting now. It never changes. */
 export class Trust {
@@ -33,12 +34,12 @@ export class Trust {
     return kept;
   }
 
-  #stands({ model, passed, address }: Version): boolean {
-    if (passed || !this.readings) return true;
-    const own = this.readings.filter(({ result }) => result.model === model);
-    if (passed === false) return own.some(({ result, usedAnyway }) => usedAnyway && result.address === address);
-    // An unstamped version has only the model's name, and goes if any model of that name has failed.
-    return own.every(({ result, usedAnyway, failedBefore }) => usedAnyway || (result.passed && !failedBefore));
+  #stands(version: Version): boolean {
+    if (!this.readings) return true;
+    if (version.passed !== false) return !testAgainst(version, this.readings);
+    return this.readings.some(
+      ({ result, usedAnyway }) => usedAnyway && result.model === version.model && result.address === version.address,
+    );
   }
 }
 

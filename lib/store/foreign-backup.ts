@@ -2,6 +2,7 @@ import { portableSettings, resolveSettings, type Settings, settingsThatDiffer } 
 import type { BackupFile } from './backup-file';
 import { SAMPLE_ORIGIN } from './records';
 import type { Store } from './store';
+import { withVerdict } from './withdrawn';
 
 /**
  * A backup file as it may be imported here. Only the writer, on this device, says where story text goes, so it has no
@@ -17,7 +18,11 @@ export async function madeForeign(store: Store, file: BackupFile): Promise<Backu
     const inherited = settingsThatDiffer(resolveSettings(file.settings, own), settings, here, own);
     return { ...story, settings: { ...inherited, ...own } };
   });
-  return { ...file, settings, stories, readings: [] };
+  const summaries = file.summaries.map((summary) => ({
+    ...summary,
+    versions: summary.versions.map((version) => withVerdict(version, file.readings)),
+  }));
+  return { ...file, settings, stories, summaries, readings: [] };
 }
 
 /** A story that was switched off, or kept from every model, stays so. */

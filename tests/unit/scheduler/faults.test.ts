@@ -1,10 +1,12 @@
 import 'fake-indexeddb/auto';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { modelFiles } from '../../../lib/engines/model-files';
+import { writeBackupFile } from '../../../lib/store/backup-file';
 import { countTokens } from '../../../lib/story/tokens';
+import { keepsFacts } from '../../support/fact-model';
 import { longChat } from '../../support/long-chat';
 import { THINKERS } from '../../support/mock-providers';
-import { until } from '../../support/wired-background';
+import { until, wiredBackground } from '../../support/wired-background';
 import { idle, wiredServer } from '../../support/wired-server';
 
 const chat = longChat(100);
@@ -22,6 +24,7 @@ afterEach(() => vi.useRealTimers());
 describe('what a model wrote under Use It Anyway', () => {
   async function usedAnyway() {
     const wired = await wiredServer('llamacpp', { reads: false });
+    wired.mock.model.summarise = keepsFacts();
     const page = await showing(wired);
     await until(page.status).toBe('failed-test');
     const sent = async (tab = page) => (await tab.send()).memory.text;
@@ -30,14 +33,17 @@ describe('what a model wrote under Use It Anyway', () => {
     await use(true);
     await page.settled();
     expect(await sent()).not.toBe(drafts);
-    return { ...wired, page, drafts, sent, use };
+    const story = await wired.background.library.get(await page.id());
+    expect(story.plan.ledger.lines.length).toBeGreaterThan(3);
+    return { ...wired, page, story, drafts, sent, use };
   }
 
   it('is not sent once that is withdrawn, even after a restart, and comes back without a call', async () => {
-    const { mock, model, drafts, sent, use, restart } = await usedAnyway();
+    const { mock, model, story, drafts, sent, use, restart } = await usedAnyway();
     const calls = mock.calls().length;
     await use(false);
     expect(await sent()).toBe(drafts);
+    expect(story.plan.ledger.lines).toEqual([]);
     const again = await restart();
     const page = await showing(again);
     expect(await sent(page)).toBe(drafts);
@@ -56,6 +62,11 @@ describe('what a model wrote under Use It Anyway', () => {
         summary.versions = summary.versions.map(({ passed, address, ...version }) => version);
       });
     }
+    const elsewhere = await wiredBackground();
+    await elsewhere.importText('backup.json', await writeBackupFile(store));
+    expect((await versions(elsewhere.store)).length).toBeGreaterThan(3);
+    expect((await (await showing(elsewhere)).view()).coverage.model).toBe(0);
+
     const again = await restart();
     const page = await showing(again);
     expect(await sent(page)).toBe(drafts);

@@ -1,6 +1,6 @@
 import 'fake-indexeddb/auto';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { allowance } from '../../../lib/scheduler/allowance';
+import { keepsFacts } from '../../support/fact-model';
 import { longChat } from '../../support/long-chat';
 import { until } from '../../support/wired-background';
 import { idle, wiredServer } from '../../support/wired-server';
@@ -73,19 +73,24 @@ describe('a paid model', () => {
     await until(page.status).toBe('capped');
   });
 
-  it('holds back only the jobs that ask first', async () => {
-    const { tab, ask, background } = await wiredServer('proxy');
-    await ask.pause({ paused: true });
-    const page = tab();
-    await page.show('a', longChat(100));
-    const { input, plan } = await background.library.get(await page.id());
-    const { spending } = background.library.scheduler;
-    const [plain, redo] = [plan.jobs[0], { ...plan.jobs[1], asksFirst: true }];
-    const allowed = (...jobs) => allowance({ input, plan: { ...plan, jobs } }, 'a', spending);
-    expect(allowed(plain, redo)).toEqual({ jobs: [plain] });
-    expect(allowed(redo)).toMatchObject({ jobs: [], hold: { code: 'needs-agreement' } });
-    await spending.agree('a', allowed(redo).hold.tokens);
-    expect(allowed(redo)).toEqual({ jobs: [redo] });
+  it('asks before it reads old summaries again for their facts, and goes on with new text meanwhile', async () => {
+    const wired = await wiredServer('proxy');
+    const { ask, mock } = wired;
+    mock.model.summarise = keepsFacts();
+    await ask.changeSettings({ set: { facts: false } });
+    const page = wired.tab();
+    await page.show('a', longChat(60));
+    await page.settled();
+    const before = mock.calls().length;
+    await ask.changeSettings({ set: { facts: true } });
+    await page.show('a', longChat(85));
+    await until(page.status).toBe('needs-agreement');
+    const rereads = () => mock.model.calls.filter(({ prompt }) => prompt.includes('Give only the facts')).length;
+    expect(mock.calls().length).toBeGreaterThan(before);
+    expect(rereads()).toBe(0);
+    await ask.agreeToSpend({ story: await page.id() });
+    await page.settled();
+    expect(rereads()).toBeGreaterThan(0);
   });
 
   it('stops when the dashboard that showed the story is closed', async () => {
