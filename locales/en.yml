@@ -897,6 +897,7 @@ error:
     unreachable: "{site} could not reach its model. Check the site’s connection."
     unauthorised: "{site} was refused by its model’s provider. Check the key or the subscription on the site."
     noCredit: "The provider of {site}’s model wants payment. Add credit to your account there."
+    moderated: "The provider of {site}’s model turned this text away."
     rateLimited: "{site} has asked us to wait. Summarising goes on by itself."
     serverError: "{site} got an error from its model. Check the site’s connection."
     tooLong: "{site} cannot give its model this much text at once. Raise its context size."

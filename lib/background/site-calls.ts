@@ -9,6 +9,7 @@ const EXPLANATIONS = {
   unreachable: 'siteModel.unreachable',
   unauthorised: 'siteModel.unauthorised',
   'no-credit': 'siteModel.noCredit',
+  moderated: 'siteModel.moderated',
   'rate-limited': 'siteModel.rateLimited',
   'server-error': 'siteModel.serverError',
   'too-long': 'siteModel.tooLong',

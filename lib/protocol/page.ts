@@ -122,6 +122,7 @@ export const fromPageSchema = v.variant('type', [
       'unreachable',
       'unauthorised',
       'no-credit',
+      'moderated',
       'rate-limited',
       'server-error',
       'too-long',

@@ -47,11 +47,13 @@ export async function lentModel(story: { origin: string }) {
     const { method, url = '', headers } = request;
     const sent = Buffer.concat(await request.toArray()).toString();
     const body = JSON.parse(sent || '{}');
+    const json = (status, value) =>
+      response.writeHead(status, { ...CORS, 'content-type': 'application/json' }).end(JSON.stringify(value));
     const { pathname } = new URL(url, 'http://mock');
     const shape = Object.entries(SHAPES).find(([ending]) => pathname.endsWith(ending))?.[1];
     const prompt = promptOf(body);
-    if (pathname === '/v1/models')
-      return response.writeHead(200, CORS).end(JSON.stringify({ data: [{ id: lent.loaded }] }));
+    if (pathname === '/v1/models') return json(200, { data: [{ id: lent.loaded }] });
+    if (pathname === '/tokenize') return json(200, { tokens: Array(Math.ceil(body.content.length / 4)).fill(1) });
     if (method !== 'POST' || !shape || SITES_OWN.test(prompt)) {
       const answer = await fetch(story.origin + url, { method, body: sent || undefined });
       response.writeHead(answer.status, {
@@ -64,8 +66,6 @@ export async function lentModel(story: { origin: string }) {
     const call = { path: pathname, body, prompt, limit: limitOf(body), key: headers.authorization, dropped: false };
     lent.calls.push(call);
     response.on('close', () => Object.assign(call, { dropped: !response.writableEnded }));
-    const json = (status, value) =>
-      response.writeHead(status, { ...CORS, 'content-type': 'application/json' }).end(JSON.stringify(value));
     if (body.model === 'gpt-5' && ('max_tokens' in body || 'temperature' in body))
       return json(400, { error: { message: 'Unsupported parameter' } });
 

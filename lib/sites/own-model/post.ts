@@ -3,6 +3,7 @@ import { CallError } from '../adapter';
 import type { SiteReply } from './reply';
 
 const FAULTS: [RegExp, CallFault][] = [
+  [/moderation|flagged|content.(filter|policy)|Prompt was blocked/i, 'moderated'],
   [/context[ _](length|size|window)|maximum context|too (long|large)|^413\b/i, 'too-long'],
   [/payment required|insufficient.(quota|credit|balance)|^402\b/i, 'no-credit'],
   [/unauthori[sz]ed|forbidden|api.?key|^40[13]\b/i, 'unauthorised'],

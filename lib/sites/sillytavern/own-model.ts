@@ -117,11 +117,9 @@ async function call(site: Context, way: Connection, request: CompletionRequest, 
   });
 }
 
-/** SillyTavern reports these answers of Gemini's as errors, though they say nothing of the connection. */
-function geminiSilence(error: unknown): SiteReply {
-  const complaint = error instanceof Refusal ? error.complaint : '';
-  if (complaint.includes('Candidate text empty')) return {};
-  if (complaint.includes('Prompt was blocked')) return { finish_reason: 'blocked' };
+/** SillyTavern reports it as an error when Gemini has spent all its room on thinking. */
+function emptyIfSilent(error: unknown): SiteReply {
+  if (error instanceof Refusal && error.complaint.includes('Candidate text empty')) return {};
   throw error;
 }
 
@@ -133,7 +131,7 @@ async function complete(asked: Profile, request: CompletionRequest, signal: Abor
     connections(site).find(({ profile }) => profile.id === asked.id),
   );
   const maxTokens = request.maxTokens + (SILENT_ENDINGS.includes(way.api) ? SPARE_TOKENS : 0);
-  const reply = await call(site, way, { ...request, maxTokens }, signal).catch(geminiSilence);
+  const reply = await call(site, way, { ...request, maxTokens }, signal).catch(emptyIfSilent);
   const template = way.saved?.['reasoning-template'];
   const tags = (template && site.getPresetManager('reasoning')?.getCompletionPresetByName(template)) || undefined;
   const { prefix: open, suffix: close } = tags ?? site.powerUserSettings.reasoning ?? {};

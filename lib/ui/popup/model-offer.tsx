@@ -45,7 +45,7 @@ function SiteOffer({ story, offer }: { story: string; offer: SiteModelView }) {
 
 /** A model that is already here and free to use. One on a paid server is chosen where its cost is shown. */
 function atHand({ models, servers }: ModelsView) {
-  const served = servers.filter(({ onThisMachine }) => onThisMachine).flatMap((server) => server.models);
+  const served = servers.flatMap((server) => (server.onThisMachine ? server.models.filter(({ paid }) => !paid) : []));
   return models.find(({ state }) => state === 'ready') ?? (served.length === 1 ? served[0] : undefined);
 }
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Refusal } from '../../../lib/sites/own-model/post';
 import { completionFrom } from '../../../lib/sites/own-model/reply';
 import { SeenModel } from '../../../lib/sites/request/seen-model';
 import { withoutThinking } from '../../../lib/story/thinking';
@@ -163,6 +164,9 @@ describe('the model that a page calls', () => {
     await vi.waitUntil(() => page.posts.length === 2);
     expect(page.posts[1]).toMatchObject({ url: '/api/extra/abort', body: { genkey: page.posts[0].body.genkey } });
   });
+
+  it('that turns a text away is not taken to have refused the key', () =>
+    expect(new Refusal('403 Your input was flagged for violence').fault).toBe('moderated'));
 
   it.each([
     [401, 'unauthorised'],
