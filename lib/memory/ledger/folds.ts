@@ -17,7 +17,8 @@ const WAIT = { share: 0.25, most: 24 };
 
 export interface Folded {
   replay: Replay;
-  standing: Standing;
+  lines: LedgerLine[];
+  replaced: LedgerLine[];
   /** What the last round, if it is under way, has still to do. */
   unfinished: Job[];
   /** The jobs of the next round, and whether it is time for them. */
@@ -54,11 +55,10 @@ export function foldFacts(
   }
 
   const { standing, waiting } = replay;
-  for (const line of standing.lines) line.folded = replay.isFolded(line);
   let next: Job[] | undefined;
   return {
     replay,
-    standing,
+    ...replay.finish(),
     unfinished,
     next: () => (next ??= foldJobs(standing, last + 1)),
     isDue: replay.isOutOfOrder || (waiting > 0 && waiting >= Math.min(WAIT.most, WAIT.share * facts.length)),

@@ -52,20 +52,20 @@ export function planLedger(planner: Planner, spans: readonly TreeNode[], wanted:
     for (const { id } of overruled) word.corrected.add(id);
     const unstruck = facts.filter(({ id }) => !word.struck.has(id));
     const folded = foldFacts(unstruck, new Set([...word.corrected, ...word.pinned]), folds, counts);
-    const { replay, standing } = folded;
+    const { replay, lines, replaced } = folded;
     for (const line of word.lines) line.replaces = line.facts.flatMap((id) => replay.holderOf(id)?.replaces ?? []);
     const ledger: Ledger = {
-      lines: [...standing.lines, ...word.lines].sort(byOrder),
-      replaced: [...replay.replaced, ...facts.filter(({ id }) => word.struck.has(id) || word.corrected.has(id))],
+      lines: [...lines, ...word.lines].sort(byOrder),
+      replaced: [...replaced, ...facts.filter(({ id }) => word.struck.has(id) || word.corrected.has(id))],
       overruled,
     };
-    const ids = (lines: readonly LedgerLine[]) => new Set(lines.map(({ id }) => id));
+    const ids = (list: readonly LedgerLine[]) => new Set(list.map(({ id }) => id));
     const sound = ids(unstruck.filter(({ id }) => !word.corrected.has(id)));
     return { folded, ledger, sound, facts: ids(facts), factTokens: tokensOf(facts) };
   });
 
   const { folded, ledger, sound, facts, factTokens } = state;
-  const { lines } = folded.standing;
+  const { lines } = folded;
   const fits = tokensOf(ledger.lines) <= wanted.room;
   const groups = memo.last('digests', [state, fits, wanted.digestTokens, ...digests], (): DigestGroup[] => {
     if (fits) return [{ lines, lacking: lines }];

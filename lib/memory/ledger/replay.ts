@@ -1,4 +1,5 @@
 import { hash } from '../../story/hash';
+import { subjectKey } from '../../summarize/fact';
 import type { Change } from '../../summarize/task';
 import type { Summary } from '../summary';
 import { byOrder, type LedgerLine, sourcesOfLines, worded } from './line';
@@ -24,10 +25,10 @@ export interface Standing {
  * and what they replaced is back at once, with no model.
  */
 export class Replay {
-  readonly replaced: LedgerLine[] = [];
   /** The folds that had a part in it. */
   readonly used: Summary[] = [];
 
+  readonly #replaced: LedgerLine[] = [];
   readonly #facts: Map<string, LedgerLine>;
   /** By fact: the line that holds it now, or last did. */
   readonly #holders: Map<string, LedgerLine>;
@@ -45,6 +46,7 @@ export class Replay {
   readonly #lost = new Set<string>();
   /** By fact that the story lacks: the later fact that some fold put in its place. */
   readonly #heirs = new Map<string, string>();
+  readonly #backTogether = new Map<string, LedgerLine[]>();
   #latestSeen = -1;
 
   /** `fixed` facts may replace others, but are not themselves lines: the writer has had the last word on them. */
@@ -81,8 +83,21 @@ export class Replay {
     return [...this.#waiting.values()].some(({ order }) => order <= this.#latestSeen);
   }
 
-  isFolded(line: LedgerLine): boolean {
-    return !this.#waiting.has(line.id) && !this.#givenUp.has(line);
+  /** Ends the replay. Of lines on one subject that came back together, only the latest counts until they are folded. */
+  finish(): { lines: LedgerLine[]; replaced: LedgerLine[] } {
+    const doubted = new Set<LedgerLine>();
+    for (const together of this.#backTogether.values()) {
+      const waiting = together.filter(({ id }) => this.#waiting.has(id)).sort(byOrder);
+      for (const line of waiting) {
+        const latest = waiting.findLast((other) => subjectKey(other) === subjectKey(line));
+        if (!latest || latest === line || doubted.has(line)) continue;
+        doubted.add(line);
+        latest.replaces.push(line);
+      }
+    }
+    const lines = [...this.#live].filter((line) => !doubted.has(line)).sort(byOrder);
+    for (const line of lines) line.folded = !this.#waiting.has(line.id) && !this.#givenUp.has(line);
+    return { lines, replaced: [...this.#replaced, ...doubted] };
   }
 
   holderOf(fact: string): LedgerLine | undefined {
@@ -138,8 +153,7 @@ export class Replay {
     const order = this.#orderOf(facts);
     const stands = [...facts, ...by].every((id) => this.#facts.has(id) && !this.fixed.has(id));
     if (!fact?.statement || !stands || facts.some((id) => this.#orderOf([id]) > order)) {
-      // Two that are left may well disagree.
-      for (const line of live) live.length > 1 ? this.#waiting.set(line.id, line) : this.#restored.add(line);
+      this.#bringBack(live, facts.join());
       return;
     }
     if (holders.length === 1) return;
@@ -177,8 +191,9 @@ export class Replay {
     // When the first of two like facts goes, the second takes its id, and may then be on the other side of `by`.
     const isInOrder = facts.every((id) => isRepeat || this.#orderOf([id]) < this.#orderOf(latest));
     if (!replacer || !isInOrder) {
-      const isInDoubt = replacer || by.some((id) => this.#facts.has(id.split('.')[0] ?? ''));
-      for (const line of live) isInDoubt ? this.#waiting.set(line.id, line) : this.#restored.add(line);
+      const hasTwin = replacer || by.some((id) => this.#facts.has(id.split('.')[0] ?? ''));
+      if (hasTwin) for (const line of live) this.#waiting.set(line.id, line);
+      else this.#bringBack(live, by.join());
       return;
     }
     // The writer's word may no longer say the same.
@@ -189,6 +204,16 @@ export class Replay {
       // A line that was joined to another meanwhile may still hold something true.
       if (line.facts.every((id) => facts.includes(id))) this.#retire(line, successor);
       else for (const each of [line, successor]) if (this.#live.has(each)) this.#waiting.set(each.id, each);
+    }
+  }
+
+  /** Lines that come back for one `cause` may well disagree, as a thing's earlier owners do, so they are folded again. */
+  #bringBack(lines: readonly LedgerLine[], cause: string): void {
+    const together = [...new Set([...(this.#backTogether.get(cause) ?? []), ...lines])];
+    this.#backTogether.set(cause, together);
+    for (const line of together.filter((each) => this.#live.has(each))) {
+      if (together.length > 1) this.#waiting.set(line.id, line);
+      else this.#restored.add(line);
     }
   }
 
@@ -208,7 +233,7 @@ export class Replay {
     this.#restored.delete(line);
     this.#successors.set(line, successor);
     successor.replaces.push(line);
-    this.replaced.push(line);
+    this.#replaced.push(line);
   }
 
   /** The line itself, or what stands in its place by now. */

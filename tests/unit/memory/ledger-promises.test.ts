@@ -64,7 +64,7 @@ function neverStale(story) {
 }
 
 const holds = (...parts) =>
-  fc.assert(fc.asyncProperty(...parts), { seed: 20270102, numRuns: +(process.env.RUNS ?? 6) });
+  fc.assert(fc.asyncProperty(...parts), { endOnFailure: true, seed: 20270102, numRuns: +(process.env.RUNS ?? 6) });
 
 describe.each(METHODS)('facts under %s, through random edits, undos and branches', (method) => {
   it('are never stale, never lose the latest state, keep no older one once folded, and cost nothing twice', () =>

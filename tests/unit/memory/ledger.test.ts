@@ -84,6 +84,16 @@ describe('the ledger', () => {
     expect(about(story, 'sextant')).toEqual(['sextant: is with Cuthbert at p66x']);
   });
 
+  it('gives a thing back to its last owner but one, at once and after the next fold', async () => {
+    const story = await told();
+    story.show(tale().with(66, message(660, 6, 66)));
+    expect(about(story, 'sextant')).toEqual(['sextant: is with Brida at p34x']);
+    await story.work();
+    expect(story.plan.ledger.lines.filter(({ subject }) => subject === 'sextant')).toMatchObject([
+      { text: 'sextant: is with Brida at p34x', folded: true },
+    ]);
+  });
+
   it('folds again what is left of a joined line', async () => {
     const story = await told();
     await story.show(tale().with(68, message(680, 6, 68))).work();
