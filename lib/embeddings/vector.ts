@@ -19,7 +19,14 @@ export function toVector(direction: Float32Array): Vector {
 /** The cosine: about 0 for texts that have nothing to do with each other, and 1 for the same text. */
 export function similarity(a: Vector, b: Vector): number {
   let sum = 0;
-  for (let at = 0; at < DIMENSIONS; at++) sum = (sum + Math.imul(a[at] as number, b[at] as number)) | 0;
+  // A send does this for every excerpt of a story, and four at a time saves on the loop.
+  for (let at = 0; at < DIMENSIONS; at += 4) {
+    sum +=
+      (a[at] as number) * (b[at] as number) +
+      (a[at + 1] as number) * (b[at + 1] as number) +
+      (a[at + 2] as number) * (b[at + 2] as number) +
+      (a[at + 3] as number) * (b[at + 3] as number);
+  }
   return sum / SCALE ** 2;
 }
 

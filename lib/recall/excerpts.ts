@@ -23,6 +23,7 @@ export function excerptsOf(passage: Passage, vocabulary: Vocabulary): Excerpt[] 
   return runs.flatMap(evenParts).map((statements) => ({
     passage,
     statements,
+    vector: undefined,
     text: quotesOf(passage, statements).join('\n'),
     terms: vocabulary.number(statements.flatMap(({ words }) => termsIn(words))),
   }));

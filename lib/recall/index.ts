@@ -1,6 +1,7 @@
 /** Finds what bears on a turn: first lines of the ledger, which are true now, and then the story's own text. */
 import { lineTokens } from '../memory/wording';
 import type { KeyedPassage } from '../story/passage';
+import { countBelow } from '../story/sorted';
 import { findTag } from '../story/speech';
 import { speakerOf, statementsOf } from '../story/statements';
 import { termsIn, termsOf } from '../story/terms';
@@ -54,12 +55,14 @@ const FACT_TOKENS = 400;
 const FACT_SHARE = 0.6;
 /** After this many that do not fit, the room counts as full. What would still fit is scraps. */
 const MOST_MISFITS = 4;
-/** Bounds the work where nearly all that matches is said already, or outdated. */
-const MOST_CANDIDATES = 300;
 
 export class RecallIndex {
   readonly #vocabulary = new Vocabulary();
   #entries: Entry[] = [];
+  /** Every excerpt of the story, with the number of its passage and the terms of its speaker and heading. */
+  readonly #excerpts: Excerpt[] = [];
+  readonly #passages: number[] = [];
+  readonly #contexts: (readonly number[])[] = [];
   #facts?: FactIndex;
   readonly #factTexts = new Map<string, Searchable>();
 
@@ -75,11 +78,26 @@ export class RecallIndex {
       return entry?.passage.text === passage.text ? { ...entry, passage } : this.#read(passage);
     });
     this.#entries = old.slice(0, head).concat(entries);
+
+    const kept = countBelow(this.#passages, head);
+    for (const list of [this.#excerpts, this.#passages, this.#contexts]) list.length = kept;
+    let heading = old.findLast((entry, at) => at < head && entry.heading)?.heading ?? [];
+    for (const [at, entry] of entries.entries()) {
+      heading = entry.heading ?? heading;
+      const context = entry.speaker.length > 0 ? heading.concat(entry.speaker) : heading;
+      for (const excerpt of entry.excerpts) {
+        this.#excerpts.push(excerpt);
+        this.#passages.push(head + at);
+        this.#contexts.push(context);
+      }
+    }
   }
 
   /** The texts of these passages' excerpts, by which their vectors are looked up, in story order. */
   texts(from: number, to: number): string[] {
-    return this.#entries.slice(from, to).flatMap(({ excerpts }) => excerpts.map(({ text }) => text));
+    return this.#excerpts
+      .slice(countBelow(this.#passages, from), countBelow(this.#passages, to))
+      .map(({ text }) => text);
   }
 
   /** Facts and scenes, each oldest first, which fit in `tokens`. Neither, if nothing bears on the turn. */
@@ -118,22 +136,11 @@ export class RecallIndex {
   }
 
   #findScenes({ before, length, tokens, known, meaning }: RecallQuery, query: Query, ledger: FactIndex): Scene[] {
-    const excerpts: Excerpt[] = [];
-    const passages: number[] = [];
-    const contexts: (readonly number[])[] = [];
-    const breaks = new Set<number>();
-    let heading: readonly number[] = [];
-    for (const [number, entry] of this.#entries.slice(0, Math.max(0, before)).entries()) {
-      if (entry.heading) breaks.add(number);
-      heading = entry.heading ?? heading;
-      for (const excerpt of entry.excerpts) {
-        excerpts.push(excerpt);
-        passages.push(number);
-        contexts.push(heading.length > 0 ? heading.concat(entry.speaker) : entry.speaker);
-      }
-    }
-    const past: Past = { excerpts, passages, breaks, length };
-    const keywords = matchKeywords(excerpts, query, this.#vocabulary, (at) => contexts[at] ?? []);
+    const passages = this.#passages;
+    const excerpts = this.#excerpts.slice(0, countBelow(passages, before));
+    const hasBreak = (passage: number) => this.#entries[passage]?.heading !== undefined;
+    const past: Past = { excerpts, passages, hasBreak, length };
+    const keywords = matchKeywords(excerpts, query, this.#vocabulary, (at) => this.#contexts[at] ?? []);
     const told = new Set<string>();
     const isNews = (at: number) => {
       const excerpt = excerpts[at] as Excerpt;
@@ -168,7 +175,7 @@ function fill(
   const chosen: number[] = [];
   let left = room;
   let misfits = 0;
-  for (const at of ranked.slice(0, MOST_CANDIDATES)) {
+  for (const at of ranked) {
     if (!admits(at)) continue;
     const cost = costOf(at);
     if (cost <= left) {

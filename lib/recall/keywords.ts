@@ -2,12 +2,15 @@
  * BM25, without an inverted index to keep in step with edits: reading every term takes a millisecond or two for a
  * million words, and counts terms in exactly the part that may be recalled.
  */
+import type { Vector } from '../embeddings/vector';
 import type { Key, Query } from './query';
 
 export interface Searchable {
   readonly text: string;
   /** Its terms, as a vocabulary numbers them. */
   readonly terms: readonly number[];
+  /** Kept here once it has been looked up, since a text's vector never changes. */
+  vector?: Vector;
 }
 
 export class Vocabulary {
@@ -58,9 +61,9 @@ export function matchKeywords(
   const lists = [undefined, ...holders.values()];
   let length = 0;
   const scan = (terms: readonly number[], at: number) => {
-    for (const term of terms) {
-      const list = lists[keyOf[term] ?? 0];
-      if (list && list.at(-1) !== at) list.push(at);
+    for (let place = 0; place < terms.length; place++) {
+      const key = keyOf[terms[place] as number];
+      if (key && lists[key]?.at(-1) !== at) lists[key]?.push(at);
     }
   };
   texts.forEach(({ terms }, at) => {
@@ -69,26 +72,34 @@ export function matchKeywords(
     length += terms.length;
   });
   const rarityOf = (key: Key) => Math.log((texts.length + UNSEEN_TEXTS) / ((holders.get(key)?.length ?? 0) + 0.5));
-  const sumOver = (some: readonly Key[], weightOf: (key: Key) => number) => {
-    const sums = new Float32Array(texts.length);
+  const sums = new Float32Array(texts.length);
+  /** Calls `visit` for each text that holds any of these keys, with the sum of their weights. */
+  function sumOver(some: readonly Key[], weightOf: (key: Key) => number, visit: (at: number, sum: number) => void) {
+    const touched: number[] = [];
     for (const key of some) {
       const weight = weightOf(key);
-      for (const at of holders.get(key) ?? []) sums[at] = (sums[at] ?? 0) + weight;
+      for (const at of holders.get(key) ?? []) {
+        if (sums[at] === 0) touched.push(at);
+        sums[at] = (sums[at] ?? 0) + weight;
+      }
     }
-    return sums;
-  };
+    for (const at of touched) {
+      visit(at, sums[at] ?? 0);
+      sums[at] = 0;
+    }
+  }
 
   // A text need only bear on one topic of a long turn, so its best topic counts for as much as the whole.
   const weightOf = (key: Key) => key.weight * rarityOf(key);
-  const best = new Float32Array(texts.length);
+  const scores = new Float32Array(texts.length);
   for (const topic of topics) {
-    sumOver(topic, weightOf).forEach((sum, at) => {
-      if (sum > (best[at] ?? 0)) best[at] = sum;
+    sumOver(topic, weightOf, (at, sum) => {
+      scores[at] = Math.max(scores[at] ?? 0, sum);
     });
   }
-  const scores = sumOver(keys, weightOf).map((sum, at) => {
+  sumOver(keys, weightOf, (at, sum) => {
     const relativeLength = ((texts[at]?.terms.length ?? 0) * texts.length) / (length || 1);
-    return (sum / Math.sqrt(topics.length) + (best[at] ?? 0)) / 2 / (0.75 + 0.25 * relativeLength);
+    scores[at] = (sum / Math.sqrt(topics.length) + (scores[at] ?? 0)) / 2 / (0.75 + 0.25 * relativeLength);
   });
 
   const isSure = topics.some((topic) => {
@@ -98,7 +109,11 @@ export function matchKeywords(
     // A word that the story lacks may only be another way to say something. A name that it lacks is not.
     const whole = telling.reduce((sum, key) => sum + rarityOf(key) * (isFound(key) || key.isName ? 1 : 0.5), 0);
     const needed = Math.max(LEAST_WEIGHT, Math.min(0.3 * whole, AMPLE_WEIGHT));
-    return sumOver(telling, rarityOf).some((sum) => sum >= needed);
+    let most = 0;
+    sumOver(telling, rarityOf, (_, sum) => {
+      most = Math.max(most, sum);
+    });
+    return most >= needed;
   });
   return { scores, isSure };
 }

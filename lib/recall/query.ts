@@ -59,7 +59,12 @@ export function readQuery(turn: string, leadUp: string, aliases: readonly (reado
     }
     return topics;
   };
-  const topics = [...topicsOf(leadUp, LEAD_UP_WEIGHT), ...topicsOf(turn, 1)]
+  // A long reply has many words to match by, and must not drown a short turn.
+  const brevity = Math.min(
+    1,
+    (termsOf(turn.slice(-MAX_LENGTH)).length + 1) / (termsOf(leadUp.slice(-MAX_LENGTH)).length + 1),
+  );
+  const topics = [...topicsOf(leadUp, LEAD_UP_WEIGHT * Math.sqrt(brevity)), ...topicsOf(turn, 1)]
     .slice(-MAX_TOPICS)
     .map((topic) => [...new Set(topic)]);
   for (const names of aliases) addAliases(keys, names);

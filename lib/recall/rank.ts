@@ -24,6 +24,8 @@ const NEAR = 0.33;
 const UNRELATED = 0.2;
 /** A match must have this share of the best one's score. Tokens are left unspent rather than given to the rest. */
 const LEAST_SHARE = 0.25;
+/** More than the largest budget holds. It bounds the work where most matches are said already, or outdated. */
+const MOST_FOUND = 300;
 
 /** The places of the texts that bear on a turn, best first, by keywords and meaning together. */
 export function rank(
@@ -32,31 +34,59 @@ export function rank(
   meaning: Meaning | undefined,
   { lateness, fromPrevious, fromNext }: Ranking,
 ): number[] {
-  const nearness = Float32Array.from(texts, ({ text }) => {
-    const vector = meaning?.of(text);
-    return meaning && vector ? similarity(meaning.query, vector) : Number.NaN;
-  });
-  if (!keywords.isSure && !nearness.some((cosine) => cosine >= NEAR)) return [];
+  // These loops run over a whole novel in a send, where typed arrays' own methods are several times slower.
+  const count = texts.length;
+  const nearness = new Float32Array(count).fill(Number.NaN);
+  let isSure = keywords.isSure;
+  for (let at = 0; meaning && at < count; at++) {
+    const own = texts[at] as Searchable;
+    own.vector ??= meaning.of(own.text);
+    if (own.vector) nearness[at] = similarity(meaning.query, own.vector);
+    isSure ||= (nearness[at] ?? 0) >= NEAR;
+  }
+  if (!isSure) return [];
 
-  const standard = standardise(nearness);
-  const own = keywords.scores.map((score, at) => score / KEYWORD_UNIT + (meaning?.weight ?? 0) * (standard[at] ?? 0));
-  const lent = (at: number) => Math.max(0, own[at] ?? 0);
-  const scores = own.map((score, at) => score + fromPrevious * lent(at - 1) + fromNext * lent(at + 1));
-  const least = LEAST_SHARE * scores.reduce((best, score) => Math.max(best, score), 0);
-  const final = standardise(scores).map((score, at) => score + (lateness * at) / texts.length);
+  const own = standardised(nearness);
+  for (let at = 0; at < count; at++) {
+    own[at] = (meaning?.weight ?? 0) * (own[at] ?? 0) + (keywords.scores[at] ?? 0) / KEYWORD_UNIT;
+  }
+  const lent = (at: number) => (at >= 0 && at < count ? Math.max(0, own[at] ?? 0) : 0);
+  const scores = new Float32Array(count);
+  let best = 0;
+  for (let at = 0; at < count; at++) {
+    scores[at] = (own[at] ?? 0) + fromPrevious * lent(at - 1) + fromNext * lent(at + 1);
+    best = Math.max(best, scores[at] ?? 0);
+  }
+
+  const standard = standardised(scores);
   const bears = (at: number) => (keywords.scores[at] ?? 0) > 0 || (nearness[at] ?? 0) >= UNRELATED;
-
-  const places: number[] = [];
-  scores.forEach((score, at) => {
-    if (score >= least && (bears(at) || (fromPrevious > 0 && bears(at - 1)))) places.push(at);
-  });
-  return places.sort((a, b) => (final[b] ?? 0) - (final[a] ?? 0));
+  const found: { at: number; score: number }[] = [];
+  for (let at = 0; at < count; at++) {
+    if ((scores[at] ?? 0) < LEAST_SHARE * best || !(bears(at) || (fromPrevious > 0 && bears(at - 1)))) continue;
+    found.push({ at, score: (standard[at] ?? 0) + (lateness * at) / count });
+  }
+  const least = Float64Array.from(found, ({ score }) => score)
+    .sort()
+    .at(-MOST_FOUND);
+  return found
+    .filter(({ score }) => least === undefined || score >= least)
+    .sort((a, b) => b.score - a.score)
+    .map(({ at }) => at);
 }
 
 /** Each value in standard deviations from the mean. One that is not known counts as the mean. */
-function standardise(values: Float32Array): Float32Array {
-  const known = values.filter((value) => !Number.isNaN(value));
-  const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
-  const deviation = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length);
-  return values.map((value) => (value - mean) / deviation || 0);
+function standardised(values: Float32Array): Float32Array {
+  let [known, sum, squares] = [0, 0, 0];
+  for (const value of values) {
+    if (Number.isNaN(value)) continue;
+    known++;
+    sum += value;
+    squares += value * value;
+  }
+  const mean = sum / known;
+  const deviation = Math.sqrt(squares / known - mean * mean);
+  const standard = new Float32Array(values.length);
+  for (let at = 0; deviation > 0 && at < values.length; at++)
+    standard[at] = ((values[at] ?? 0) - mean) / deviation || 0;
+  return standard;
 }

@@ -15,16 +15,16 @@ export interface Scene {
 export interface Past {
   excerpts: readonly Excerpt[];
   passages: readonly number[];
-  /** The passages that hold a heading or a break row. */
-  breaks: ReadonlySet<number>;
+  /** Whether a passage holds a heading or a break row. */
+  hasBreak(passage: number): boolean;
   /** How many passages the whole story has. */
   length: number;
 }
 
 /** Whether an excerpt runs on from the one before it. */
-export function runsOn({ passages, breaks }: Past, at: number): boolean {
+function runsOn({ passages, hasBreak }: Past, at: number): boolean {
   const [previous, own] = [passages[at - 1], passages[at]];
-  return previous !== undefined && own !== undefined && own - previous <= 1 && !breaks.has(own);
+  return previous !== undefined && own !== undefined && own - previous <= 1 && !hasBreak(own);
 }
 
 /** The scenes that some excerpts make, oldest first. */

@@ -124,7 +124,7 @@ export class Recaller {
     return this.vectors !== undefined && current.input.settings.recallByMeaning && current.recalls;
   }
 
-  /** The latest turns come first, then facts, then the past from its newest text back, and last what the site still sends. */
+  /** In order: the latest turns, the facts, the past from its newest text back, and what the site still sends. */
   async #embed(onProgress?: (left: number) => void): Promise<void> {
     if (!this.#usesMeaning) return this.vectors?.fill([]);
     const current = this.current();
@@ -135,8 +135,10 @@ export class Recaller {
     const { lines, replaced } = plan.ledger;
     this.#index.readLedger(lines, replaced);
     const facts = lines.map(({ text }) => text);
-    const turns = input.passages.slice(-LAST_TURNS).flatMap(({ text }) => endOf(text) || []);
-    const texts = this.#isEnglish ? turns.reverse().concat(facts, past, sent) : [];
+    const { query, leadUp } = latestTurn(input.passages);
+    const last = input.passages.slice(-LAST_TURNS).map(({ text }) => text);
+    const turns = [query, leadUp, ...last].flatMap((text) => endOf(text) || []);
+    const texts = this.#isEnglish ? turns.concat(facts, past, sent) : [];
     const isMissing = (text: string) => !this.vectors?.get(text);
     const hasWork = texts.some(isMissing);
     this.#embedded = current;

@@ -66,7 +66,7 @@ export class StoryVectors {
     if (!this.#isLoaded) await this.#load();
     let unsaved: string[] = [];
     while (this.#wanted.length > 0 && !this.#isClosed) {
-      const texts = [...new Set(this.#wanted.splice(-PER_CALL))].filter((text) => !this.#byText.has(text));
+      const texts = [...new Set(this.#wanted.splice(-PER_CALL).reverse())].filter((text) => !this.#byText.has(text));
       const found = await findVectors(this.store, texts.map(keyOf));
       this.#keep(texts, found);
       const missing = texts.filter((_, at) => !found[at]);

@@ -1,13 +1,15 @@
 import { blend, type Vector } from '../embeddings/vector';
 import { LEAD_UP_WEIGHT } from '../recall/query';
 import type { Meaning } from '../recall/rank';
-import { termsOf } from '../story/terms';
-import { languageOf } from '../summarize/language';
+import { termsOf, wordsOf } from '../story/terms';
 import type { StoryVectors } from './story-vectors';
 
 /** The next turn follows from the end of a long text, so no more than this of it is embedded. */
 const MEANING_LENGTH = 600;
 const SAMPLES = 24;
+/** These make up a tenth or more of any English story, and next to nothing of one in another language. */
+const ENGLISH = new Set('the and that with you your she his they this it my'.split(' '));
+const ENGLISH_SHARE = 0.04;
 /** What was typed stands for the turn if the turn has this share of its terms. */
 const MOSTLY = 0.6;
 
@@ -16,7 +18,8 @@ export const endOf = (text: string): string => text.trim().slice(-MEANING_LENGTH
 /** The model knows only English. To it, any two texts in another language mean much the same. */
 export function isEnglish(texts: readonly string[]): boolean {
   const step = Math.ceil(texts.length / SAMPLES);
-  return languageOf(texts.filter((_, at) => at % step === 0).join('\n')).name === 'English';
+  const words = texts.flatMap((text, at) => (at % step === 0 ? wordsOf(text) : []));
+  return words.filter(({ lower }) => ENGLISH.has(lower)).length > ENGLISH_SHARE * words.length;
 }
 
 /** What the next turn means. A send cannot wait for the model, so the turn is embedded before it is sent. */

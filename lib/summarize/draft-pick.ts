@@ -21,7 +21,7 @@ export interface Candidate extends Worded {
 }
 
 /** Each stretch of a text gets its own share, of about this many tokens. */
-const STRETCH_TOKENS = 60;
+const STRETCH_TOKENS = 50;
 /** It only leads up to a speech, or breaks off. */
 const UNFINISHED = /(?:[:—]|--)["'”’*]?$/;
 
@@ -33,12 +33,13 @@ export function pick<T extends Candidate>(candidates: readonly T[], limit: numbe
   if (total <= limit) return [...candidates];
 
   const stretches = Math.ceil(limit / STRETCH_TOKENS);
+  const isFormula = formulaTest(candidates);
   let read = 0;
   const ranked = candidates
     .map((candidate, at) => {
       const stretch = Math.floor((read * stretches) / total);
       read += candidate.tokens;
-      return { at, stretch, score: scoreOf(candidate), turn: 0 };
+      return { at, stretch, score: isFormula(candidate) ? 0 : scoreOf(candidate), turn: 0 };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
@@ -71,6 +72,14 @@ function groupOf(candidates: readonly Candidate[], at: number): number[] {
   let start = at;
   while (candidates[start - 1]?.passage === passage) start--;
   return withAntecedents(candidates, at, start) ?? (cue ? [at, at - cue] : [at]);
+}
+
+/** A status line or a caption in a chat starts the same way every time. */
+function formulaTest(candidates: readonly Candidate[]): (candidate: Candidate) => boolean {
+  const openingOf = ({ text }: Candidate) => text.slice(0, 20);
+  const counts = new Map<string, number>();
+  for (const opening of candidates.map(openingOf)) counts.set(opening, (counts.get(opening) ?? 0) + 1);
+  return (candidate) => candidate.fromChat && (counts.get(openingOf(candidate)) ?? 0) > 2;
 }
 
 /** Names and lasting events for its length. A mere gesture or outburst is worth nothing. */

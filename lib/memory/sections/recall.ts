@@ -5,7 +5,9 @@ import { sourcesOf } from '../sources';
 import type { SectionRule } from './rule';
 
 /** Facts follow the old scenes, so that the present has the last word. */
-const FACTS_LABEL = '[Still true]\n';
+const STILL_TRUE = '[Still true]\n';
+/** A fact that no fold has compared with the others may since have changed. */
+const UNCHECKED = '[Older facts]\n';
 
 /** What bears on this turn, in whatever room is left: old scenes, each with its age, and then what is so now. */
 export const recallSection: SectionRule<'recall'> = {
@@ -20,7 +22,7 @@ export const recallSection: SectionRule<'recall'> = {
       ...turn,
       before: plan.recallEnd,
       length: input.passages.length,
-      tokens: room - (lines.length > 0 ? countTokens(FACTS_LABEL) : 0),
+      tokens: room - (lines.length > 0 ? Math.max(countTokens(STILL_TRUE), countTokens(UNCHECKED)) : 0),
       known: said,
       facts: lines,
       replaced,
@@ -33,6 +35,7 @@ export const recallSection: SectionRule<'recall'> = {
       }),
     );
     const claims = facts.map((line) => claimFor(line.text, [line]));
-    return claims.length > 0 ? [...items, { label: FACTS_LABEL, separator: '\n', claims, kind: 'model' }] : items;
+    const label = facts.every(({ folded, mark }) => folded || mark) ? STILL_TRUE : UNCHECKED;
+    return claims.length > 0 ? [...items, { label, separator: '\n', claims, kind: 'model' }] : items;
   },
 };

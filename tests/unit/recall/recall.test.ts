@@ -68,7 +68,7 @@ describe('recall', () => {
   it('sets scenes apart, says how old each is, and prefers the later', () => {
     const story = amid(FACT).toSpliced(250, 0, { text: 'Brannoc put the amber key in his boot.' });
     const ask = (tokens) => recall(story, 'Where is the amber key?', { tokens, length: story.length });
-    expect(ask(44)).toBe(`[200 paragraphs ago] ${FACT}\n[50 paragraphs ago] Brannoc put the amber key in his boot.`);
+    expect(ask(48)).toBe(`[200 paragraphs ago] ${FACT}\n[50 paragraphs ago] Brannoc put the amber key in his boot.`);
     expect(ask(24)).toBe('[50 paragraphs ago] Brannoc put the amber key in his boot.');
   });
 
@@ -81,13 +81,13 @@ describe('recall', () => {
       [`## ${name}`, `Ysolde trapped a ${catching}.`].map((text) => ({ text }));
     const story = [
       ...month('October', 'stoat'),
-      ...DAYS,
+      ...DAYS.slice(0, 200),
       ...month('November', 'heron'),
-      ...DAYS,
+      ...DAYS.slice(200, 220),
       ...month('December', 'hare'),
     ];
-    expect(recall(story, 'What did Ysolde trap in November?', { tokens: 18 })).toBe(
-      '[100 paragraphs ago] Ysolde trapped a heron.',
+    expect(recall(story, 'What did Ysolde trap in November?', { tokens: 18, length: story.length })).toBe(
+      '[20 paragraphs ago] Ysolde trapped a heron.',
     );
   });
 
