@@ -7,7 +7,7 @@ import { RecallIndex } from '../../lib/recall';
 import { readStory } from '../../lib/story/files';
 import { keyPassage } from '../../lib/story/passage';
 import { launch } from '../../tests/support/chromium';
-import { seededRandom } from '../eval/intervals';
+import { seededRandom } from '../eval/answers/intervals';
 import type { Row } from './index';
 
 const TIMED_WORDS = 10_000;
