@@ -7,7 +7,6 @@ import { RecallIndex } from '../../lib/recall';
 import { readStory } from '../../lib/story/files';
 import { keyPassage } from '../../lib/story/passage';
 import { launch } from '../../tests/support/chromium';
-import { seededRandom } from '../eval/answers/intervals';
 import type { Row } from './index';
 
 const TIMED_WORDS = 10_000;
@@ -87,8 +86,7 @@ function searching(data: string): Row[] {
   });
   const [facts, replaced] = [lines.filter((_, at) => at % 3 > 0), lines.filter((_, at) => at % 3 === 0)];
   index.readLedger(facts, replaced);
-  const random = seededRandom();
-  const anyVector = () => toVector(Float32Array.from({ length: DIMENSIONS }, () => random() - 0.35));
+  const anyVector = () => toVector(Float32Array.from({ length: DIMENSIONS }, () => Math.random() - 0.35));
   const vectors = new Map([...texts, ...facts.map(({ text }) => text)].map((text) => [text, anyVector()]));
   const megabytes = held() - before;
 

@@ -7,6 +7,7 @@ import { countTokens } from '../../../lib/story/tokens';
 import { memory, sets, startMemory } from '../../support/command-line';
 import { asTavernFile, longChat, rewritten } from '../../support/long-chat';
 import { mockModel, sentencesFrom } from '../../support/mock-model';
+import { ASKED, storyWithParaphrase, TOLD } from '../../support/paraphrase';
 
 const folder = mkdtempSync(join(tmpdir(), 'erstwhile-cli-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -23,6 +24,8 @@ async function model(options?) {
   return mock;
 }
 const kinds = ({ timeline }) => [...new Set(timeline.map(({ kind }) => kind))];
+/** Embedding a chat takes seconds. */
+const BY_KEYWORDS = sets({ recallByMeaning: false });
 const SHORT = saved(longChat(60));
 
 function expectNoGap({ timeline }, last) {
@@ -65,7 +68,16 @@ describe('what a story costs', { timeout: 240_000 }, () => {
   it('finds the story of a file that is renamed and trimmed, and keeps its start', async () => {
     const mock = await model();
     const chat = longChat(120);
-    const options = ['--server', mock.url, '--store', newPath('.json'), '--json', '--query', 'Who came on day 3?'];
+    const options = [
+      '--server',
+      mock.url,
+      '--store',
+      newPath('.json'),
+      '--json',
+      '--query',
+      'Who came on day 3?',
+      ...BY_KEYWORDS,
+    ];
     const whole = await memory(saved(chat), ...options);
     const trimmed = await memory(saved(chat.slice(70)), ...options);
     expect(trimmed).toMatchObject({ calls: 0, timeline: whole.timeline, memories: whole.memories });
@@ -135,10 +147,24 @@ describe('methods', () => {
 
   it('gives one memory for each query, even one that starts with a dash', async () => {
     const chat = rewritten(longChat(200), 7, `${longChat(8)[7].text} The password was marmalade.`);
-    const run = await memory(saved(chat), '--query', '- What was the password?', '--query', 'zzz', '--json');
+    const run = await memory(
+      saved(chat),
+      '--query',
+      '- What was the password?',
+      '--query',
+      'zzz',
+      '--json',
+      ...BY_KEYWORDS,
+    );
     expect(run.memories).toHaveLength(2);
     expect(run.memories[0]).toContain('marmalade');
     expect(run.memories[1]).not.toBe(run.memories[0]);
+  });
+
+  it('recalls by meaning', async () => {
+    const chat = storyWithParaphrase(30).passages.map((text) => ({ speaker: 'Wren', text }));
+    const run = await memory(saved(chat), '--query', ASKED, '--set', 'budget=200');
+    expect(run.stdout).toContain(`ago] Wren: ${TOLD}`);
   });
 
   it('prints the memory alone, with no control character from the story', async () => {
