@@ -145,7 +145,8 @@ export class PageConnection {
       case 'ask':
         return this.#answer(message);
       case 'warm':
-        if (message.typed) void this.story?.recaller.typed(message.typed);
+        // Not awaited, or a send would queue behind the embedding model.
+        if (message.typed) return void this.story?.recaller.typed(message.typed);
         this.sync();
         return this.#warm();
       case 'completed':

@@ -89,7 +89,7 @@ export class Recaller {
   /** Embeds what the writer is typing. */
   async typed(text: string): Promise<void> {
     if (!this.#usesMeaning) return;
-    await this.#warming;
+    await this.warm();
     if (!this.#isEnglish) return;
     await this.#turns?.typed(text);
     this.#revision++;

@@ -41,6 +41,14 @@ describe('recall by meaning', () => {
     expect(await recalled(`${ASKED} Tell me.`, ASKED)).toContain(`ago] ${TOLD}`);
   });
 
+  it('embeds a turn that is pasted as the background wakes', async () => {
+    const { asked, embed } = countingModel();
+    const page = (await wiredBackground({ embed })).tab();
+    await page.show('chat', PASSAGES, SMALL);
+    await page.say({ type: 'warm', typed: ASKED });
+    await until(() => asked).toContain(ASKED);
+  });
+
   it('does not take some other typed text for the turn', async () => {
     const { recalled } = await opened(await wiredBackground(countingModel()));
     expect(await recalled('Odo weighed the oars.', ASKED)).not.toContain(`ago] ${TOLD}`);
