@@ -7,6 +7,7 @@ import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
 import { layOut } from './ledger/lay-out';
 import { planLedger } from './ledger/ledger';
+import type { LedgerLine } from './ledger/line';
 import { withoutOutdated } from './ledger/outdated';
 import { ownPartOf } from './ledger/sharing';
 import { unplacedEdits } from './marked';
@@ -21,7 +22,7 @@ import { lastScene, lastSceneSection } from './sections/last-scene';
 import { notesSection } from './sections/notes';
 import { plotPointsSection } from './sections/plot-points';
 import { timelineSection } from './sections/timeline';
-import { DIGEST_SHARE } from './shares';
+import { DIGEST_SHARE, type Shares } from './shares';
 import { contains, descendants, overlap, type Plan, type PlanInput, type TreeNode, tokensOf } from './tree';
 import { headingTokens, sectionTokens, withLabel } from './wording';
 
@@ -45,7 +46,8 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const wanted = {
     room: budget * (1 - shares.timeline - shares.recall) - factsHeadings,
     digestTokens: budget * DIGEST_SHARE,
-    isReading: summarising.jobs.some(({ layer }) => layer === 1),
+    // A job that asks first may never be agreed to.
+    isReading: summarising.jobs.some(({ layer, asksFirst }) => layer === 1 && !asksFirst),
   };
   const planned = planLedger(planner, arranged.spans ?? planner.leaves, wanted, memo);
   const { ledger } = planned;
@@ -61,13 +63,12 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
       points.map(({ text }) => text),
     );
   const forRecall = Math.max(0, budget - beside) * shares.recall;
-  const forFacts = ledger.lines.length > 0 ? tokensOf(ledger.lines) + factsHeadings : 0;
-  // What the writer asked to see in detail comes before facts and recall. Else the timeline has only what facts leave.
-  const isCurated = nodes.some(({ opened, mark }) => opened || mark);
-  const written = nodes.reduce((sum, node) => sum + (node.lines || isCurated ? node.tokens + 1 : 0), 0);
-  const most = timelineTokens(1, beside) - (isCurated ? 0 : forFacts + forRecall);
-  const stretched = isCurated || shares.leansOnFacts ? Math.min(written, most) : 0;
-  const tokens = Math.max(timelineTokens(shares.timeline, beside), stretched);
+  const factsTokens = (lines: readonly LedgerLine[]) => (lines.length > 0 ? tokensOf(lines) + factsHeadings : 0);
+  const forOwnFacts = factsTokens(ledger.lines.filter(({ mark }) => mark));
+  const usual = timelineTokens(shares.timeline, beside + forOwnFacts);
+  const most = timelineTokens(1, beside + forOwnFacts);
+  const spare = timelineTokens(1, beside) - factsTokens(ledger.lines) - forRecall;
+  const tokens = Math.max(usual, Math.min(most, detailTokens(nodes, shares, { usual, spare })));
   const fitted = fitTimeline(planner, nodes, tokens, method.stretchesDrafts ?? false);
   const timeline = method.yieldsRoom ? fitted.map((entry) => withoutOutdated(entry, ledger)) : fitted;
 
@@ -79,7 +80,8 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   return {
     timeline,
     ledger,
-    facts: () => layOut(planned, Math.floor(Math.max(free - forRecall, free / 2)), windowStart, memo),
+    facts: () =>
+      layOut(planned, Math.floor(Math.max(free - forRecall, free / 2, Math.min(free, forOwnFacts))), windowStart, memo),
     keys: () => new Set([...descendants(timeline).map(({ key }) => key), ...planned.keys]),
     ownPartOf: (summary) => ownPartOf(summary, planned.facts),
     jobs: method.isPaused?.(settings) ? [] : [...summarising.jobs, ...planned.jobs],
@@ -94,6 +96,18 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
     corrections,
     linesOf: (node) => planner.nodes.linesOf(node),
   };
+}
+
+/**
+ * The room in which the timeline may go beyond its `usual` share. What the writer edited or asked to see in detail
+ * comes before facts and recall. The other summaries have only what those can `spare`.
+ */
+function detailTokens(nodes: readonly TreeNode[], shares: Shares, room: { usual: number; spare: number }): number {
+  const sizeOf = (some: readonly TreeNode[]) => tokensOf(some) + some.length;
+  const curated = nodes.filter(({ opened, mark }) => opened || mark);
+  if (!shares.leansOnFacts) return curated.length > 0 ? sizeOf(nodes) : 0;
+  const written = sizeOf(nodes.filter(({ lines, opened }) => lines ?? opened));
+  return Math.min(written, Math.max(room.spare, room.usual + sizeOf(curated)));
 }
 
 /** Opens merged summaries only after the method has arranged them, so that opening one never causes other merges. */

@@ -219,6 +219,12 @@ describe('the writer', () => {
     expect(story.show(story.visible.with(66, message(660, 6, 66))).memory).not.toContain('Cuthbert');
   });
 
+  it('adds a fact that is sent even where the timeline would have had the whole budget', () => {
+    const story = new LedgerStory(tale(), { facts: false, recall: false, budget: 400 });
+    story.act({ type: 'add-fact', text: 'Nobody may mention the war, or the year in which it ended.' });
+    expect(stable(story)).toContain('Nobody may mention the war');
+  });
+
   it('edits a summary: a fact in like words goes at once, and a fold is shown the rest', async () => {
     const story = await told();
     const node = story.plan.timeline.find(({ from, to }) => from <= 64 && to > 64);
