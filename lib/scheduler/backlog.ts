@@ -15,8 +15,9 @@ export interface Planned {
 /** About how many tokens these jobs will use, read and written, with the work that they lead to. */
 export function backlogTokens({ plan, input }: Planned, jobs: readonly Job[] = plan.jobs): number {
   const { passages, settings } = input;
-  const read = (job: Job) =>
-    job.task.kind === 'span' ? tokensOf(passages.slice(job.from, job.to)) : tokensToRead(job.task);
+  // This runs after every change, and a story's passages are already counted.
+  const read = ({ task, from, to }: Job) =>
+    task.kind === 'span' || task.kind === 'facts' ? tokensOf(passages.slice(from, to)) : tokensToRead(task);
   const offered = jobs.reduce((sum, job) => sum + read(job) + TOKENS_A_CALL, 0);
   // A chain offers one step at a time.
   const isChain = methodRule(settings).isChain && jobs.length > 0;

@@ -2,7 +2,7 @@ import { RefreshCw } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import { models } from '../../engines/client';
-import { parseServerId } from '../../engines/model-id';
+import { parseServerId, serverModelId } from '../../engines/model-id';
 import type { SavedServer } from '../../engines/view';
 import { Button } from '../base/button';
 import { DialogButton } from '../base/dialog';
@@ -46,9 +46,13 @@ export function ServerRow({ server, choice }: { server: SavedServer; choice: Cho
       {model?.paid && <Tag>{i18n.t('server.paid')}</Tag>}
     </>
   );
-  // The server may have been given another model since this one was chosen, and then that is the one in use.
+  // A choice that names no model is of whichever one the server has.
   const use = model && (
-    <UseButton id={isChosen && !several ? choice.chosen : model.id} name={model.name} choice={choice} />
+    <UseButton
+      id={!several && choice.chosen === serverModelId(url) ? choice.chosen : model.id}
+      name={model.name}
+      choice={choice}
+    />
   );
 
   return (
