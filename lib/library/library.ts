@@ -189,7 +189,14 @@ export class Library {
     const summaries = new Map(saved?.summaries.map((summary) => [summary.key, summary]));
     const story: OpenStory = new OpenStory(
       { ...stored, summaries, receipts: saved?.receipts ?? [], defaults: this.defaultsIn(store) },
-      { store, lock: this.lock, embed: this.options.embed, onChange: () => this.changed(story), saved },
+      {
+        store,
+        lock: this.lock,
+        embed: this.options.embed,
+        calm: () => this.scheduler.calm(),
+        onChange: () => this.changed(story),
+        saved,
+      },
     );
     for (const old of this.#spare) void this.#close(old);
     this.#open.set(story.id, story);

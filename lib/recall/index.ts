@@ -47,7 +47,7 @@ interface Entry {
 }
 
 /** Later text is likelier to be still so, and the outcome of what a turn speaks of is often told just after it. */
-const FOR_EXCERPTS: Ranking = { lateness: 2, fromPrevious: 0.4, fromNext: 0.15 };
+const FOR_EXCERPTS: Ranking = { lateness: 1, fromPrevious: 0.4, fromNext: 0.15 };
 /** Every fact is true now, whatever its age. */
 const FOR_FACTS: Ranking = { lateness: 0, fromPrevious: 0, fromNext: 0 };
 /** Facts may take this many tokens, or this share of a larger room. */

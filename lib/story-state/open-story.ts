@@ -25,6 +25,8 @@ interface Options {
   lock: Lock;
   /** The embedding model. Without it, recall goes by keywords alone. */
   embed?: Embed;
+  /** Resolves once no site is generating. */
+  calm(): Promise<void>;
   onChange(): void;
   /** What the store holds of it besides its state. Absent for a story that is not saved yet. */
   saved?: { drafts?: DraftsRecord['drafts'] };
@@ -42,12 +44,14 @@ export class OpenStory implements Work {
   #revisions = { story: 0, summaries: 0 };
   #holds = 0;
 
-  constructor(state: StoryState, { store, lock, embed, onChange, saved }: Options) {
+  constructor(state: StoryState, { store, lock, embed, calm, onChange, saved }: Options) {
     this.#state = state;
     this.#onChange = onChange;
     this.store = store;
     this.drafts = new DraftCache(saved?.drafts);
-    this.recaller = new Recaller(() => this.#derived, embed && new StoryVectors(store, state.id, embed), onChange);
+    const mayEmbed = () => calm().then(() => this.settings.enabled && this.settings.recallByMeaning);
+    const vectors = embed && new StoryVectors(store, state.id, embed, mayEmbed);
+    this.recaller = new Recaller(() => this.#derived, vectors, onChange);
     this.#saver = new Saver({
       store,
       lock,

@@ -26,6 +26,8 @@ export class StoryVectors {
     private readonly store: Store,
     private readonly story: string,
     private readonly model: Embed,
+    /** Resolves when the background may use the CPU, to whether vectors are still wanted. */
+    private readonly mayWork: () => Promise<boolean>,
   ) {}
 
   get(text: string): Vector | undefined {
@@ -65,7 +67,7 @@ export class StoryVectors {
   async #fill(onProgress?: (left: number) => void): Promise<void> {
     if (!this.#isLoaded) await this.#load();
     let unsaved: string[] = [];
-    while (this.#wanted.length > 0 && !this.#isClosed) {
+    while (this.#wanted.length > 0 && (await this.mayWork()) && !this.#isClosed) {
       const texts = [...new Set(this.#wanted.splice(-PER_CALL).reverse())].filter((text) => !this.#byText.has(text));
       const found = await findVectors(this.store, texts.map(keyOf));
       this.#keep(texts, found);

@@ -29,14 +29,15 @@ export async function wiredBackground({
   });
 
   let tabs = 0;
-  function tab(origin = 'https://site.test') {
+  /** A private window's tab has a store of its own. */
+  function tab(origin = 'https://site.test', own = store) {
     const tabId = ++tabs;
     const heard = [];
     const page = background.connect({
       site: 'sillytavern',
       origin,
       tabId,
-      store,
+      store: own,
       post: (message) => heard.push(message),
     });
     async function say(...messages) {

@@ -1,4 +1,9 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { RecallIndex } from '../../../lib/recall';
+import { writeBackupFile } from '../../../lib/store/backup-file';
+import { storeInMemory } from '../../../lib/store/in-memory';
+import { keyPassage } from '../../../lib/story/passage';
 import { embedInNode } from '../../../scripts/embedder';
 import { ASKED, storyWithParaphrase, TOLD } from '../../support/paraphrase';
 import { until, wiredBackground } from '../../support/wired-background';
@@ -76,6 +81,69 @@ describe('recall by meaning', () => {
     expect(await wired.store.vectors.count()).toBe(PASSAGES.length - 1);
     await again.ask.forget({ story: story.id });
     expect(await wired.store.vectors.count()).toBe(0);
+  });
+
+  it('keeps them out of a backup, and those of a private window out of the database', async () => {
+    const wired = await wiredBackground(countingModel());
+    const store = storeInMemory();
+    const page = wired.tab(undefined, store);
+    await page.show('chat', PASSAGES, SMALL);
+    await until(() => store.vectors.count()).toBe(PASSAGES.length);
+    expect(await wired.store.vectors.count()).toBe(0);
+
+    await wired.background.library.flush();
+    const file = await writeBackupFile(store);
+    expect(file).toContain(TOLD);
+    await store.vectors.clear();
+    expect((await writeBackupFile(store)).length).toBe(file.length);
+  });
+
+  it('does not find an edited passage by what it used to mean', async () => {
+    const wired = await wiredBackground(countingModel());
+    const { recalled } = await opened(wired);
+    expect(await recalled(ASKED, ASKED)).toContain(`ago] ${TOLD}`);
+    const edited = await opened(wired, 'chat', PASSAGES.with(9, { text: 'It drizzled on and off until supper.' }));
+    expect(await edited.recalled(ASKED, ASKED)).not.toMatch(/viper|ago\] It drizzled/);
+  });
+
+  it('answers a send by keywords while the model is busy, rests while the site generates, and stops when turned off', async () => {
+    const calls = [];
+    const embed = (texts) => new Promise((resolve) => calls.push(() => resolve(texts.map(() => new Int8Array(384)))));
+    const wired = await wiredBackground({ embed });
+    await wired.ask.changeSettings({ set: { budget: 200 } });
+    const page = wired.tab();
+    await page.show('chat', PASSAGES, SMALL);
+    await until(() => calls.length).toBe(1);
+    expect((await page.send('Where was the viper?')).memory.text).toContain(TOLD);
+
+    await page.say({ type: 'generating', on: true });
+    calls[0]();
+    await pause(100);
+    expect(calls).toHaveLength(1);
+    await page.say({ type: 'generating', on: false });
+    await until(() => calls.length).toBe(2);
+
+    await wired.ask.changeSettings({ set: { recallByMeaning: false } });
+    calls[1]();
+    await pause(100);
+    expect(calls).toHaveLength(2);
+  });
+
+  it('never brings a replaced fact, or a passage that only says it, however near in meaning', async () => {
+    const [old, now] = ['Ysolde kept a viper in a wicker basket.', 'Brannoc let the viper go in the marsh.'];
+    const facts = [{ text: 'Viper: set free in the marsh by Brannoc', passages: [20] }];
+    const replaced = [{ text: 'Viper: kept in a wicker basket by Ysolde', passages: [9] }];
+    const index = new RecallIndex();
+    index.update(PASSAGES.with(9, { text: old }).with(20, { text: now }).map(keyPassage));
+    const query = 'Does anyone have a pet snake?';
+    const [own] = await countingModel().embed([query, ...index.texts(0, 30), facts[0].text, replaced[0].text]);
+    const meaning = { query: own, weight: 1, of: (text) => made.get(text) };
+    const asked = { query, meaning, aliases: [], before: 30, length: 40, tokens: 300, known: '', facts };
+    const told = (replaced) => JSON.stringify(index.search({ ...asked, replaced }));
+    expect(told([])).toContain(old);
+    expect(told(replaced)).not.toContain('wicker');
+    expect(told(replaced)).toContain(facts[0].text);
+    expect(told(replaced)).toContain(now);
   });
 
   it('leaves a story in another language to keywords', async () => {
