@@ -1,4 +1,3 @@
-import type { Embed } from '../../lib/embeddings/vector';
 import type { Engine } from '../../lib/engines/engine';
 import { addStoryFile } from '../../lib/library/imports';
 import { Library } from '../../lib/library/library';
@@ -8,7 +7,7 @@ import { storeInMemory } from '../../lib/store/in-memory';
 import type { Passage } from '../../lib/story/passage';
 import type { OpenStory } from '../../lib/story-state/open-story';
 import { summarize } from '../../lib/summarize/summarize';
-import { embedInNode } from '../embedder';
+import { cachedEmbed } from './cached-embedder';
 import { unlessUnrecorded } from './recorded-engine';
 
 export interface Remembered {
@@ -19,16 +18,6 @@ export interface Remembered {
   memoryFor(turn: string): Promise<Memory>;
 }
 
-const vectors = new Map<string, Awaited<ReturnType<Embed>>[number]>();
-
-/** Each contender reads the same stories, which need be embedded only once. */
-const embed: Embed = async (texts) => {
-  const fresh = texts.filter((text) => !vectors.has(text));
-  for (const [at, vector] of (fresh.length > 0 ? await embedInNode(fresh) : []).entries())
-    vectors.set(fresh[at] ?? '', vector);
-  return texts.flatMap((text) => vectors.get(text) ?? []);
-};
-
 /** Builds a story's memory in the product's own library. Jobs are run here, so that a replay goes past missing replies. */
 export async function remember(
   passages: readonly Passage[],
@@ -37,7 +26,7 @@ export async function remember(
 ): Promise<Remembered> {
   const library = await Library.start(storeInMemory(), {
     openModel: () => Promise.reject(new Error('The scheduler is stopped.')),
-    embed,
+    embed: cachedEmbed,
     overrule: { model: engine ? `server:${engine.model}` : '' },
   });
   library.scheduler.stop();
