@@ -8,8 +8,6 @@ const GOES_ON = /^\s*(?:[—–-]+\s*)?\p{Ll}/u;
 /** As in `"Why?" Mara asked.` */
 const SPEECH_TAG =
   /^ (?:I|(?:\p{Lu}[\p{L}.'’-]* ?){1,3}) (?:\p{Ll}+ly )?(?:said|says|(?:ask|shout|whisper|exclaim|demand|call|yell|scream|mutter|murmur|answer|gasp|growl)(?:ed|s)|(?:cri|repli|inquir)e[ds]|snap(?:ped|s))\b/u;
-const IS_A = /(?: (?:was|is|am)(?<!\b(?:it|there|that) \w+)|\bI'm) (?:an?|the|my|his|her)\b/i;
-const IN_APPOSITION = /, (?:an?|the|his|her) \w+(?: \w+)?,/;
 const ACTION_WORDS = 3;
 
 /** The sentences of a text, trimmed, in order. */
@@ -35,11 +33,6 @@ export function sentenceRanges(text: string): [number, number][] {
   }
   close(text.length);
   return ranges;
-}
-
-/** It says who or what something is: "Ines was the miller's daughter", or "Tomas, her brother, left". */
-export function saysWhat(sentence: string): boolean {
-  return IS_A.test(sentence) || IN_APPOSITION.test(sentence);
 }
 
 /** A few words of exclamation or question, which mean nothing out of their place: "Poor Basil!" */

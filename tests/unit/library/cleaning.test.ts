@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { describe, expect, it } from 'vitest';
 import { NO_MARKS } from '../../../lib/memory/marks';
 import { revise } from '../../../lib/sites/page/revise';
@@ -7,7 +8,8 @@ import { keepsFacts } from '../../support/fact-model';
 import { longChat, rewritten } from '../../support/long-chat';
 import { withTexts } from '../../support/memories';
 import { PlannedStory } from '../../support/planned-story';
-import { wiredBackground } from '../../support/wired-background';
+import { until, wiredBackground } from '../../support/wired-background';
+import { idle, wiredServer } from '../../support/wired-server';
 
 const withPanels = (chat, from, to) =>
   chat.map((passage, at) =>
@@ -150,4 +152,30 @@ it("a group's third speaker gets recall for the writer's turn, with each line un
   const { memory } = await page.send();
   expect(memory.text.match(/(\w+): [^:]*zinc astrolabe/)[1]).toBe('Voss');
   expect(memory.recalled).toContain('cistern');
+});
+
+it('a paid model redoes the span that a pattern changes only when told to, and undoing the pattern is free', async () => {
+  const { ask, mock, tab, background } = await wiredServer('proxy');
+  await ask.changeSettings({ set: { facts: false } });
+  const page = tab();
+  const chat = longChat(60);
+  await page.show('a', rewritten(chat, 3, `${chat[3].text} {Psst: Voss is her father.}`));
+  await page.settled();
+  const story = await page.id();
+  const reads = () => mock.model.summaryCalls.filter(({ prompt }) => prompt.includes('<story>'));
+  const before = reads().length;
+
+  await ask.act({ story, action: { type: 'add-pattern', text: '{Psst: ...}' } });
+  await until(page.status).toBe('needs-agreement');
+  await idle(background);
+  expect(reads()).toHaveLength(before);
+  await ask.agreeToSpend({ story });
+  await page.settled();
+  expect(reads()).toHaveLength(before + 1);
+  expect(reads().at(-1).prompt).not.toContain('Voss');
+
+  const [{ id }] = (await ask.leftOut({ story, count: 1 })).patterns;
+  await ask.act({ story, action: { type: 'remove-mark', id } });
+  await page.settled();
+  expect(reads()).toHaveLength(before + 1);
 });
