@@ -55,7 +55,7 @@ describe('Layers', () => {
     await textOf(picture).toContain('the top layer has merged within itself');
   });
 
-  it('lists the plot points that are found or marked, first in, first out', async () => {
+  it('lists the plot points that are found or marked, and gives the writer’s the slots', async () => {
     const { page, model } = world;
     model.summarise = (prompt) => `★ ${sentencesFrom(prompt)}`;
     await openTurns(6, { ...SMALL, 'Plot point slots': '1,2', ...MODEL });
@@ -74,7 +74,9 @@ describe('Layers', () => {
       await button(page, 'Mark as Plot Point').click();
       await expect.poll(() => page.getByLabel('New plot point').inputValue()).toBe('');
     }
-    await expect.poll(() => points.locator('p').allInnerTexts()).toEqual(['The fleet sails.', 'Odo turns traitor.']);
+    await expect
+      .poll(() => points.locator('p').allInnerTexts())
+      .toEqual(['The fleet sails.', 'Odo turns traitor.', 'The mill burns.']);
     await button(page, 'Remove The fleet sails.').click();
     await textOf(points).not.toContain('The fleet sails.');
     expect(await nextMemory(page)).toContain('Odo turns traitor.');
