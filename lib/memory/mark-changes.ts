@@ -66,7 +66,7 @@ export function removeMarks(marks: Marks, ids: readonly string[], now: number): 
 const CIRCUMSTANCES = new Set(['changedAt', 'after', 'broughtFrom', 'at', 'passages', 'near', 'sources', 'pinned']);
 
 /** Names one wording of one mark. */
-export function wordingOf(mark: Mark): string {
+function wordingOf(mark: Mark): string {
   const said = Object.entries(mark).filter(([field, value]) => value !== undefined && !CIRCUMSTANCES.has(field));
   return JSON.stringify(said.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
