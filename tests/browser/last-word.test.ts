@@ -195,8 +195,8 @@ it('says why a budget is not met, and lets notices be dismissed', async () => {
   const { page, extension } = world;
   const story = newStory(120);
   const site = await scriptedSite(extension, page, `${world.site.origin}/budget`, 'sillytavern');
-  const facts = { ownSummary: { text: 'Odo founded a colony of otters.', upTo: 40 }, server: world.model.url };
-  await site.show(story.passages, { title: story.name }, facts);
+  const facts = { ownSummary: { text: 'Odo founded a colony of otters.', upTo: 40 } };
+  await site.show(story.passages, { title: story.name, partial: true }, facts);
   await page.goto(`${extension.origin}/sidepanel.html?tab=${site.tabId}#notes`);
   await page.bringToFront();
   await pin(page, 'Odo is left-handed, and never says why. '.repeat(12).trim());

@@ -90,7 +90,12 @@ function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
       ) : (
         <StoryStatus story={story} tabId={tab.id} />
       )}
-      <StoryNotices story={{ ...story, notices }} tabId={tab.id} onImportElsewhere={() => openInTab(story.id)} />
+      <StoryNotices
+        most={2}
+        story={{ ...story, notices }}
+        tabId={tab.id}
+        onImportElsewhere={() => openInTab(story.id)}
+      />
       {on && <CoverageMeter coverage={story.coverage} />}
       <div class={styles.folds}>
         <Fold title={i18n.t('receipt.title')}>
