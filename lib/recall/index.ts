@@ -192,9 +192,12 @@ function hasSubstance({ statements }: Excerpt, { keys }: Query, known: string): 
   const fresh = statements.filter(
     ({ text }) => !known.includes(text.slice(1, (findTag(text)?.start ?? text.length) - 2)),
   );
-  const added = fresh
-    .flatMap(({ words }) => termsIn(words))
-    .filter((term) => !SLIGHT.has(term) && !keys.some(({ terms }) => terms[0] === term));
-  const isRemark = fresh.every(({ spoken }) => spoken) && !added.some((term) => WEIGHTY.has(term));
-  return added.length >= (isRemark ? 2 : 1);
+  const own = fresh.flatMap(({ words }) => termsIn(words));
+  const shared = keys.filter(({ terms, isTelling }) => isTelling && terms.some((term) => own.includes(term)));
+  const added = own.filter((term) => !SLIGHT.has(term) && !keys.some(({ terms }) => terms[0] === term));
+  const isSlight = !added.some((term) => WEIGHTY.has(term));
+  const isRemark = isSlight && fresh.every(({ spoken }) => spoken);
+  // A lead's name is in every other line, so a short one that has nothing else of the turn's is beside the point.
+  const isByNameAlone = shared.length > 0 && shared.every(({ isName }) => isName);
+  return added.length >= (isSlight && isByNameAlone ? 4 : isRemark ? 2 : 1);
 }

@@ -76,6 +76,12 @@ describe('recall', () => {
     expect(recall(amid('"All right?" said Ysolde.'), 'What became of Ysolde?')).not.toContain('All right');
   });
 
+  it('sends no short line that has only a name in common with the turn, unless it tells of an event', () => {
+    const told = recall(amid('Ysolde made a small noise.', DAYS[0].text, 'Ysolde drowned.'), 'What became of Ysolde?');
+    expect(told).toContain('Ysolde drowned.');
+    expect(told).not.toContain('small noise');
+  });
+
   it('uses a heading to choose the chapter, and never returns it', () => {
     const month = (name: string, catching: string) =>
       [`## ${name}`, `Ysolde trapped a ${catching}.`].map((text) => ({ text }));
