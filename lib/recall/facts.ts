@@ -6,6 +6,13 @@ export interface Fact {
   readonly text: string;
   /** The passages that it came from. */
   readonly passages: readonly number[];
+  /** The lines that it put out of date. */
+  readonly replaces?: readonly Fact[];
+}
+
+/** A model often opens a fact with its subject, which need not then stand before it too. */
+export function briefly({ text }: Fact): string {
+  return text.replace(/^([^:]+): (?=\1(?![\p{L}\p{N}]))/u, '');
 }
 
 /** A line that has this share of a fact's terms says the same. */
@@ -17,6 +24,10 @@ const IN_SOURCE = 0.15;
 /** The ledger's lines and its history, read for searching. */
 export class FactIndex {
   readonly current: readonly Searchable[];
+  /** What a current line is found by: its own words, or those that it replaced, since a turn often speaks of how things were. */
+  readonly wordings: readonly Searchable[];
+  /** For each wording, the number of its line. */
+  readonly lineOf: readonly number[];
   /** For each term, the lines that have it. The replaced ones are numbered after the current. */
   readonly #holders = new Map<number, number[]>();
   readonly #weights: number[];
@@ -28,6 +39,11 @@ export class FactIndex {
   ) {
     const all = [...facts, ...replaced].map(({ text }) => read(text));
     this.current = all.slice(0, facts.length);
+    const wordings = facts.flatMap((fact, line) =>
+      [fact, ...(fact.replaces ?? [])].map(({ text }) => ({ text, line })),
+    );
+    this.wordings = wordings.map(({ text }) => read(text));
+    this.lineOf = wordings.map(({ line }) => line);
     for (const [line, { terms }] of all.entries()) {
       for (const term of terms) {
         if (this.#holders.get(term)?.push(line) === undefined) this.#holders.set(term, [line]);

@@ -7,7 +7,7 @@ import { speakerOf, statementsOf } from '../story/statements';
 import { termsIn, termsOf } from '../story/terms';
 import { SLIGHT, WEIGHTY } from '../story/word-kinds';
 import { type Excerpt, excerptsOf } from './excerpts';
-import { type Fact, FactIndex, isSaidIn } from './facts';
+import { briefly, type Fact, FactIndex, isSaidIn } from './facts';
 import { matchKeywords, type Searchable, Vocabulary } from './keywords';
 import { type Query, readQuery } from './query';
 import { type Meaning, type Ranking, rank } from './rank';
@@ -106,7 +106,7 @@ export class RecallIndex {
     if (asked.tokens <= 0 || !query.keys.some(({ isTelling }) => isTelling)) return { facts: [], scenes: [] };
     const ledger = this.readLedger(asked.facts, asked.replaced);
     const facts = this.#findFacts(asked, query, ledger);
-    const tokens = facts.reduce((left, { text }) => left - lineTokens(text), asked.tokens);
+    const tokens = facts.reduce((left, fact) => left - lineTokens(briefly(fact)), asked.tokens);
     return { facts, scenes: this.#findScenes({ ...asked, tokens }, query, ledger) };
   }
 
@@ -122,14 +122,14 @@ export class RecallIndex {
     return this.#facts;
   }
 
-  #findFacts<F extends Fact>(asked: RecallQuery<F>, query: Query, { current }: FactIndex): F[] {
+  #findFacts<F extends Fact>(asked: RecallQuery<F>, query: Query, { current, wordings, lineOf }: FactIndex): F[] {
     if (current.length === 0) return [];
     const isSaid = isSaidIn(asked.known, this.#vocabulary);
     // A true line that is beside the point does no harm, so one word in common is enough.
-    const keywords = { ...matchKeywords(current, query, this.#vocabulary), isSure: true };
-    const wanted = rank(current, keywords, asked.meaning, FOR_FACTS);
+    const keywords = { ...matchKeywords(wordings, query, this.#vocabulary), isSure: true };
+    const wanted = [...new Set(rank(wordings, keywords, asked.meaning, FOR_FACTS).map((at) => lineOf[at] ?? 0))];
     const room = Math.min(asked.tokens, Math.max(FACT_TOKENS, FACT_SHARE * asked.tokens));
-    const cost = (at: number) => lineTokens(current[at]?.text ?? '');
+    const cost = (at: number) => lineTokens(briefly(asked.facts[at] as F));
     return fill(wanted, (at) => !isSaid(current[at] as Searchable), cost, room)
       .sort((a, b) => a - b)
       .flatMap((at) => asked.facts[at] ?? []);

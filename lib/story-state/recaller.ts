@@ -133,8 +133,7 @@ export class Recaller {
     const sent = this.#index.texts(plan.recallEnd, input.passages.length);
     this.#isEnglish = isEnglish(past.concat(sent));
     const { lines, replaced } = plan.ledger;
-    this.#index.readLedger(lines, replaced);
-    const facts = lines.map(({ text }) => text);
+    const facts = this.#index.readLedger(lines, replaced).wordings.map(({ text }) => text);
     const { query, leadUp } = latestTurn(input.passages);
     const last = input.passages.slice(-LAST_TURNS).map(({ text }) => text);
     const turns = [query, leadUp, ...last].flatMap((text) => endOf(text) || []);

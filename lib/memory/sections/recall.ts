@@ -1,3 +1,4 @@
+import { briefly } from '../../recall/facts';
 import { countTokens } from '../../story/tokens';
 import { claimFor } from '../ledger/lay-out';
 import type { Item } from '../memory';
@@ -34,7 +35,7 @@ export const recallSection: SectionRule<'recall'> = {
         claims: lines.map(({ text, passage }) => ({ text, kind: 'quote', sources: sourcesOf([passage]) })),
       }),
     );
-    const claims = facts.map((line) => claimFor(line.text, [line]));
+    const claims = facts.map((line) => claimFor(briefly(line), [line]));
     const label = facts.every(({ folded, mark }) => folded || mark) ? STILL_TRUE : UNCHECKED;
     return claims.length > 0 ? [...items, { label, separator: '\n', claims, kind: 'model' }] : items;
   },

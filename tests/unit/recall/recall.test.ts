@@ -183,6 +183,12 @@ describe('recall with a ledger', () => {
     expect(search({ tokens: 20 })).toEqual({ facts: [facts[1]], scenes: [] });
   });
 
+  it('finds a fact by the words of the one that it replaced, and gives only the new', () => {
+    const linked = facts.with(1, { ...facts[1], replaces: replaced });
+    const query = 'I lift the flagstone.';
+    expect([search({ query }).facts, search({ query, facts: linked }).facts]).toEqual([[], [linked[1]]]);
+  });
+
   it('leaves out text that says what has been replaced, wherever it stands, and no other', () => {
     const told = (more?) => joinLines(search(more).scenes.flatMap(({ lines }) => lines));
     expect(told({ replaced: [] })).toMatch(/a flagstone.*its flagstone/);
