@@ -54,6 +54,7 @@ nav:
   defaults: Defaults
   timeline: Timeline
   notes: Notes
+  facts: Facts
   cast: Cast
   receipt: Receipt
   settings: Settings
@@ -643,6 +644,87 @@ notes:
   found: Found by the model
   yours: Marked by you
   stranded: Not sent, because its passage has changed. If it still holds, mark it again.
+
+facts:
+  about: How things stand now, newest first. Yours, and those that you pin, are sent ahead of the rest.
+  search: Search the facts
+  show: Show
+  found:
+    0: No fact matches.
+    1: 1 fact
+    n: $1 facts
+  noneOfKind: There are none at present.
+  "off": Facts are off for this story, so only your own are kept. A model would read the story once more to find them.
+  turnOn: Keep Track of Facts
+  noModel: Facts need a model to find them. Meanwhile you can add your own.
+  chooseModel: Choose a model
+  reading: The story is being read. Facts appear as they are found, and later ones may replace them.
+  allInWindow: None yet. Facts appear here as the story outgrows its prompt.
+  noneFound: The model has found no facts in this story.
+  notRead: None yet. They appear here once the model has read the story.
+  older:
+    1: Show 1 older fact
+    n: Show older facts ($1)
+  was: "Was: {text}"
+  earlier:
+    1: 1 earlier
+    n: $1 earlier
+  original: "The model wrote: {text}"
+  add: Add a Fact
+  subject: Who or what
+  statement: What is so
+  kindLabel: Kind
+  anyKind: Not set
+  ownAbout: Your words are sent as they are, and no later fact replaces them.
+  pin: "Pin {name}"
+  unpin: "Unpin {name}"
+  correct: "Correct {name}"
+  correctTitle: Correct this fact
+  revert: Undo
+  revertNamed: "Undo the correction {name}"
+  strike: "Strike {name}"
+  unstrike: "Bring back {name}"
+  removeTitle: Remove this fact?
+  removeText: You can recover it under Maintenance.
+  hit: Fact
+  showHit: Show in Facts
+  filter:
+    all: All
+    person: People
+    place: Places
+    thing: Things
+    promise: Promises
+    secret: Secrets
+    rule: Rules
+    yours: Yours
+  kind:
+    person: Person
+    place: Place
+    thing: Thing
+    promise: Open promise
+    secret: Secret
+    rule: Rule
+    time: Time
+  state:
+    added: Added by you
+    corrected: Corrected
+    pinned: Pinned
+    struck: Struck
+
+blocked:
+  action: Not True…
+  actionNamed: "Not true: {name}"
+  question: Not true, and never send this
+  which: Which of these is not true?
+  about: It is left out of the timeline, the facts and recall, even when worded a little differently. You can undo this.
+  confirm: Never Send
+  title: Never sent
+  listAbout: You said that these are not true. If the story later makes one true, that is remembered.
+  tag: Never sent
+  sinceTag: Not sent again
+  undo: Undo
+  undoNamed: "Undo never sending {name}"
+  noneChosen: Tick what is not true.
 
 cast:
   about: Who is who. With a model, they are the people whom the facts are about. Names and aliases go to the summariser. A note, or a new name, is also sent with your pinned notes.

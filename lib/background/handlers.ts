@@ -17,6 +17,7 @@ import { selectStory } from '../story/hidden';
 import { keyPassage } from '../story/passage';
 import { preview, receiptView } from '../story-state/receipts';
 import { castView } from '../views/cast';
+import { factsView } from '../views/facts';
 import { historyView } from '../views/history';
 import { leftOutView } from '../views/left-out';
 import { search } from '../views/search';
@@ -67,6 +68,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     passages: async ({ story, from, to }) => passagesView(await get(story), from, to),
     leftOut: async ({ story, count }) => leftOutView(await get(story), count),
     search: async ({ story, query }) => search(await toView(story), query),
+    facts: async ({ story, ...wanted }) => factsView(await toView(story), wanted),
     cast: async ({ story }) => castView(await get(story)),
     receipt: async ({ story }) => receiptView(await get(story)),
     async memory({ story: id, query }) {

@@ -15,7 +15,7 @@ export interface FactRef {
 }
 
 export type FactAction =
-  | { type: 'add-fact'; text: string; passages?: readonly number[] }
+  | { type: 'add-fact'; text: string; kind?: string; passages?: readonly number[] }
   | { type: 'correct-fact'; fact: FactRef; text: string }
   | { type: 'pin-fact'; fact: FactRef; pinned: boolean }
   | { type: 'strike-fact'; fact: FactRef };
@@ -33,7 +33,7 @@ export function applyFactAction(
     const isKnown = marks.facts.some((fact) => fact.text === text && fact.original === undefined);
     return isKnown
       ? marks
-      : putMark(marks, 'facts', { id, text, facts: [], sources: anchors(action.passages) }, moment);
+      : putMark(marks, 'facts', { id, text, kind: action.kind, facts: [], sources: anchors(action.passages) }, moment);
   }
 
   const { mark, text, passages: indexes, facts = [], kind } = action.fact;

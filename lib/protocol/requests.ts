@@ -6,6 +6,7 @@ import { broadcast, send } from '../platform/messaging';
 import { failure, remote } from '../platform/rpc';
 import type { SpendingRecord } from '../store/records';
 import type { Passage } from '../story/passage';
+import type { FactsView, FactsWanted } from './facts-view';
 import type {
   BackupView,
   ExportedFile,
@@ -43,6 +44,7 @@ export interface Requests {
   passages(data: Of & { from: number; to: number }): PassageView[];
   leftOut(data: Of & { count: number }): LeftOutView;
   search(data: Of & { query: string }): SearchHit[];
+  facts(data: Of & FactsWanted): FactsView;
   cast(data: Of): Character[];
   /** What the last turn was given. */
   receipt(data: Of): Receipt | undefined;

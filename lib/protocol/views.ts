@@ -145,11 +145,11 @@ export interface LeftOutView {
   passages: PassageView[];
 }
 
-/** Of summaries, and of passages again. */
+/** Of each kind. */
 export const MOST_HITS = 50;
 
 export interface SearchHit {
-  in: 'summary' | 'passage';
+  in: 'fact' | 'summary' | 'passage';
   from: number;
   to: number;
   /** The matches with a little around them; `matches` are their places in `excerpt`. */

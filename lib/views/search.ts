@@ -5,20 +5,20 @@ import type { OpenStory } from '../story-state/open-story';
 import { joinLines } from '../summarize/task';
 
 const AROUND = 60;
+const LONGEST_QUERY = 200;
 const MOST_WORDS = 12;
 
 type Match = SearchHit['matches'][number];
 
 /**
  * Finds the words as typed, in any case and with any style of quote, and after that wherever all of them stand in any
- * order: summaries first, then the story's text.
+ * order: facts first, then summaries, then the story's text.
  */
 export function search(story: OpenStory, query: string): SearchHit[] {
-  const typed = query.trim().slice(0, 200);
+  const typed = query.trim().slice(0, LONGEST_QUERY);
   if (!typed) return [];
-  const words = [...new Set(typed.match(/[\p{L}\p{N}\p{M}]+(?:['’][\p{L}]+)*/gu))].slice(0, MOST_WORDS);
-  const ways = [[patternOf(typed)], words.map((word) => patternOf(word, { startsWord: true }))];
-  const { timeline } = story.plan;
+  const ways = [[patternOf(typed)], wordPatterns(typed)];
+  const { timeline, ledger } = story.plan;
 
   function hits<T>(
     items: readonly T[],
@@ -39,6 +39,12 @@ export function search(story: OpenStory, query: string): SearchHit[] {
 
   return [
     ...hits(
+      ledger.lines.toReversed(),
+      ({ text }) => text,
+      // A fact that the writer added may have no passage.
+      ({ passages }) => ({ in: 'fact', from: passages.at(-1) ?? 0, to: (passages.at(-1) ?? -1) + 1, path: [] }),
+    ),
+    ...hits(
       descendants(timeline),
       (node) => joinLines(node.lines ?? []),
       (node) => ({ in: 'summary', from: node.from, to: node.to, path: pathTo(timeline, node.from, node) }),
@@ -50,6 +56,15 @@ export function search(story: OpenStory, query: string): SearchHit[] {
       path: pathTo(timeline, from),
     })),
   ];
+}
+
+/** One pattern for each word of a query. */
+export function wordPatterns(query: string): RegExp[] {
+  const words = [...new Set(query.slice(0, LONGEST_QUERY).match(/[\p{L}\p{N}\p{M}]+(?:['’][\p{L}]+)*/gu))].slice(
+    0,
+    MOST_WORDS,
+  );
+  return words.map((word) => patternOf(word, { startsWord: true }));
 }
 
 /** Scripts without capitals often have no spaces either, so there a word may start anywhere. */

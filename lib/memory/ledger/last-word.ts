@@ -53,7 +53,7 @@ export function lastWord({ marks, passages }: PlanInput, facts: readonly LedgerL
   return word;
 }
 
-function factOf({ text, kind }: FactMark): Fact {
+export function factOf({ text, kind }: FactMark): Fact {
   const fact = parseFact(text) ?? { subject: STORY_SUBJECT, statement: text };
   return { kind: FACT_KINDS.find((each) => each === kind), ...fact };
 }

@@ -3,7 +3,7 @@ import { i18n } from '#i18n';
 import styles from './dashboard.module.css';
 
 export const PAGES = ['library', 'models', 'defaults'] as const;
-export const SECTIONS = ['timeline', 'notes', 'cast', 'receipt', 'settings', 'maintenance'] as const;
+export const SECTIONS = ['timeline', 'notes', 'facts', 'cast', 'receipt', 'settings', 'maintenance'] as const;
 
 type Name = 'story' | (typeof PAGES)[number] | (typeof SECTIONS)[number];
 

@@ -8,6 +8,7 @@ import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { Passages, passageRange } from '../story/passages';
 import { useView } from '../use-view';
+import { useFactsQuery } from './facts';
 import { revealed } from './route';
 
 /** A rolling summary's tree is as deep as the story is long, and opening all of it would bury the hit. */
@@ -15,7 +16,16 @@ const DEEPEST = 8;
 
 export function SearchHits({ story, query, onReveal }: { story: string; query: string; onReveal(): void }) {
   const hits = useView(() => ask('search', { story, query }), [query], story);
-  const isCut = ['summary', 'passage'].some((kind) => hits?.filter((hit) => hit.in === kind).length === MOST_HITS);
+  const isCut = ['fact', 'summary', 'passage'].some(
+    (kind) => hits?.filter((hit) => hit.in === kind).length === MOST_HITS,
+  );
+
+  const [, setFactsQuery] = useFactsQuery(story);
+
+  function showInFacts() {
+    setFactsQuery(query);
+    location.hash = 'facts';
+  }
 
   function reveal(hit: SearchHit) {
     revealed.value = { path: hit.path, toText: hit.in === 'passage' };
@@ -29,15 +39,19 @@ export function SearchHits({ story, query, onReveal }: { story: string; query: s
       </p>
       <ol class={layout.ruled}>
         {hits?.map((hit) => (
-          <li key={`${hit.in} ${hit.from} ${hit.to}`} class={layout.tight}>
+          <li key={`${hit.in} ${hit.from} ${hit.to} ${hit.excerpt}`} class={layout.tight}>
             <div class={layout.row}>
-              <span class={layout.eyebrow}>{passageRange(hit)}</span>
-              {hit.in === 'summary' ? (
-                <Tag>{i18n.t('timeline.inSummary')}</Tag>
-              ) : (
+              {hit.to > 0 && <span class={layout.eyebrow}>{passageRange(hit)}</span>}
+              {hit.in !== 'passage' && <Tag>{i18n.t(hit.in === 'fact' ? 'facts.hit' : 'timeline.inSummary')}</Tag>}
+              {hit.in !== 'summary' && hit.to > 0 && (
                 <DialogButton look="quiet" text={i18n.t('timeline.read')} title={passageRange(hit)}>
                   <Passages story={story} from={hit.from} to={hit.to} />
                 </DialogButton>
+              )}
+              {hit.in === 'fact' && (
+                <Button look="quiet" onClick={showInFacts}>
+                  {i18n.t('facts.showHit')}
+                </Button>
               )}
               {hit.path.length > 0 && hit.path.length <= DEEPEST && (
                 <Button look="quiet" onClick={() => reveal(hit)}>

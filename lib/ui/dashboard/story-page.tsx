@@ -16,6 +16,7 @@ import { StoryStatus } from '../story/story-status';
 import { useView, useWatch } from '../use-view';
 import { Cast } from './cast';
 import styles from './dashboard.module.css';
+import { Facts } from './facts';
 import { LeftOut } from './left-out';
 import { Links, SECTIONS } from './links';
 import { Maintenance } from './maintenance';
@@ -64,6 +65,7 @@ export function StoryPage({ story, site, section, tabId }: Props) {
         </nav>
         {current === 'timeline' && timeline && <Timeline story={story} view={timeline} />}
         {current === 'notes' && timeline && <Notes story={story} view={timeline} />}
+        {current === 'facts' && <Facts key={story.id} story={story} />}
         {current === 'cast' && <Cast story={story.id} />}
         {current === 'receipt' && <Receipts story={story.id} />}
         {current === 'settings' && (

@@ -1,6 +1,5 @@
 import { i18n } from '#i18n';
 import type { ReceiptItem } from '../../memory/receipt';
-import { passageCount, type Sources, stretchesOf } from '../../memory/sources';
 import { ask } from '../../protocol/requests';
 import type { Receipt } from '../../protocol/views';
 import { Fold } from '../base/fold';
@@ -9,17 +8,7 @@ import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { useView } from '../use-view';
 import { formatShare } from './meter';
-import { passageRange } from './passages';
-
-const MOST_SOURCES_NAMED = 3;
-
-/** A few stretches are named. More are counted. */
-function sourceNames(sources: Sources): string[] {
-  const stretches = stretchesOf(sources);
-  return stretches.length > MOST_SOURCES_NAMED
-    ? [formatCount('passages', passageCount(sources))]
-    : stretches.map(passageRange);
-}
+import { sourceNames } from './sources';
 
 /** Each item of a memory, with where it came from. */
 function ReceiptItems({ items }: { items: ReceiptItem[] }) {
@@ -29,7 +18,7 @@ function ReceiptItems({ items }: { items: ReceiptItem[] }) {
         <li key={`${section} ${sources[0]} ${text}`} class={layout.tight}>
           <div class={layout.row}>
             <span class={layout.eyebrow}>{i18n.t(`part.${section}`)}</span>
-            <small>{[...sourceNames(sources), formatCount('tokens', tokens)].join(' · ')}</small>
+            <small>{[sourceNames(sources), formatCount('tokens', tokens)].filter(Boolean).join(' · ')}</small>
             {kind && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
           </div>
           <p class={layout.prose} dir="auto">
