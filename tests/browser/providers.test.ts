@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { expectAccessible, newBook, settled, textOf, withExtension } from '../support/dashboard';
 import { mockProvider } from '../support/mock-providers';
 import { button, confirm, goTo, importStory, unfold } from '../support/pages';
@@ -16,6 +16,17 @@ it('adds a provider, retakes its test, changes its key and keeps to the cap', as
     await page.getByLabel('Tokens a day').fill(tokens);
     await confirm(page, 'Save');
   }
+
+  // The welcome page's sample is an open story, and would use tokens too.
+  const welcome = await vi.waitUntil(
+    () =>
+      page
+        .context()
+        .pages()
+        .find((tab) => tab.url().includes('welcome')),
+    20_000,
+  );
+  await welcome.close();
 
   await goTo(page, 'Models');
   await unfold(page, 'A hosted provider');
