@@ -713,18 +713,16 @@ facts:
 
 blocked:
   action: Not True…
-  actionNamed: "Not true: {name}"
+  actionNamed: "Not True… {name}"
   question: Not true, and never send this
   which: Which of these is not true?
   about: It is left out of the timeline, the facts and recall, even when worded a little differently. You can undo this.
   confirm: Never Send
   title: Never sent
   listAbout: You said that these are not true. If the story later makes one true, that is remembered.
-  tag: Never sent
   sinceTag: Not sent again
   undo: Undo
   undoNamed: "Undo never sending {name}"
-  noneChosen: Tick what is not true.
 
 cast:
   about: Who is who. With a model, they are the people whom the facts are about. Names and aliases go to the summariser. A note, or a new name, is also sent with your pinned notes.
@@ -1145,6 +1143,7 @@ error:
     empty: The text is empty.
     tooLong: The text is longer than {limit} characters.
     editedElsewhere: "While you were typing, this summary was edited elsewhere to read: “{text}” Save again to put yours over it."
+    noneTicked: Tick what is not true.
     nothingToCopy: There is nothing to copy yet.
 
   setting:

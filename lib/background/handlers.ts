@@ -70,6 +70,7 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     search: async ({ story, query }) => search(await toView(story), query),
     facts: async ({ story, ...wanted }) => factsView(await toView(story), wanted),
     cast: async ({ story }) => castView(await get(story)),
+    blocked: async ({ story }) => (await get(story)).state.marks.blocked.map(({ id, text }) => ({ id, text })),
     receipt: async ({ story }) => receiptView(await get(story)),
     async memory({ story: id, query }) {
       const story = await toView(id);

@@ -3,6 +3,7 @@ import { hash } from '../story/hash';
 import { splitSentences } from '../story/sentences';
 import { countTokens } from '../story/tokens';
 import { joinLines } from '../summarize/task';
+import { applyBlockAction, type BlockAction } from './blocked/action';
 import { applyCleaningAction, type CleaningAction } from './cleaning-actions';
 import { applyFactAction, type FactAction } from './fact-actions';
 import { anchorAt, locator, nearOf } from './locate';
@@ -40,6 +41,7 @@ export type MarkAction =
   /** Keeps whatever the writer has already said of that name. */
   | { type: 'add-to-cast'; edit: CastEdit }
   | FactAction
+  | BlockAction
   | CleaningAction
   /** Takes back a mark of any kind. */
   | { type: 'remove-mark'; id: string }
@@ -212,6 +214,8 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
     case 'pin-fact':
     case 'strike-fact':
       return applyFactAction(action, input, moment);
+    case 'block':
+      return applyBlockAction(action, input, plan, moment);
     case 'add-pattern':
     case 'bring-back':
       return applyCleaningAction(action, marks, now);

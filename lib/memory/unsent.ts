@@ -11,7 +11,7 @@ export function countUnsent({ marks }: PlanInput, plan: Plan, memory: Memory): n
     ...plan.timeline.flatMap(({ mark }) => marks.edits.find(({ id }) => id === mark)?.text ?? []),
     ...plan.corrections.map(({ text }) => text),
     ...plan.plotPoints.flatMap(({ id, text }) => (id ? text : [])),
-  ];
+  ].filter((text) => !marks.blocked.some((untrue) => text.includes(untrue.text)));
   if (due.length === 0) return 0;
   const sent = squashed(
     itemsOf(memory)

@@ -25,6 +25,8 @@ export interface FactView {
   mark?: string;
   /** What the writer did to it. */
   state?: 'added' | 'corrected' | 'pinned' | 'struck';
+  /** It is like a line of a receipt that the writer called untrue. */
+  isBlocked: boolean;
   /** The model's words, where the writer corrected them. */
   original?: string;
   /** The latest of what it replaced, newest first. */

@@ -46,6 +46,8 @@ export interface Requests {
   search(data: Of & { query: string }): SearchHit[];
   facts(data: Of & FactsWanted): FactsView;
   cast(data: Of): Character[];
+  /** The lines that the writer said are not true. */
+  blocked(data: Of): { id: string; text: string }[];
   /** What the last turn was given. */
   receipt(data: Of): Receipt | undefined;
   /** The memory as it would be sent now: for Copy Memory and the sample. */

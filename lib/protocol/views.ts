@@ -1,4 +1,5 @@
 import type { EngineFault } from '../engines/engine';
+import type { SentLine } from '../memory/blocked/action';
 import type { BudgetLimit } from '../memory/budget';
 import type { MarkKind, Marks } from '../memory/marks';
 import type { ReceiptItem } from '../memory/receipt';
@@ -83,7 +84,8 @@ export interface SettingsView {
 
 export interface Receipt {
   text: string;
-  items: ReceiptItem[];
+  /** `lines` are an item's facts or sentences. `blocked` are those of them that were sent, and have since been called untrue. */
+  items: (ReceiptItem & { lines: SentLine[]; blocked: string[] })[];
   tokens: number;
   budget: number;
   at: number;

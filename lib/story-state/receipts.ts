@@ -1,3 +1,4 @@
+import { linesOfClaim } from '../memory/blocked/lines';
 import { type Claim, claimsOf, itemsOf, type Memory, mapItems, withoutClaims } from '../memory/memory';
 import { itemise } from '../memory/receipt';
 import type { PreparedMemory } from '../protocol/page';
@@ -14,9 +15,26 @@ const lastSent = (receipts: readonly ReceiptRecord[]) =>
     .sort((a, b) => (a.sentAt ?? 0) - (b.sentAt ?? 0))
     .at(-1);
 
+function itemiseLines(memory: Memory, untrue: readonly { text: string }[]): Pick<Receipt, 'text' | 'tokens' | 'items'> {
+  const linesByItem = memory.sections.flatMap(({ name, items }) =>
+    items.map((item) =>
+      item.claims.flatMap((claim) =>
+        linesOfClaim(name, item, claim).map(({ text }) => ({ text, sources: claim.sources })),
+      ),
+    ),
+  );
+  const isBlocked = (line: string) => untrue.some(({ text }) => text === line);
+  const receipt = itemise(memory);
+  const items = receipt.items.map((item, at) => {
+    const lines = linesByItem[at] ?? [];
+    return { ...item, lines, blocked: lines.map(({ text }) => text).filter(isBlocked) };
+  });
+  return { ...receipt, items };
+}
+
 /** The memory as it would be sent now. */
 export function preview(story: OpenStory, query?: string): Receipt {
-  return { ...itemise(story.compose(query)), budget: story.plan.budget, at: Date.now() };
+  return { ...itemiseLines(story.compose(query), []), budget: story.plan.budget, at: Date.now() };
 }
 
 interface Occasion {
@@ -76,11 +94,11 @@ export function noteDelivered(story: OpenStory, serial: number, dropped?: number
   );
 }
 
-export function receiptView({ state: { receipts } }: OpenStory): Receipt | undefined {
+export function receiptView({ state: { receipts, marks } }: OpenStory): Receipt | undefined {
   const sent = lastSent(receipts);
   if (!sent) return undefined;
   const { serial, sentAt = serial, memory, dropped = [], budget, delivered } = sent;
-  return { ...itemise(withoutClaims(memory, dropped)), budget, delivered, at: sentAt };
+  return { ...itemiseLines(withoutClaims(memory, dropped), marks.blocked), budget, delivered, at: sentAt };
 }
 
 function keep(story: OpenStory, receipts: ReceiptRecord[]): void {

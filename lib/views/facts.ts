@@ -1,3 +1,4 @@
+import { isFactBlocked } from '../memory/blocked/filter';
 import { factOf } from '../memory/ledger/last-word';
 import type { Ledger, LedgerLine } from '../memory/ledger/line';
 import { passageFinder } from '../memory/locate';
@@ -14,6 +15,7 @@ const SUBJECT_KINDS = ['person', 'place', 'thing'] as const;
 type Row = Pick<LedgerLine, 'id' | 'subject' | 'statement' | 'text' | 'kind' | 'passages' | 'facts' | 'replaces'> & {
   order: number;
   word?: FactMark;
+  line?: LedgerLine;
 };
 
 interface Subject {
@@ -49,7 +51,7 @@ export function factsView(
       kind,
       name: rows.at(-1)?.subject ?? '',
       total: rows.length,
-      facts: rows.slice(0, unfolded.get(key) ?? FIRST_FACTS).map(factView),
+      facts: rows.slice(0, unfolded.get(key) ?? FIRST_FACTS).map((row) => factView(input, row)),
     })),
   };
 }
@@ -75,7 +77,7 @@ function rowsOf({ marks, passages }: PlanInput, { lines, replaced }: Ledger): Ro
       replaces: [],
       word,
     }));
-  const standing = lines.map((line) => ({ ...line, word: words.get(line.mark ?? '') }));
+  const standing = lines.map((line) => ({ ...line, line, word: words.get(line.mark ?? '') }));
   return [...standing, ...struck].sort((a, b) => a.order - b.order).reverse();
 }
 
@@ -97,12 +99,13 @@ function commonestKind(rows: readonly Row[]): FactKind | undefined {
   return SUBJECT_KINDS.filter((kind) => times(kind) > 0).sort((a, b) => times(b) - times(a))[0];
 }
 
-function factView(row: Row): FactView {
+function factView(input: PlanInput, row: Row): FactView {
   const { id, subject, statement, text, kind, passages, facts, word } = row;
   return {
     key: facts.at(-1) ?? id,
     ...{ subject, statement, text, kind, passages, facts },
     mark: word?.id,
+    isBlocked: row.line !== undefined && isFactBlocked(input, row.line),
     state: word && stateOf(word),
     original: word?.original === text ? undefined : word?.original,
     replaced: historyOf(row).map((line) => ({ text: line.text, passages: line.passages })),

@@ -1,6 +1,8 @@
 import { type ExportFormat, exportMemory } from '../exports';
+import { isFactBlocked, sendable } from '../memory/blocked/filter';
 import { locator } from '../memory/locate';
 import { noteTexts } from '../memory/notes';
+import { sourcesOf } from '../memory/sources';
 import { descendants, type Entry, type TreeNode } from '../memory/tree';
 import { chapterLabel } from '../memory/wording';
 import type { ExportedFile, MapRun, NodeView, PassageView, TimelineView } from '../protocol/views';
@@ -95,18 +97,23 @@ function mapOf({ plan, state }: OpenStory): MapRun[] {
 }
 
 export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
-  const { plan, state, settings } = story;
+  const { plan, input, state, settings } = story;
+  // An export is read by a story model too.
+  const told = (text: string, isOwn: boolean, ...places: Parameters<typeof sourcesOf>[0]) =>
+    sendable(input, 'timeline', { text, kind: isOwn ? 'edited' : 'summary', sources: sourcesOf(places) });
   return exportMemory(format, {
     title: nameOf(state),
     category: settings.lorebookCategory,
     entries: plan.timeline
       .map((entry) => ({
         label: chapterLabel(entry) || `Passages ${entry.from + 1}–${entry.to}`,
-        text: joinLines(inFull(story, entry).lines ?? []),
+        text: told(joinLines(inFull(story, entry).lines ?? []), entry.kind === 'edited', entry),
       }))
       .filter(({ text }) => text),
-    facts: plan.ledger.lines.map(({ subject, text }) => ({ subject: subject === STORY_SUBJECT ? '' : subject, text })),
-    plotPoints: plan.plotPoints.map(({ text }) => text).reverse(),
+    facts: plan.ledger.lines
+      .filter((line) => !isFactBlocked(input, line))
+      .map(({ subject, text }) => ({ subject: subject === STORY_SUBJECT ? '' : subject, text })),
+    plotPoints: plan.plotPoints.flatMap(({ text, passage }) => told(text, false, passage) || []).reverse(),
     notes: [...noteTexts(state.marks), ...plan.corrections.map(({ text }) => text)],
   });
 }

@@ -28,6 +28,7 @@ export function FactRow({ story, fact }: Props) {
         </p>
         {kind && isStanding(fact) && <Tag tone="caution">{i18n.t(`facts.kind.${kind}`)}</Tag>}
         {state && <Tag tone={state === 'struck' ? 'fault' : 'good'}>{i18n.t(`facts.state.${state}`)}</Tag>}
+        {fact.isBlocked && <Tag tone="fault">{i18n.t('blocked.title')}</Tag>}
         <SourcesButton story={story} sources={sourcesOf(passages)} words={text} />
       </div>
       <Actions story={story} fact={fact} />

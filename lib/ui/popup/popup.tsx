@@ -9,6 +9,7 @@ import { Wordmark } from '../base/wordmark';
 import { activeTab, openInTab, openSidePanel } from '../pages';
 import { MemorySwitch } from '../story/memory-switch';
 import { CoverageMeter } from '../story/meter';
+import { NeverSent } from '../story/never-sent';
 import { LastSent } from '../story/receipt';
 import { CopyMemory } from '../story/rescue';
 import { StoryNotices } from '../story/story-notices';
@@ -102,6 +103,7 @@ function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
           <LastSent story={story.id} />
           <CopyMemory story={story.id} />
         </Fold>
+        <NeverSent story={story.id} />
         <Fold title={i18n.t('nav.settings')} aside={i18n.t(`option.${story.settings.method}`)}>
           <Settings story={story} />
         </Fold>

@@ -3,6 +3,7 @@ import { i18n } from '#i18n';
 import { ask } from '../../protocol/requests';
 import { Labelled } from '../base/form';
 import { useView } from '../use-view';
+import { NeverSent } from './never-sent';
 import { ReceiptBody } from './receipt';
 
 /** The memory as it would be sent now, for a turn that the writer tries out. */
@@ -14,7 +15,8 @@ export function NextTurn({ story, example }: { story: string; example?: string }
       <Labelled label={i18n.t('receipt.tryTurn')}>
         <input value={query} placeholder={example} onInput={(event) => setQuery(event.currentTarget.value)} />
       </Labelled>
-      {receipt && <ReceiptBody receipt={receipt} />}
+      {receipt && <ReceiptBody story={story} receipt={receipt} />}
+      <NeverSent story={story} />
     </>
   );
 }

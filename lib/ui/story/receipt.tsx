@@ -1,5 +1,4 @@
 import { i18n } from '#i18n';
-import type { ReceiptItem } from '../../memory/receipt';
 import { ask } from '../../protocol/requests';
 import type { Receipt } from '../../protocol/views';
 import { Fold } from '../base/fold';
@@ -8,33 +7,42 @@ import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { useView } from '../use-view';
 import { formatShare } from './meter';
-import { sourceNames } from './sources';
+import { NotTrue } from './never-sent';
+import { SourcesButton } from './sources';
 
 /** Each item of a memory, with where it came from. */
-function ReceiptItems({ items }: { items: ReceiptItem[] }) {
+function ReceiptItems({ story, items }: { story: string; items: Receipt['items'] }) {
   return (
     <ol class={layout.ruled}>
-      {items.map(({ section, kind, sources, text, tokens }) => (
-        <li key={`${section} ${sources[0]} ${text}`} class={layout.tight}>
+      {items.map(({ section, kind, sources, text, tokens, lines, blocked }, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: an item keeps the keyboard's focus when a line leaves it.
+        <li key={at} class={layout.tight}>
           <div class={layout.row}>
             <span class={layout.eyebrow}>{i18n.t(`part.${section}`)}</span>
-            <small>{[sourceNames(sources), formatCount('tokens', tokens)].filter(Boolean).join(' · ')}</small>
+            <SourcesButton story={story} sources={sources} />
+            <small>{formatCount('tokens', tokens)}</small>
             {kind && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
+            <NotTrue story={story} lines={lines} />
           </div>
           <p class={layout.prose} dir="auto">
             {text}
           </p>
+          {[...new Set(blocked)].map((line) => (
+            <small key={line}>
+              <Tag tone="fault">{i18n.t('blocked.sinceTag')}</Tag> <bdi>{line}</bdi>
+            </small>
+          ))}
         </li>
       ))}
     </ol>
   );
 }
 
-export function ReceiptBody({ receipt }: { receipt: Receipt }) {
+export function ReceiptBody({ story, receipt }: { story: string; receipt: Receipt }) {
   if (!receipt.text) return <p class={layout.empty}>{i18n.t('receipt.empty')}</p>;
   return (
     <div>
-      <ReceiptItems items={receipt.items} />
+      <ReceiptItems story={story} items={receipt.items} />
       <Fold title={i18n.t('receipt.exact')} aside={formatShare(receipt.tokens, receipt.budget)}>
         <p class={layout.prose} dir="auto">
           {receipt.text}
@@ -57,7 +65,7 @@ export function LastSent({ story }: { story: string }) {
           {receipt.delivered ? i18n.t('receipt.delivered') : i18n.t('receipt.notSeen')}
         </Tag>
       </div>
-      <ReceiptBody receipt={receipt} />
+      <ReceiptBody story={story} receipt={receipt} />
     </>
   );
 }

@@ -11,7 +11,7 @@ const MOST_NAMED = 2;
 const PAGE = 5;
 
 /** A few stretches are named. More are counted. */
-export function sourceNames(sources: Sources): string {
+function sourceNames(sources: Sources): string {
   const stretches = stretchesOf(sources);
   return stretches.length > MOST_NAMED
     ? formatCount('passages', passageCount(sources))
