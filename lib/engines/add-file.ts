@@ -6,7 +6,7 @@ import { addPiece, dropModel, modelFiles } from './model-files';
 const PIECE_BYTES = 64 * 2 ** 20;
 const SAMPLE_BYTES = 2 ** 16;
 
-/** Copies a GGUF onto the shelf, so that it goes on working when the original is moved. */
+/** Copies a GGUF into the model files, so that it goes on working when the original is moved. */
 export async function addFile(file: File, onProgress: () => void): Promise<string> {
   const { name } = file;
   const [head, tail] = await Promise.all([file.slice(0, SAMPLE_BYTES).text(), file.slice(-SAMPLE_BYTES).text()]);

@@ -3,7 +3,7 @@ import type { GeneratedI18nStructure } from '#i18n';
 type CodeOf<Key> = Key extends `error.${infer Code}` ? Code : never;
 
 /** A key under `error` in the locale file. */
-export type ErrorCode = CodeOf<keyof GeneratedI18nStructure> | (string & {});
+export type ErrorCode = CodeOf<keyof GeneratedI18nStructure>;
 export type ErrorParams = Readonly<Record<string, string | number>>;
 
 type Wording = (key: string, params: ErrorParams) => string;

@@ -152,7 +152,7 @@ export class Link {
       this.due = undefined;
       const reply = await exchange(panel, { id: ++this.ids, version: this.version, scan: false, ...due });
       if (this.closed) break;
-      if (reply?.story === this.story) this.take(reply);
+      if (reply?.story === this.story) this.onReply(reply);
       else {
         // The panel may have closed, or still be the last story's. Switching off must not be lost with it.
         if (due.memory === null) this.due = Object.assign({ memory: null }, this.due);
@@ -168,7 +168,7 @@ export class Link {
     this.busy = false;
   }
 
-  private take(reply: Reply): void {
+  private onReply(reply: Reply): void {
     const { change, turn, result } = reply;
     if (change) {
       const rest = change.remove === undefined ? [] : this.paragraphs.slice(change.at + change.remove);

@@ -167,7 +167,7 @@ export class OpenStory {
     if (this.link.state !== 'absent') this.unscanned.add(edits);
     this.loaded = loaded;
     this.replacement = undefined;
-    if (this.paragraphs.see(loaded, settled)) {
+    if (this.paragraphs.follow(loaded, settled)) {
       const { texts } = this.paragraphs;
       if (texts.length !== latest?.length || texts.some((text, at) => text !== latest[at])) this.latest = texts;
     } else {

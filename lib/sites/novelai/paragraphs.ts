@@ -45,7 +45,7 @@ export class Paragraphs {
   }
 
   /** `settled` says that the editor has been still for a while. False if this view tells us nothing. */
-  see(loaded: Loaded, settled: boolean): boolean {
+  follow(loaded: Loaded, settled: boolean): boolean {
     const { paragraphs, startInSight, endInSight } = loaded;
     const deleted = new Set(this.loaded && deletedBetween(this.loaded, loaded).map(({ id }) => id));
     // Were the story not said to be whole, a first paragraph that has gone would be taken for one that is not loaded.

@@ -17,7 +17,7 @@ export class MissedTurns {
     this.isAccountedFor = true;
   }
 
-  see(reading: Reading | undefined): void {
+  follow(reading: Reading | undefined): void {
     const { last } = this;
     this.last = reading;
     const newest = reading?.passages.at(-1);

@@ -64,7 +64,7 @@ export class PageHost implements Host {
     this.reading = reading && withinLimits(reading);
     if (this.awake) this.sendStory();
     else this.wake();
-    this.turns.see(this.reading);
+    this.turns.follow(this.reading);
   }
 
   ask(reading: Reading, query?: string): Promise<PreparedMemory | undefined> {
@@ -149,7 +149,7 @@ export class PageHost implements Host {
         for (const resolve of this.wantKept.splice(0)) resolve(message.values);
         break;
       case 'memory':
-        this.take(message);
+        this.onMemory(message);
         break;
       case 'call':
         void this.hooks.then((hooks) =>
@@ -165,7 +165,7 @@ export class PageHost implements Host {
     }
   }
 
-  private take({ ask, story, version, prepared }: Extract<ToPage, { type: 'memory' }>): void {
+  private onMemory({ ask, story, version, prepared }: Extract<ToPage, { type: 'memory' }>): void {
     if (ask !== undefined) {
       this.answered = true;
       this.asks.answer(ask, prepared);

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../../errors';
+import { type ErrorCode, InputError } from '../../errors';
 import { readAgnai } from './chats/agnai';
 import { readCharacterAi } from './chats/character-ai';
 import { readChatGpt } from './chats/chatgpt';
@@ -14,7 +14,7 @@ import { hasField, type Saved } from './saved';
 
 const titledSchema = v.object({ title: v.nullable(v.string()) });
 
-const refuse = (code: string) => (): never => {
+const refuse = (code: ErrorCode) => (): never => {
   throw new InputError(code);
 };
 

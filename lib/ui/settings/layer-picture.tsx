@@ -80,9 +80,9 @@ function LayerRow({ name, holds, count, places, fill }: LayerRowProps) {
   return (
     <li>
       <small>{name}</small>
-      <span class={styles.shelf} style={{ '--fill': `var(${fill})` }}>
+      <span class={styles.cells} style={{ '--fill': `var(${fill})` }}>
         {Array.from({ length: cells }, (_, cell) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a cell is its place on the shelf.
+          // biome-ignore lint/suspicious/noArrayIndexKey: a cell is its place in the row.
           <i key={cell} data-filled={cell < (count * cells) / places || undefined} />
         ))}
       </span>

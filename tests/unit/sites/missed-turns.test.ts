@@ -9,7 +9,7 @@ function missedIn(steps: string, heading = {}) {
   for (const step of steps.split(' ')) {
     const passages = [...step].map((text) => ({ text, by: text < 'a' ? 'model' : 'writer' }));
     if (step === '!') turns.accountFor();
-    else turns.see({ id: 'a', delivery: 'ask', passages, ...heading });
+    else turns.follow({ id: 'a', delivery: 'ask', passages, ...heading });
   }
   return missed;
 }

@@ -22,7 +22,7 @@ describe("NovelAI's paragraphs", () => {
           if (kind === 'delete') story.splice(at, 1);
           if (kind === 'insert') story.splice(at, 0, paragraph(ids++));
           from = Math.max(0, Math.min(story.length - 10, from + (kind === 'scroll' ? by : 0)));
-          seen.see(midway(story.slice(from, from + 10)), true);
+          seen.follow(midway(story.slice(from, from + 10)), true);
           expect(seen.texts).toEqual(story.slice(-seen.texts.length).map(({ text }) => text));
         }
       }),
@@ -32,20 +32,20 @@ describe("NovelAI's paragraphs", () => {
 
   it('lose at once what goes from an end in sight, and what lay beyond it once that end has stayed there', () => {
     const seen = new Paragraphs();
-    seen.see(midway(storyOf(10)), false);
-    seen.see(midway(storyOf(8)), false);
+    seen.follow(midway(storyOf(10)), false);
+    seen.follow(midway(storyOf(8)), false);
     expect(seen.texts).toHaveLength(10);
     const undone = { ...midway(storyOf(6)), endInSight: true };
-    seen.see(undone, false);
+    seen.follow(undone, false);
     expect(seen.texts).toEqual([0, 1, 2, 3, 4, 5, 8, 9].map((id) => paragraph(id).text));
-    seen.see(undone, true);
+    seen.follow(undone, true);
     expect(seen.texts).toHaveLength(6);
   });
 
   it('are not emptied by an editor that has gone blank', () => {
     const seen = new Paragraphs();
-    seen.see(midway(storyOf(10)), true);
-    expect(seen.see({ paragraphs: [paragraph(undefined, '')], startInSight: true, endInSight: true }, true)).toBe(
+    seen.follow(midway(storyOf(10)), true);
+    expect(seen.follow({ paragraphs: [paragraph(undefined, '')], startInSight: true, endInSight: true }, true)).toBe(
       false,
     );
     expect(seen.texts).toHaveLength(10);
@@ -53,7 +53,7 @@ describe("NovelAI's paragraphs", () => {
 
   it('are whole from the first key pressed in a new story', () => {
     const seen = new Paragraphs();
-    seen.see({ paragraphs: [paragraph(1, 'T')], startInSight: true, endInSight: true }, false);
+    seen.follow({ paragraphs: [paragraph(1, 'T')], startInSight: true, endInSight: true }, false);
     expect(seen.whole).toBe(true);
   });
 });
