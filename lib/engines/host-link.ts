@@ -1,5 +1,5 @@
 import type { Embed } from '../embeddings/vector';
-import { keepAliveFor } from '../platform/keep-alive';
+import { keepAliveFor, lingering } from '../platform/keep-alive';
 import { send } from '../platform/messaging';
 import { type Answer, type Call, failure, remote } from '../platform/rpc';
 import { EngineError } from './engine';
@@ -22,7 +22,7 @@ async function createPage(): Promise<void> {
   await chrome.offscreen.createDocument({
     url: PAGE,
     reasons: ['WORKERS'],
-    justification: 'Downloads and runs the language model that summarises stories.',
+    justification: 'Downloads and runs the models that summarise and search stories.',
   });
 }
 
@@ -43,7 +43,13 @@ async function callHost(call: Call): Promise<Answer> {
 /** The engine host, started when it is needed. */
 export const host = remote<Host>(callHost, { EngineError });
 
-export const embedInHost: Embed = async (texts) => (await host.embed(texts)).map((list) => Int8Array.from(list));
+/** The meaning of a typed turn is lost when the background sleeps, and a writer may read it over before sending. */
+const awaitSend = lingering(120_000);
+
+export const embedInHost: Embed = async (texts) => {
+  awaitSend();
+  return (await host.embed(texts)).map((list) => Int8Array.from(list));
+};
 
 /** The engine host if it is running. If not, there is nothing to stop or unload. */
 export const hostIfAny = remote<Pick<Host, 'stop' | 'unload'>>(async (call) => {

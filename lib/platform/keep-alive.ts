@@ -10,3 +10,17 @@ export function keepAlive(): () => void {
 }
 
 export const keepAliveFor = <T>(work: Promise<T>): Promise<T> => work.finally(keepAlive());
+
+/** What it returns keeps the background running for `ms` from its latest call. */
+export function lingering(ms: number): () => void {
+  let letSleep: (() => void) | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  return () => {
+    letSleep ??= keepAlive();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      letSleep?.();
+      letSleep = undefined;
+    }, ms);
+  };
+}
