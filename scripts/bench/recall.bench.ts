@@ -2,23 +2,26 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { DIMENSIONS, toVector } from '../../lib/embeddings/vector';
+import { DIMENSIONS, type Embed, toVector } from '../../lib/embeddings/vector';
+import type { Engine } from '../../lib/engines/engine';
 import { RecallIndex } from '../../lib/recall';
 import { readStory } from '../../lib/story/files';
 import { keyPassage } from '../../lib/story/passage';
 import { launch } from '../../tests/support/chromium';
+import { keepsFacts } from '../../tests/support/fact-model';
+import { remember } from '../eval/erstwhile';
 import type { Row } from './index';
 
 const TIMED_WORDS = 10_000;
 const PER_CALL = 6;
-const FACTS = 2000;
+const FACTS_A_SPAN = 4;
 const TURNS = 60;
 
 const passagesOf = (data: string, novel: string) =>
   readStory('story.txt', readFileSync(join(data, 'novels/stories', `${novel}.txt`))).passages.map(keyPassage);
 
 export default async function recall({ data }: { data: string }): Promise<Row[]> {
-  return [...searching(data), ...(await embedding(data))];
+  return [...(await playing(data)), ...(await embedding(data))];
 }
 
 /** The packaged model in its worker, asked as the background asks it. */
@@ -68,7 +71,11 @@ async function embedding(data: string): Promise<Row[]> {
 }
 
 /** Vectors are random here: they cost what real ones do to hold and to compare, and take no minutes to make. */
-function searching(data: string): Row[] {
+const anyVectors: Embed = async (texts) =>
+  texts.map(() => toVector(Float32Array.from({ length: DIMENSIONS }, () => Math.random() - 0.35)));
+
+/** War and Peace, with the facts of a mock model, played on turn by turn. */
+async function playing(data: string): Promise<Row[]> {
   setFlagsFromString('--expose-gc');
   const held = () => {
     runInNewContext('gc()');
@@ -77,45 +84,43 @@ function searching(data: string): Row[] {
   };
   const before = held();
   const passages = passagesOf(data, 'war-and-peace');
-  const index = new RecallIndex();
-  index.update(passages);
-  const texts = index.texts(0, passages.length);
-  const lines = Array.from({ length: 1.5 * FACTS }, (_, at) => {
-    const passage = Math.floor((at * passages.length) / (1.5 * FACTS));
-    return { text: passages[passage]?.text.slice(0, 100) ?? '', passages: [passage] };
-  });
-  const [facts, replaced] = [lines.filter((_, at) => at % 3 > 0), lines.filter((_, at) => at % 3 === 0)];
-  index.readLedger(facts, replaced);
-  const anyVector = () => toVector(Float32Array.from({ length: DIMENSIONS }, () => Math.random() - 0.35));
-  const vectors = new Map([...texts, ...facts.map(({ text }) => text)].map((text) => [text, anyVector()]));
+  const turns = passages.filter((_, at) => at % 150 === 75).slice(0, TURNS);
+  const reply = keepsFacts(FACTS_A_SPAN);
+  const engine: Engine = {
+    address: 'mock',
+    model: 'mock',
+    contextTokens: 8192,
+    parallel: 1,
+    metered: false,
+    complete: async ({ messages }) => ({ text: reply(messages.at(-1)?.content ?? ''), cutOff: false }),
+  };
+  const { story } = await remember(passages, { budget: 4000 }, engine, anyVectors);
+  await story.recaller.ready([]);
   const megabytes = held() - before;
+  const facts = story.plan.ledger.lines.length;
 
-  const times = Array.from({ length: TURNS }, (_, turn) => {
-    const [leadUp, query = ''] = passages.slice(150 * turn, 150 * turn + 2).map(({ text }) => text);
-    const meaning = { query: anyVector(), weight: 1, of: (text: string) => vectors.get(text) };
-    const { length } = passages;
+  const times: number[] = [];
+  for (const turn of turns) {
+    const text = `${turn.text} So it was again.`;
+    await story.recaller.typed(text);
+    const shown = [...story.state.passages, keyPassage({ text })];
     const started = performance.now();
-    index.search({
-      query,
-      leadUp,
-      aliases: [],
-      meaning,
-      before: length,
-      length,
-      tokens: 1500,
-      known: '',
-      facts,
-      replaced,
-    });
-    return performance.now() - started;
-  }).sort((a, b) => a - b);
-  const percentile = (share: number) => times[Math.floor(share * TURNS)]?.toFixed();
+    story.dispatch({ type: 'shown', title: '', passages: shown });
+    story.compose();
+    times.push(performance.now() - started);
+  }
+  story.close();
+  const percentile = (share: number) => times.sort((a, b) => a - b)[Math.floor(share * TURNS)]?.toFixed();
   return [
     {
-      what: `War and Peace with ${FACTS} facts: recall for a turn, median and 95th percentile, in Node`,
+      what: `War and Peace with ${facts} facts: from a new turn to its memory, median and 95th percentile, in Node`,
       figure: `${percentile(0.5)} and ${percentile(0.95)} ms`,
       target: '30 ms',
     },
-    { what: 'Its text, index and vectors', figure: `${megabytes.toFixed()} MB`, target: '200 MB' },
+    {
+      what: 'Its text, summaries, index and vectors, with the database in memory too',
+      figure: `${megabytes.toFixed()} MB`,
+      target: '200 MB',
+    },
   ];
 }

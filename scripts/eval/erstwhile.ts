@@ -23,10 +23,11 @@ export async function remember(
   passages: readonly Passage[],
   settings: Partial<Settings>,
   engine?: Engine,
+  embed = cachedEmbed,
 ): Promise<Remembered> {
   const library = await Library.start(storeInMemory(), {
     openModel: () => Promise.reject(new Error('The scheduler is stopped.')),
-    embed: cachedEmbed,
+    embed,
     overrule: { model: engine ? `server:${engine.model}` : '' },
   });
   library.scheduler.stop();
