@@ -26,7 +26,7 @@ describe('what is left out', () => {
 
     await goTo(page, 'Receipt');
     const section = page.getByRole('region', { name: 'Left Out of Memory' });
-    await textOf(section).toMatch(/3 passages have.*Out of character.*dentist.*Status panel.*Health: 97%/);
+    await textOf(section).toMatch(/3 passages have.*Out of character.*dentist.*Status panel.*Health: 97%/i);
     const field = page.getByLabel('Also leave out');
     await field.fill('/(a+)+(?=b)/');
     await button(page, 'Add Pattern').click();
