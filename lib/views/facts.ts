@@ -8,7 +8,7 @@ import { FACT_FILTERS, type FactFilter, type FactsView, type FactsWanted, type F
 import { type FactKind, subjectKey } from '../summarize/fact';
 import { wordPatterns } from './search';
 
-const FIRST_FACTS = 6;
+const FIRST_FACTS = 4;
 const MOST_REPLACED = 20;
 const SUBJECT_KINDS = ['person', 'place', 'thing'] as const;
 
@@ -96,7 +96,8 @@ function bySubject(rows: readonly Row[]): Subject[] {
 
 function commonestKind(rows: readonly Row[]): FactKind | undefined {
   const times = (wanted: FactKind) => rows.filter(({ kind }) => kind === wanted).length;
-  return SUBJECT_KINDS.filter((kind) => times(kind) > 0).sort((a, b) => times(b) - times(a))[0];
+  const [commonest] = SUBJECT_KINDS.filter((kind) => times(kind) > 0).sort((a, b) => times(b) - times(a));
+  return commonest ?? (times('promise') > 0 ? 'person' : undefined);
 }
 
 function factView(input: PlanInput, row: Row): FactView {

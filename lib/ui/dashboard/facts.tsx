@@ -18,7 +18,7 @@ import { FactRow } from './fact-row';
 import styles from './facts.module.css';
 import { Part } from './part';
 
-const SUBJECTS_A_PAGE = 10;
+const SUBJECTS_A_PAGE = 8;
 const FACTS_A_PAGE = 30;
 /** These are offered even with nothing under them, since "none" is an answer. */
 const ALWAYS_OFFERED: readonly FactFilter[] = ['all', 'promise', 'secret'];
@@ -65,7 +65,7 @@ export function Facts({ story }: { story: StoryView }) {
               ? i18n.t('facts.found', view.counts[filter], [formatNumber(view.counts[filter])])
               : i18n.t('facts.noneOfKind')}
           </p>
-          <ul class={layout.ruled}>
+          <ul class={`${layout.ruled} ${styles.subjects}`}>
             {view.subjects.map((subject) => (
               <Subject
                 key={subject.key}

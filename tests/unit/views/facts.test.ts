@@ -38,7 +38,7 @@ it('sends only what is on show', () => {
     line(`${n % 2 ? 'Constructor' : `Guest ${n % 300}`}: took seat ${n}`, n),
   );
   const first = view(lines);
-  expect([first.counts.all, first.total, texts(first).length]).toEqual([2000, 151, 60]);
+  expect([first.counts.all, first.total, texts(first).length]).toEqual([2000, 151, 40]);
   expect(texts(first)[0]).toBe('Constructor: took seat 1999');
   expect(view(lines, { unfolded: { constructor: 36 } }).subjects[0].facts).toHaveLength(36);
 });
