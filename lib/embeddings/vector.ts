@@ -21,11 +21,12 @@ export function similarity(a: Vector, b: Vector): number {
   let sum = 0;
   // A send does this for every excerpt of a story, and four at a time saves on the loop.
   for (let at = 0; at < DIMENSIONS; at += 4) {
-    sum +=
-      (a[at] as number) * (b[at] as number) +
-      (a[at + 1] as number) * (b[at + 1] as number) +
-      (a[at + 2] as number) * (b[at + 2] as number) +
-      (a[at + 3] as number) * (b[at + 3] as number);
+    const four =
+      Math.imul(a[at] as number, b[at] as number) +
+      Math.imul(a[at + 1] as number, b[at + 1] as number) +
+      Math.imul(a[at + 2] as number, b[at + 2] as number) +
+      Math.imul(a[at + 3] as number, b[at + 3] as number);
+    sum = (sum + four) | 0;
   }
   return sum / SCALE ** 2;
 }

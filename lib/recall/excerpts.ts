@@ -24,6 +24,8 @@ export function excerptsOf(passage: Passage, vocabulary: Vocabulary): Excerpt[] 
     passage,
     statements,
     vector: undefined,
+    comparedWith: undefined,
+    nearness: Number.NaN,
     text: quotesOf(passage, statements).join('\n'),
     terms: vocabulary.number(statements.flatMap(({ words }) => termsIn(words))),
   }));

@@ -10,7 +10,7 @@ import { type Excerpt, excerptsOf } from './excerpts';
 import { briefly, type Fact, FactIndex, isSaidIn } from './facts';
 import { matchKeywords, type Searchable, Vocabulary } from './keywords';
 import { type Query, readQuery } from './query';
-import { type Meaning, type Ranking, rank } from './rank';
+import { type Meaning, nearnessOf, type Ranking, rank } from './rank';
 import { type Past, type Scene, scenesOf, sceneTokens } from './scenes';
 
 /** What recall answers. */
@@ -108,6 +108,13 @@ export class RecallIndex {
     const facts = this.#findFacts(asked, query, ledger);
     const tokens = facts.reduce((left, fact) => left - lineTokens(briefly(fact)), asked.tokens);
     return { facts, scenes: this.#findScenes({ ...asked, tokens }, query, ledger) };
+  }
+
+  /** Compares every text with a turn that is being typed, which is half of the work of searching for it. */
+  compareAhead(meaning: Meaning): void {
+    for (const texts of [this.#excerpts, this.#facts?.current ?? []]) {
+      for (const text of texts) nearnessOf(text, meaning);
+    }
   }
 
   /** A search does this for itself, but need not if it was done beforehand. */

@@ -11,6 +11,9 @@ export interface Searchable {
   readonly terms: readonly number[];
   /** Kept here once it has been looked up, since a text's vector never changes. */
   vector?: Vector;
+  /** Its similarity to the last query that it was compared with. */
+  comparedWith?: Vector;
+  nearness?: number;
 }
 
 export class Vocabulary {

@@ -27,6 +27,17 @@ const LEAST_SHARE = 0.25;
 /** More than the largest budget holds. It bounds the work where most matches are said already, or outdated. */
 const MOST_FOUND = 300;
 
+/** NaN for a text that has no vector yet. It is kept, so that it can be worked out ahead of a send. */
+export function nearnessOf(own: Searchable, { query, of }: Meaning): number {
+  if (own.comparedWith !== query) {
+    own.vector ??= of(own.text);
+    if (!own.vector) return Number.NaN;
+    own.nearness = similarity(query, own.vector);
+    own.comparedWith = query;
+  }
+  return own.nearness ?? Number.NaN;
+}
+
 /** The places of the texts that bear on a turn, best first, by keywords and meaning together. */
 export function rank(
   texts: readonly Searchable[],
@@ -39,9 +50,7 @@ export function rank(
   const nearness = new Float32Array(count).fill(Number.NaN);
   let isSure = keywords.isSure;
   for (let at = 0; meaning && at < count; at++) {
-    const own = texts[at] as Searchable;
-    own.vector ??= meaning.of(own.text);
-    if (own.vector) nearness[at] = similarity(meaning.query, own.vector);
+    nearness[at] = nearnessOf(texts[at] as Searchable, meaning);
     isSure ||= (nearness[at] ?? 0) >= NEAR;
   }
   if (!isSure) return [];

@@ -92,6 +92,9 @@ export class Recaller {
     await this.warm();
     if (!this.#isEnglish) return;
     await this.#turns?.typed(text);
+    const { query, leadUp } = latestTurn([...this.#text.passages.slice(-LAST_TURNS), { text }]);
+    const meaning = this.#turns?.of(query, leadUp);
+    if (meaning) this.#index.compareAhead(meaning);
     this.#revision++;
   }
 

@@ -28,6 +28,8 @@ export class TurnMeanings {
   readonly #foreseen = new Map<string, Vector>();
   #typed?: string;
   #isBusy = false;
+  /** The same parts give the same object, by which the index knows what it has compared already. */
+  #blended?: { own?: Vector; before?: Vector; query: Vector };
 
   constructor(private readonly vectors: StoryVectors) {}
 
@@ -62,7 +64,10 @@ export class TurnMeanings {
       ...(before ? [{ vector: before, weight: LEAD_UP_WEIGHT }] : []),
     ];
     if (parts.length === 0) return undefined;
-    return { query: blend(parts), weight: own ? 1 : LEAD_UP_WEIGHT, of: (text) => this.vectors.get(text) };
+    const last = this.#blended;
+    const query = last && last.own === own && last.before === before ? last.query : blend(parts);
+    this.#blended = { own, before, query };
+    return { query, weight: own ? 1 : LEAD_UP_WEIGHT, of: (text) => this.vectors.get(text) };
   }
 
   /** The last words may have been typed too late, and a site may change a turn as it sends it. */
