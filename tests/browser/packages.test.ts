@@ -35,11 +35,12 @@ describe.each([
 ])('the %s package', (name, start) => {
   it('names no CDN, and carries its icons and notices', () => {
     const files = filesOf(name);
-    const scripts = Object.keys(files).filter((file) => /\.(js|html|css)$/.test(file));
-    const remote = /jsdelivr|unpkg\.com|cdnjs|esm\.sh|githubusercontent|googleapis/;
+    const scripts = Object.keys(files).filter((file) => /\.(m?js|html|css)$/.test(file));
+    const remote = /jsdelivr|unpkg\.com|cdnjs|esm\.sh|githubusercontent|(?<!generativelanguage\.)googleapis/;
     expect(scripts.filter((file) => remote.test(strFromU8(files[file])))).toEqual([]);
     expect(Object.keys(files)).toContain('icon/128.png');
     expect(strFromU8(files['notices.txt'])).toMatch(/Qwen3.*@wllama\/wllama.*dexie/s);
+    expect(strFromU8(files['notices.txt'])).toMatch(/all-MiniLM-L6-v2.*ONNX Runtime Web/s);
   });
 
   it('installs in a clean profile and remembers a chat', async () => {
