@@ -4,6 +4,10 @@ import { countTokens } from '../../lib/story/tokens';
 import { draftSpan, pickAgain } from '../../lib/summarize/draft';
 import { joinLines } from '../../lib/summarize/task';
 import { plainWords } from '../../lib/summarize/words';
+import { keepsFacts } from '../../tests/support/fact-model';
+
+/** As many as a large model writes. */
+const FACTS_A_SPAN = 11;
 
 export interface Call {
   prompt: string;
@@ -40,7 +44,11 @@ export class CountingModel implements Engine {
     const tokens = words ? Math.round((1.08 * words * countTokens(quoted)) / plainWords(quoted).length) : maxTokens;
     const paragraphs = quoted.split('\n').map((text) => ({ text }));
     const sentences = splitSentences(quoted).map((text) => ({ text, passage: 0 }));
-    const text = joinLines(prompt.includes('<story>') ? draftSpan(paragraphs, tokens) : pickAgain(sentences, tokens));
+    const summary = joinLines(
+      prompt.includes('<story>') ? draftSpan(paragraphs, tokens) : pickAgain(sentences, tokens),
+    );
+    const withFacts = /^<facts>|says FACTS/.test(prompt) ? keepsFacts(FACTS_A_SPAN)(prompt) : '';
+    const text = prompt.startsWith('<facts>') ? withFacts : summary + (/\nFACTS[\s\S]*/.exec(withFacts)?.[0] ?? '');
     this.calls.push({ prompt, read: countTokens(prompt), written: countTokens(text) });
     return { text, cutOff: false };
   }

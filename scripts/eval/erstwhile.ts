@@ -43,7 +43,8 @@ export async function remember(
   };
 }
 
-async function runJobs(story: OpenStory, engine: Engine): Promise<boolean> {
+/** Says whether every job had a reply. */
+export async function runJobs(story: OpenStory, engine: Engine): Promise<boolean> {
   const unanswered = new Set<string>();
   for (;;) {
     const job = story.jobs().find(({ key }) => !unanswered.has(key));
