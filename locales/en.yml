@@ -46,6 +46,12 @@ count:
   mentions:
     1: $1 mention
     n: $1 mentions
+  notes:
+    1: $1 note
+    n: $1 notes
+  entries:
+    1: $1 entry
+    n: $1 entries
 
 nav:
   story: Story
@@ -282,6 +288,7 @@ leftOut:
     pattern: Your pattern
 
 paint:
+  waitingNote: Waiting notes
   scene: Last scene
   verbatim: Word for word
   draft: Draft
@@ -307,6 +314,7 @@ part:
   facts: Facts
   laterFacts: Later fact
   note: Pinned note
+  waitingNote: Waiting note
   plotPoint: Plot point
   recall: Recalled
 
@@ -453,7 +461,7 @@ library:
   noOther: There is no other story in the library.
   importConfirm: Import
   import: Import a File
-  importAbout: A story as .txt, .md, .docx or .epub, a chat or story saved by another app, or an Erstwhile backup.
+  importAbout: A story as .txt, .md, .docx or .epub, a chat or story saved by another app, a lorebook, or an Erstwhile backup.
   importing: "Importing {name}…"
   search: Find a story by title or site
   imported: "Imported {stories} and {summaries}."
@@ -635,6 +643,27 @@ notes:
   pin: Pin
   editTitle: Edit this note
   removeTitle: Remove this note?
+  triggers: Send only when these words come up (optional, with commas between)
+  addWaiting: Add Waiting Note
+  waiting: Waiting notes
+  waitingAbout: Sent when one of their words comes up in your turn or the last four passages.
+  noWaiting: None yet. Give a note some words to wait for, or import your lore.
+  search: Search the waiting notes
+  waitsFor: "Waits for: {triggers}"
+  always: Any turn with room for it
+  noTriggers: No words to wait for
+  "off": "Off"
+  switchOn: Switch On
+  switchOff: Switch Off
+  messageGone: "Not sent: its message has changed"
+  long: "Long: may be cut or left out"
+  import: Import Notes
+  importAbout: A SillyTavern World Info book, a NovelAI lorebook, AI Dungeon story cards, or a SillyTavern chat with qvink's summaries.
+  imports: Imports
+  importedFrom: "{notes} from {name}"
+  undoImport: Undo Import
+  undoTitle: Undo this import?
+  undoText: This removes {notes} from {name}. Those that you have edited stay, and you can import it again.
   points: Plot points
   pointsAbout: Turning points, newest first. Yours always stay. Those that a model finds take the slots that are left, and a new one pushes out the oldest.
   noPoints: None yet. A model finds them as it summarises, or you can mark your own.
@@ -644,6 +673,34 @@ notes:
   found: Found by the model
   yours: Marked by you
   stranded: Not sent, because its passage has changed. If it still holds, mark it again.
+
+importNotes:
+  title: Import as waiting notes?
+  into: Into this story
+  lore: "{name} has {entries}. Each becomes a note that waits for its keys. Disabled entries come in switched off."
+  seen: A note is left out of a turn when the site is seen to send the same words. Erstwhile can see that in SillyTavern, on pages that build their own prompt, and in NovelAI with the companion script.
+  unseen: It cannot see AI Dungeon's cards, JanitorAI's lore, or NovelAI's without the companion. If this book is in use there, switch it off, or its entries go twice. After you change the book, import it again.
+  nameFor: Name for {macro}
+  asInStory: As in the story
+  offer: This chat has {summaries} from qvink's Message Summarize that Erstwhile does not have.
+  bring: Import as Notes
+  summaries: "{summaries} from qvink's Message Summarize. Each waits for its names and rare words, once its message has left the prompt, and stops if that message is edited or deleted. Long-term ones are sent on any turn with room."
+  unchecked: Erstwhile has not checked them against the story. One that qvink puts in the prompt itself is not sent twice.
+  doneTitle: Imported
+  added:
+    0: No notes were added.
+    1: 1 note was added.
+    n: $1 notes were added.
+  "off":
+    1: 1 is switched off, since it was disabled or has no plain words to wait for.
+    n: $1 are switched off, since they were disabled or have no plain words to wait for.
+  known:
+    1: 1 had been imported before.
+    n: $1 had been imported before.
+  unplaced:
+    1: 1 was left out, since this story does not have its message.
+    n: $1 were left out, since this story does not have their messages.
+  undoAbout: You can read, edit or undo an import under Notes.
 
 facts:
   about: How things stand now, newest first. Yours, and those that you pin, are sent ahead of the rest.
@@ -936,6 +993,15 @@ setting:
 
 # What went wrong, by the code of a `CodedError`. Each names the cause, and the next step if there is one.
 error:
+  notes:
+    tooMany: At most {most} notes can be imported at once.
+    needsName: This book uses {macro}, and the story does not say who that is. Give the name.
+    noWord: "“{trigger}” has no word in it to wait for."
+    noTriggers: Edit it first, and give it some words to wait for.
+    noSummaries: This chat has no summaries from qvink's Message Summarize.
+    noEntries: This book has no entry with any text.
+    noStory: Notes belong to a story. Open or import one first.
+    noPage: The chat did not answer. Reload its tab, and try again.
   pattern:
     tooLong: "A pattern has at most {most} characters."
     tooMany: "A story has at most {most} patterns. Remove one first."
