@@ -1,6 +1,6 @@
 name: Erstwhile
 language: en-GB
-purpose: Gives AI writing sites a memory of the whole story, summarised on your own machine.
+purpose: Gives AI writing sites a memory of the whole story, written by a model that you choose.
 
 command:
   dashboard: Open the dashboard
