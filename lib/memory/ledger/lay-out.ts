@@ -1,3 +1,4 @@
+import { briefly } from '../../recall/facts';
 import { countTokens } from '../../story/tokens';
 import { type Fact, isStanding, STORY_SUBJECT, subjectKey } from '../../summarize/fact';
 import type { Memo } from '../memo';
@@ -63,7 +64,7 @@ function choose({ ledger, groups }: PlannedLedger, room: number, windowStart: nu
 
   const rows = [
     ...trimmed(rowsOf(phrases), left - tokensOf(lines)),
-    ...rowsOf(settled.map((line) => ({ ...line, from: [line] }))),
+    ...rowsOf(settled.map((line) => ({ ...line, statement: withoutSubject(line), from: [line] }))),
   ];
   return { standing: [...ownItems, ...rows.map(rowItem)], later: later.map(itemFor) };
 }
@@ -88,6 +89,13 @@ function within(lines: readonly LedgerLine[], room: number): LedgerLine[] {
     left -= tokens;
     return left >= 0;
   });
+}
+
+/** A row names its subject once. */
+function withoutSubject({ subject, statement }: Fact): string {
+  return statement.startsWith(`${subject} `) && !statement.startsWith(`${subject} and `)
+    ? statement.slice(subject.length + 1)
+    : statement;
 }
 
 function rowsOf(told: readonly Told[]): Told[][] {
@@ -123,7 +131,7 @@ export function claimFor(text: string, lines: readonly LedgerLine[]): Claim {
 }
 
 function itemFor(line: LedgerLine): Item {
-  return { claims: [claimFor(line.text, [line])], kind: 'model' };
+  return { claims: [claimFor(line.mark ? line.text : briefly(line), [line])], kind: 'model' };
 }
 
 function rowItem(row: readonly Told[]): Item {

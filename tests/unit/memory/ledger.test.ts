@@ -36,6 +36,15 @@ async function digested(length = 110) {
 }
 
 describe('the ledger', () => {
+  it('names a subject once, though the model opens each fact with it', async () => {
+    const story = new LedgerStory(tale());
+    story.reply = (prompt) => keepsFacts()(prompt).replace(/^(\w+)( \(person\): )/gm, '$1$2$1 ');
+    await story.work();
+    expect(about(story, 'Corvin')).toContain('Corvin: Corvin is dead at p64x');
+    expect(stable(story)).toContain('is dead at p64x');
+    expect(stable(story)).not.toMatch(/\b(\w+): \1 /);
+  });
+
   it.each(METHODS)('says how things stand under %s, and keeps what was replaced', async (method) => {
     const passages = tale().flatMap((each, id) => (id % 15 === 14 ? [each, BREAK] : each));
     const story = await told({ method, chapterBuffer: 0, verbatimTurns: 0 }, passages);
