@@ -41,10 +41,10 @@ export function blockFilter({
   }
 
   function applies({ after, sources: anchors }: Blocked, how: string, { sources }: Claim): boolean {
-    // The story may since have made it true.
-    if (after && (sources[0] ?? -1) > (find(after) ?? after.index)) return false;
-    if (how === 'same') return true;
     const places = anchors.flatMap((anchor) => find(anchor) ?? []);
+    // The story may since have made it true.
+    if (after && (sources[0] ?? -1) > Math.max(find(after) ?? after.index, ...places)) return false;
+    if (how === 'same') return true;
     return stretchesOf(sources).some(({ from, to }) => places.some((place) => from <= place && place < to));
   }
 

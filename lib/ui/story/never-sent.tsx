@@ -1,9 +1,10 @@
 import { Ban } from 'lucide-preact';
+import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
 import type { SentLine } from '../../memory/blocked/action';
 import { ask } from '../../protocol/requests';
 import { Button } from '../base/button';
-import { DialogButton } from '../base/dialog';
+import { Dialog } from '../base/dialog';
 import { Fold } from '../base/fold';
 import { formatNumber } from '../base/format';
 import layout from '../base/layout.module.css';
@@ -13,36 +14,48 @@ import styles from './never-sent.module.css';
 /** How much of an item names its button for a screen reader. */
 const NAME_LENGTH = 80;
 
-/** Asks which of an item's lines are not true. */
 export function NotTrue({ story, lines }: { story: string; lines: readonly SentLine[] }) {
-  // Fields are named by their words, since the memory may change while the dialog is open.
-  const distinct = [...new Map(lines.map((line) => [line.text, line])).values()];
-  const isAlone = distinct.length === 1;
+  // The memory may change while the dialog is open, and a tick must stay with the words that it was given for.
+  const [asked, setAsked] = useState<SentLine[]>();
   return (
-    <span class={styles.end}>
-      <DialogButton
+    <>
+      <Button
         look="quiet"
         icon={Ban}
-        text={i18n.t('blocked.action')}
         label={i18n.t('blocked.actionNamed', { name: lines[0]?.text.slice(0, NAME_LENGTH) ?? '' })}
-        title={i18n.t('blocked.question')}
-        confirm={i18n.t('blocked.confirm')}
-        onConfirm={(typed) => act(story, { type: 'block', lines: distinct.filter(({ text }) => typed(text)) })}
+        onClick={() => setAsked([...new Map(lines.map((line) => [line.text, line])).values()])}
       >
-        <fieldset class={styles.choices}>
-          <legend class={isAlone ? layout.unseen : undefined}>{i18n.t('blocked.which')}</legend>
-          {distinct.map(({ text }) => (
-            <label key={text}>
-              <input type="checkbox" name={text} defaultChecked={isAlone} />
-              <span class={layout.prose} dir="auto">
-                {text}
-              </span>
-            </label>
-          ))}
-        </fieldset>
-        <small>{i18n.t('blocked.about')}</small>
-      </DialogButton>
-    </span>
+        {i18n.t('blocked.action')}
+      </Button>
+      {asked && (
+        <Dialog
+          title={i18n.t('blocked.question')}
+          confirm={i18n.t('blocked.confirm')}
+          onConfirm={(typed) => act(story, { type: 'block', lines: asked.filter((_, at) => typed(`line ${at}`)) })}
+          onClose={() => setAsked(undefined)}
+        >
+          <Choices lines={asked} />
+          <small>{i18n.t('blocked.about')}</small>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Choices({ lines }: { lines: readonly SentLine[] }) {
+  const isAlone = lines.length === 1;
+  return (
+    <fieldset class={styles.choices}>
+      <legend class={isAlone ? layout.unseen : undefined}>{i18n.t('blocked.which')}</legend>
+      {lines.map(({ text }, at) => (
+        <label key={text}>
+          <input type="checkbox" name={`line ${at}`} defaultChecked={isAlone} />
+          <span class={layout.prose} dir="auto">
+            {text}
+          </span>
+        </label>
+      ))}
+    </fieldset>
   );
 }
 

@@ -15,8 +15,8 @@ export function NextTurn({ story, example }: { story: string; example?: string }
       <Labelled label={i18n.t('receipt.tryTurn')}>
         <input value={query} placeholder={example} onInput={(event) => setQuery(event.currentTarget.value)} />
       </Labelled>
-      {receipt && <ReceiptBody story={story} receipt={receipt} />}
       <NeverSent story={story} />
+      {receipt && <ReceiptBody story={story} receipt={receipt} />}
     </>
   );
 }

@@ -8,6 +8,7 @@ import { Tag } from '../base/notice';
 import { useView } from '../use-view';
 import { formatShare } from './meter';
 import { NotTrue } from './never-sent';
+import styles from './receipt.module.css';
 import { SourcesButton } from './sources';
 
 /** Each item of a memory, with where it came from. */
@@ -17,11 +18,13 @@ function ReceiptItems({ story, items }: { story: string; items: Receipt['items']
       {items.map(({ section, kind, sources, text, tokens, lines, blocked }, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: an item keeps the keyboard's focus when a line leaves it.
         <li key={at} class={layout.tight}>
-          <div class={layout.row}>
-            <span class={layout.eyebrow}>{i18n.t(`part.${section}`)}</span>
-            <SourcesButton story={story} sources={sources} />
-            <small>{formatCount('tokens', tokens)}</small>
-            {kind && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
+          <div class={styles.head}>
+            <div class={layout.row}>
+              <span class={layout.eyebrow}>{i18n.t(`part.${section}`)}</span>
+              <SourcesButton story={story} sources={sources} />
+              <small>{formatCount('tokens', tokens)}</small>
+              {kind && <Tag>{i18n.t(`paint.${kind}`)}</Tag>}
+            </div>
             <NotTrue story={story} lines={lines} />
           </div>
           <p class={layout.prose} dir="auto">

@@ -112,6 +112,16 @@ describe('a line that is never to be sent', () => {
     expect(countUnsent(story.input, story.plan, compose(story.input, story.plan))).toBe(0);
   });
 
+  it('stays out when the newest passage is replaced and a long past is put before the story', () => {
+    const story = block(summarised({ now: DEATH }), /drowned/);
+    const passages = [...chat(300).slice(100), ...story.visible.slice(0, -1)];
+    Object.assign(story, { followed: { passages, trimmed: 0 } }).settle();
+    const sent = () => story.compose('Who drowned beneath the weir?').memory.text;
+    expect(sent()).not.toContain(DEATH);
+    story.act({ type: 'remove-mark', id: story.marks.blocked[0].id });
+    expect(sent()).toContain(DEATH);
+  });
+
   it('can be any line at all', () => {
     const lines = linesOf(summarised({ now: DEATH }));
     const story = summarised({ now: DEATH });
