@@ -27,9 +27,9 @@ interface FoldTask {
 
 const INSTRUCTION = [
   'The numbered facts above are from one story, in order: a higher number is later. Those marked + are new.',
-  'Together they must say how things stand now. Compare each new line with all the others, whatever their subject.',
+  'Together they must say how things stand now. Compare each new line with all the others, whatever their subject: when someone dies, leaves or changes role, or a thing or place changes, every line that mentions them may be out of date.',
   'Every line stays unless you change it. Answer only with changes that involve a new line, one to a line:',
-  '\n"DROP a b BY c" when line c shows that lines a and b are no longer true, or are finished business, or when c says all that they say.',
+  '\n"DROP a b BY c" when line c shows that lines a and b are no longer true, or are small finished business, or when c says all that they say. Keep who did a great deed, and any promise or secret that c does not end.',
   '\n"JOIN a b: Subject: fact" to put one line of at most 25 words in place of two or more on the same matter, as when one is only partly out of date.',
   'Say "now" or "no longer" where a reader might believe the old state. Use the usual name of a person or thing, and keep (promise), (secret) or (rule) after it only while that holds.',
   '\nLeave nothing that is out of date, lose nothing that is still true, and add nothing of your own. If nothing changes, answer NONE.',
