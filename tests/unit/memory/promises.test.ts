@@ -96,7 +96,8 @@ describe.each(METHODS)('%s, through random edits, undos, swipes and forks', (met
       const check = (story) => {
         const source = story.visible.map(({ text }) => text).join('\n');
         for (const { section, text } of story.compose().receipt) {
-          for (const sentence of text.replace(/^Chapters? [\d-]+: |(Mara|Odo): |…/g, '').split(/(?<=\.) /)) {
+          const told = text.replace(/^Chapters? [\d-]+: |\[\d+ \w+ ago\] |(Mara|Odo): |…/g, '');
+          for (const sentence of told.split(/(?<=\.) |\n/)) {
             expect(source.includes(sentence.trim()), `${section}: ${sentence}`).toBe(true);
           }
         }
