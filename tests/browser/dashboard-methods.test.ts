@@ -150,7 +150,7 @@ describe('every method', () => {
     for (const Method of ['Chapters', 'Layers', 'Rolling', 'Auto']) {
       await change(page, { Method });
       await textOf(timeline(page).first()).toContain('Draft');
-      expect(await nextMemory(page)).toContain('voyage');
+      expect(await nextMemory(page)).toMatch(/of voyage|before the light failed/);
     }
     await goTo(page, 'Settings');
     await unfold(page, 'Style');

@@ -201,8 +201,11 @@ it('shows markup in a story, its title and its speakers as text', async () => {
   await page.goto(`${extension.origin}/sidepanel.html?tab=${site.tabId}`);
   await page.bringToFront();
   await textOf(page.getByRole('heading', { level: 1 })).toBe(markup);
-  await button(page, 'The text').first().click();
-  await textOf(timeline(page).first()).toContain(`Odo wrote ${markup} on the wall.`);
+  const oldest = timeline(page).first();
+  const beneath = oldest.getByRole('button', { name: /^\d+ summaries$|^The text$/, expanded: false }).first();
+  while ((await beneath.innerText()) !== 'The text') await beneath.click();
+  await beneath.click();
+  await textOf(oldest).toContain(`Odo wrote ${markup} on the wall.`);
   await page.getByRole('searchbox').fill('<b id=alive>');
   await textOf(page.locator('mark').first()).toBe('<b id=alive>');
   expect(await page.locator('#alive, main img').count()).toBe(0);

@@ -62,7 +62,7 @@ it('adds a provider, retakes its test, changes its key and keeps to the cap', as
   await goTo(page, 'Models');
   await textOf(page.getByRole('alert')).toContain('OpenRouter refused the key');
   await setCap('900000');
-  await goTo(page, 'Timeline');
+  await goTo(page, 'Story');
   await textOf(page.getByRole('status')).toContain('Change the key');
   await goTo(page, 'Models');
   await textOf(reading).toContain('OpenRouter refused the key');
@@ -71,7 +71,7 @@ it('adds a provider, retakes its test, changes its key and keeps to the cap', as
   await page.getByLabel('Context size').fill('16000');
   await confirm(page, 'Save');
   await textOf(reading).toContain('passed');
-  await goTo(page, 'Timeline');
+  await goTo(page, 'Story');
   await settled(page);
   expect(mock.calls().at(-1)).toMatchObject({
     headers: { authorization: 'Bearer sk-replaced' },
