@@ -11,6 +11,9 @@ const gecko = {
   },
 };
 
+// The first on Android that asks for `data_collection_permissions`.
+const gecko_android = { strict_min_version: '142.0' };
+
 export default defineConfig({
   imports: false,
   manifestVersion: 3,
@@ -22,9 +25,12 @@ export default defineConfig({
     commands: {
       'open-dashboard': { suggested_key: { default: 'Alt+Shift+E' }, description: '__MSG_command_dashboard__' },
       'copy-memory': { suggested_key: { default: 'Alt+Shift+M' }, description: '__MSG_command_copyMemory__' },
+      'remember-selection': { suggested_key: { default: 'Alt+Shift+K' }, description: '__MSG_command_remember__' },
     },
-    permissions: ['storage', 'unlimitedStorage', 'alarms', 'scripting', 'activeTab', 'clipboardWrite'],
+    permissions: ['storage', 'unlimitedStorage', 'alarms', 'scripting', 'activeTab', 'clipboardWrite', 'contextMenus'],
     ...siteManifest(),
-    ...(browser === 'firefox' ? { browser_specific_settings: { gecko } } : { minimum_chrome_version: '137' }),
+    ...(browser === 'firefox'
+      ? { browser_specific_settings: { gecko, gecko_android } }
+      : { minimum_chrome_version: '137' }),
   }),
 });

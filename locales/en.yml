@@ -5,6 +5,7 @@ purpose: Gives AI writing sites a memory of the whole story, written by a model 
 command:
   dashboard: Open the dashboard
   copyMemory: Copy the memory of the story on this page
+  remember: Remember the selected text as a fact
 
 common:
   cancel: Cancel
@@ -128,6 +129,19 @@ site:
   companionTitle: Companion script
   companion: Download the Companion
   companionAbout: With our companion script, Erstwhile reads the whole story and saves nothing in it. In NovelAI, press Alt+X, import the file, then keep its Erstwhile panel open below the editor.
+
+remember:
+  menu: Remember This
+  selection: Remember Selection
+  button: Remember this (Erstwhile)
+  prompt: "What should Erstwhile remember? Cut this down to the fact, in {most} characters at most."
+  keep: Remember
+  help: Keeps the text as a fact in Erstwhile’s memory of this chat.
+  argument: the fact
+  added: Kept as a fact.
+  known: That is already a fact of this story.
+  undo: Undo
+  undone: The fact was removed.
 
 pointer:
   story: Click the story. ↑ takes in more of the page and ↓ less.
@@ -1002,6 +1016,12 @@ error:
     noEntries: This book has no entry with any text.
     noStory: Notes belong to a story. Open or import one first.
     noPage: The chat did not answer. Reload its tab, and try again.
+  remember:
+    noStory: Erstwhile has no story open on this page, so nothing was kept.
+    "off": Memory is off for this story, so nothing was kept. Switch it on in Erstwhile’s popup.
+    nothing: There are no words to remember. Select or type some first.
+    tooLong: "That is too long for a fact. Choose {most} characters at most."
+    tooMany: "This story has {most} facts of yours. Remove some, or add this one, under Facts in the dashboard."
   pattern:
     tooLong: "A pattern has at most {most} characters."
     tooMany: "A story has at most {most} patterns. Remove one first."

@@ -13,6 +13,7 @@ import { badges, hadStory } from './badge';
 import { handlersOf } from './handlers';
 import type { PageConnection } from './page-connection';
 import { PrivateWindows } from './private-windows';
+import { serveRemember } from './remember-routes';
 import { resumeWork } from './resume-work';
 
 const ANNOUNCE_EVERY_MS = 200;
@@ -25,7 +26,13 @@ export function serveLibrary(models: ModelManager): void {
   browser.runtime.onConnect.addListener((port) =>
     (port.name.startsWith(WATCH_PORT) ? serveWatcher : servePage)(port, started),
   );
-  browser.windows?.onRemoved.addListener(async () => (await started).privateWindows.forgetIfClosed());
+  if (browser.windows)
+    browser.windows.onRemoved.addListener(async () => (await started).privateWindows.forgetIfClosed());
+  else browser.tabs.onRemoved.addListener(async (tabId) => (await started).privateWindows.forgetIfClosed(tabId));
+  serveRemember(async (tabId) => {
+    const { background } = await started;
+    return [background.library, await pageIn(background, tabId)];
+  });
   // Another version may pick other sentences.
   browser.runtime.onInstalled.addListener(async () => (await started).background.library.store.drafts.clear());
   // Starting is all that these have to bring about.

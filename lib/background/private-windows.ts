@@ -34,8 +34,10 @@ export class PrivateWindows {
     return this.#store;
   }
 
-  async forgetIfClosed(): Promise<void> {
-    if ((await browser.windows.getAll()).some(({ incognito }) => incognito)) return;
+  /** Firefox for Android has private tabs and no windows. It may still list the tab that is closing. */
+  async forgetIfClosed(closedTab?: number): Promise<void> {
+    const open = await (closedTab === undefined ? browser.windows.getAll() : browser.tabs.query({}));
+    if (open.some(({ id, incognito }) => incognito && id !== closedTab)) return;
     const { library, consents } = this.background;
     for (const story of library.stories) if (story.store !== library.store) library.drop(story);
     library.privateStore = undefined;

@@ -2,7 +2,7 @@ import { type Browser, browser } from 'wxt/browser';
 import { type Answer, answer, type Call } from './rpc';
 
 /** All that answer the extension's messages. */
-type Service = 'library' | 'model-picker' | 'engine-host' | 'sites' | 'bridge';
+type Service = 'library' | 'model-picker' | 'engine-host' | 'sites' | 'bridge' | 'remember';
 
 /** A content script has the extension's id too, but its page's address. */
 export const isOwnPage = (sender?: Browser.runtime.MessageSender): boolean =>

@@ -1,10 +1,10 @@
 import browser from 'webextension-polyfill';
-import { openSidePanel } from './pages';
+import { openDashboard } from './pages';
 
-/** Answers the keyboard shortcuts in the manifest. It runs in the background worker. */
+/** Answers the keyboard shortcuts in the manifest, where the browser has any. It runs in the background worker. */
 export function listenForCommands(): void {
-  browser.commands.onCommand.addListener((command, tab) => {
-    if (command === 'open-dashboard' && tab?.windowId !== undefined) openSidePanel(tab.windowId);
+  browser.commands?.onCommand.addListener((command, tab) => {
+    if (command === 'open-dashboard' && tab?.windowId !== undefined) openDashboard(tab.windowId);
     if (command === 'copy-memory') copyThroughPopup();
   });
 }

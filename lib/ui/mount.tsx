@@ -1,4 +1,5 @@
 import './base/theme.css';
+import './base/touch.css';
 import { type ComponentType, render } from 'preact';
 import { i18n } from '#i18n';
 import { wordErrorsFromLocale } from '../platform/locale';

@@ -1,3 +1,4 @@
+import { element } from '../element';
 import type { PointerWords } from './pointer-words';
 
 export interface Pointed {
@@ -13,10 +14,6 @@ div{position:fixed;z-index:2147483647;box-sizing:border-box}
 border-radius:10px;font:14px/1.4 system-ui;color:CanvasText;background:Canvas;border:1px solid #8888;
 box-shadow:0 4px 20px #0005}
 button{font:inherit;padding:4px 10px;white-space:nowrap}`;
-
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: Partial<HTMLElementTagNameMap[Tag]>) {
-  return Object.assign(document.createElement(tag), properties);
-}
 
 /** People point at a paragraph or a message and mean the list that it is in. */
 function storyAround(target: Element): Element {

@@ -4,6 +4,7 @@ import type { ToPage } from '../../protocol/page';
 import { pointerWords } from '../any-page/pointer-words';
 import { portName, type SiteId } from '../list';
 import { askForScripts, hostedSite, type Start, siteHere } from '../recognise';
+import { confirm, serveControls } from '../remember/bridge';
 import { liveBridge, type ToBridge, toBridge, toPage } from './channel';
 import { keep, kept } from './kept';
 
@@ -64,7 +65,7 @@ export async function runBridge(): Promise<void> {
     if (start.command) toPage.post({ type: 'command', name: start.command, words: pointerWords() });
   }
 
-  serveAnyone('bridge', () => ({ wake }));
+  serveAnyone('bridge', () => ({ wake, confirm }));
   // The browser closes the port of a page that it freezes for the Back button, and tells no one.
   window.addEventListener('pageshow', ({ persisted }) => {
     if (!persisted) return;
@@ -72,4 +73,5 @@ export async function runBridge(): Promise<void> {
     open(site);
   });
   open(hostedSite() ?? (await siteHere().then((here) => site ?? here)));
+  serveControls(() => site === 'sillytavern' && alive());
 }

@@ -21,16 +21,20 @@ export type FromBridge =
   | { type: 'command'; name: string; words: PointerWords }
   | { type: 'kept'; values: Record<string, unknown> };
 
-function channel<Message>(name: string) {
+export function channel<Message>(name: string) {
   return {
     /** Whether anyone took it. */
     post: (message: Message): boolean =>
       !window.dispatchEvent(new CustomEvent(name, { detail: JSON.stringify(message), cancelable: true })),
     /** A listener that returns `false` has not taken the message. */
-    listen(listener: (message: Message) => unknown): void {
-      window.addEventListener(name, (event) => {
-        if (listener(JSON.parse((event as CustomEvent<string>).detail)) !== false) event.preventDefault();
-      });
+    listen(listener: (message: Message) => unknown, signal?: AbortSignal): void {
+      window.addEventListener(
+        name,
+        (event) => {
+          if (listener(JSON.parse((event as CustomEvent<string>).detail)) !== false) event.preventDefault();
+        },
+        { signal },
+      );
     },
   };
 }

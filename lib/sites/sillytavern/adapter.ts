@@ -3,6 +3,7 @@ import { identify, passagesOf, readAhead, summarizeInfo } from './chat';
 import { appReady, context, on } from './context';
 import { Gauge } from './gauge';
 import { lendModel, modelInfo } from './own-model';
+import { addRememberControls } from './remember';
 import { followRenames } from './renames';
 import { type Reader, serveSends } from './sends';
 
@@ -100,6 +101,7 @@ const sillyTavern: Adapter = async (host) => {
     quietUntil = performance.now() + GUESS_MS;
     soon();
   });
+  addRememberControls(signal);
   soon();
   return lendModel(soon);
 };

@@ -6,7 +6,7 @@ import { Button } from '../base/button';
 import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';
 import { Wordmark } from '../base/wordmark';
-import { activeTab, openInTab, openSidePanel } from '../pages';
+import { activeTab, hasShortcuts, openDashboard, openInTab } from '../pages';
 import { MemorySwitch } from '../story/memory-switch';
 import { CoverageMeter } from '../story/meter';
 import { NeverSent } from '../story/never-sent';
@@ -20,6 +20,7 @@ import { CopyOnOpen } from './copy-on-open';
 import { isServerOffer, ModelOffer } from './model-offer';
 import styles from './popup.module.css';
 import { Companion, NoStory, SiteControls, Unconfirmed } from './site-controls';
+import { TouchActions } from './touch-actions';
 
 async function load() {
   const { id, url = '', windowId, incognito } = (await activeTab()) ?? {};
@@ -32,8 +33,8 @@ export function Popup() {
   if (!view) return <div class={styles.popup} />;
   const { tab, site, story, unreadable, asksForModel } = view;
 
-  async function openDashboard() {
-    await openSidePanel(tab.windowId);
+  async function leaveForDashboard() {
+    await openDashboard(tab.windowId, story?.id);
     window.close();
   }
 
@@ -41,7 +42,7 @@ export function Popup() {
     <div class={styles.popup}>
       <header class={layout.spread}>
         <Wordmark />
-        <Button look="quiet" icon={PanelRight} onClick={openDashboard}>
+        <Button look="quiet" icon={PanelRight} onClick={leaveForDashboard}>
           {i18n.t('popup.dashboard')}
         </Button>
       </header>
@@ -98,6 +99,7 @@ function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
         onImportElsewhere={() => openInTab(story.id)}
       />
       {on && <CoverageMeter coverage={story.coverage} />}
+      {on && !hasShortcuts && <TouchActions story={story.id} tabId={tab.id} />}
       <div class={styles.folds}>
         <Fold title={i18n.t('receipt.title')}>
           <LastSent story={story.id} />
