@@ -14,7 +14,8 @@ const extension = mkdtempSync(join(tmpdir(), 'erstwhile-android-'));
 let firefox, server, helper, popup, story;
 
 function buildWithout(apis: string[]) {
-  const change = (file, edit) => writeFileSync(join(extension, file), edit(readFileSync(join(extension, file), 'utf8')));
+  const change = (file, edit) =>
+    writeFileSync(join(extension, file), edit(readFileSync(join(extension, file), 'utf8')));
   cpSync('.output/firefox-mv3', extension, { recursive: true });
   const removal = `for (const api of ${JSON.stringify(apis)}) { delete browser[api]; delete chrome[api]; }`;
   writeFileSync(join(extension, 'without.js'), removal);
@@ -26,7 +27,10 @@ function buildWithout(apis: string[]) {
 
 const shown = (page) => expect.poll(() => page.evaluate(() => document.body.textContent), { timeout: 10_000 });
 const press = (name) =>
-  popup.evaluate((name) => [...document.querySelectorAll('button')].find((each) => each.textContent === name).click(), name);
+  popup.evaluate(
+    (name) => [...document.querySelectorAll('button')].find((each) => each.textContent === name).click(),
+    name,
+  );
 
 beforeAll(async () => {
   buildWithout(LACKING);
@@ -76,6 +80,8 @@ it('copies the memory', async () => {
 it('opens the dashboard as a tab, at that story', async () => {
   await press('Dashboard');
   const dashboards = () =>
-    browser.extension.getViews({ type: 'tab' }).flatMap((view) => (view.location.search ? view.document.body?.textContent : []));
+    browser.extension
+      .getViews({ type: 'tab' })
+      .flatMap((view) => (view.location.search ? view.document.body?.textContent : []));
   await expect.poll(async () => String(await helper.evaluate(dashboards)), { timeout: 10_000 }).toContain(story.name);
 });

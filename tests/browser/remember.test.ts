@@ -16,17 +16,14 @@ beforeAll(async () => {
   probe = probeOf(await browser.open('popup.html'));
   st = await visitSillyTavern(await browser.context.newPage(), tavern);
   page = st.page;
-  const written = newStory(200);
-  written.passages[196] = 'Rain fell. The *brass* sextant belongs to Dagny. It rained on.';
-  written.passages[198] = 'The ferry sank at dusk, with all its lanterns lit.';
-  story = await openStory({ st, probe, tavern }, written);
-  await page.bringToFront();
 });
 afterAll(() => Promise.all([browser?.close(), tavern?.close()]));
 
-const facts = async () => { const wanted = { story: story.id, filter: 'all', query: '', subjects: 9, unfolded: {} };
- const { subjects } = await probe.ask('facts', wanted);
- return subjects.flatMap(({ facts }) => facts.map(({ text, passages }) => `${text} (${passages})`)).join('\n'); };
+const facts = async () => {
+  const wanted = { story: story.id, filter: 'all', query: '', subjects: 9, unfolded: {} };
+  const { subjects } = await probe.ask('facts', wanted);
+  return subjects.flatMap(({ facts }) => facts.map(({ text, passages }) => `${text} (${passages})`)).join('\n');
+};
 const toast = () => page.locator('erstwhile-toast aside');
 const told = () => expect.poll(() => toast().textContent());
 const message = (at) => page.locator(`#chat .mes[mesid="${at}"]`);
@@ -58,6 +55,11 @@ async function pressButton(at) {
 }
 
 it('keeps a selection from the context menu, with its passage, and undoes that', async () => {
+  const written = newStory(200);
+  written.passages[196] = 'Rain fell. The *brass* sextant belongs to Dagny. It rained on.';
+  written.passages[198] = 'The ferry sank at dusk, with all its lanterns lit.';
+  story = await openStory({ st, probe, tavern }, written);
+  await page.bringToFront();
   await select(196);
   await raise('menu', 'The brass sextant belongs to Dagny.');
   await told().toContain('Kept as a fact.The brass sextant belongs to Dagny.');

@@ -60,7 +60,17 @@ it('fits the popup to a phone', async () => {
 
 it('fits each page of the dashboard to a phone', async () => {
   const page = await extension.open(`sidepanel.html?story=${story}`);
-  for (const name of ['timeline', 'notes', 'facts', 'cast', 'receipt', 'settings', 'maintenance', 'library', 'models']) {
+  for (const name of [
+    'timeline',
+    'notes',
+    'facts',
+    'cast',
+    'receipt',
+    'settings',
+    'maintenance',
+    'library',
+    'models',
+  ]) {
     await page.locator(`nav a[href="#${name}"]`).tap();
     await page.locator(`a[href="#${name}"][aria-current]`).waitFor();
     await expectFit(page, name);

@@ -19,7 +19,16 @@ async function opened() {
   const page = wired.background.pageIn(tab.tabId);
   const { story } = page;
   const facts = () => story.plan.ledger.lines.map(({ text, passages }) => [text, ...passages]);
-  return { ...wired, newTab: wired.tab, tab, library, page, story, facts, keep: (excerpt) => remember(library, page, excerpt) };
+  return {
+    ...wired,
+    newTab: wired.tab,
+    tab,
+    library,
+    page,
+    story,
+    facts,
+    keep: (excerpt) => remember(library, page, excerpt),
+  };
 }
 
 it.each([
