@@ -9,8 +9,8 @@ export function dashboardUrl(story?: string, section = ''): string {
 export const openInTab = (story?: string, section?: string) =>
   browser.tabs.create({ url: dashboardUrl(story, section) });
 
-/** Firefox for Android has none, and no context menu, side panel or windows either. */
-export const hasShortcuts = Boolean(browser.commands);
+/** Firefox for Android has no shortcuts or context menu, and a tablet may have no keys to press. */
+export const isByTouch = () => !browser.commands || matchMedia('(pointer: coarse)').matches;
 
 /** Beside the page, which browsers allow only straight from a click or a shortcut. With no side panel, as a tab. */
 export function openDashboard(windowId: number, story?: string): Promise<unknown> {

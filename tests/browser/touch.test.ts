@@ -6,17 +6,18 @@ import { button, scriptedSite } from '../support/pages';
 import { screenshot } from '../support/screenshots';
 import { newStory } from '../support/test-story';
 
-const SCREEN = { width: 360, height: 720 };
+const SCREEN = { width: 360, height: 1200 };
+const FINGERS_ONLY =
+  '--blink-settings=primaryPointerType=2,availablePointerTypes=2,primaryHoverType=1,availableHoverTypes=1';
 let extension, server, site, story;
 
 beforeAll(async () => {
   const phone = { viewport: SCREEN, screen: SCREEN, isMobile: true, hasTouch: true };
   [extension, server] = await Promise.all([
-    launch({ args: [LOOPBACK_ONLY], ...phone }),
+    launch({ args: [LOOPBACK_ONLY, FINGERS_ONLY], ...phone }),
     serve((_, response) => response.end()),
   ]);
   extension.context.setDefaultTimeout(8000);
-  await extension.context.addInitScript(() => delete globalThis.chrome?.commands);
   const helper = await extension.open('popup.html');
   site = await scriptedSite(extension, helper, server.origin, 'sillytavern');
   await site.show(newStory(150).passages);
@@ -43,7 +44,7 @@ async function expectFit(page, name) {
     for (const summary of document.querySelectorAll('details:not([open]) > summary')) summary.click();
   });
   await page.waitForTimeout(400);
-  await screenshot(page, name, { fullPage: true, clip: { x: 0, y: 0, width: 360, height: 1300 } });
+  await screenshot(page, name);
   expect.soft(await page.evaluate(faultsForTouch), name).toEqual([]);
 }
 

@@ -51,11 +51,13 @@ function addButtons(words: RememberWords, signal: AbortSignal): void {
   for (const row of document.querySelectorAll(':is(#message_template, #chat) .extraMesButtons')) {
     row.prepend(element('div', { className, title: words.button, role: 'button', tabIndex: 0 }));
   }
-  const buttonOf = ({ target }: Event) => (target instanceof Element && target.matches(`.${BUTTON}`) ? target : null);
-  // Pressing it would otherwise clear the selection.
-  document.addEventListener('mousedown', (event) => buttonOf(event) && event.preventDefault(), { signal });
+  const matching = ({ target }: Event, selector: string) =>
+    target instanceof Element ? target.closest(selector) : null;
+  // Pressing it, or the dots that reveal it, would otherwise clear the selection.
+  const keepSelection = (event: Event) => matching(event, `.${BUTTON}, .extraMesButtonsHint`) && event.preventDefault();
+  document.addEventListener('mousedown', keepSelection, { signal });
   function press(event: Event) {
-    const message = buttonOf(event)?.closest('.mes');
+    const message = matching(event, `.${BUTTON}`)?.closest('.mes');
     if (message) void keepFrom(message, words);
   }
   document.addEventListener('click', press, { signal });

@@ -6,7 +6,7 @@ import { Button } from '../base/button';
 import { Fold } from '../base/fold';
 import layout from '../base/layout.module.css';
 import { Wordmark } from '../base/wordmark';
-import { activeTab, hasShortcuts, openDashboard, openInTab } from '../pages';
+import { activeTab, isByTouch, openDashboard, openInTab } from '../pages';
 import { MemorySwitch } from '../story/memory-switch';
 import { CoverageMeter } from '../story/meter';
 import { NeverSent } from '../story/never-sent';
@@ -99,7 +99,7 @@ function OpenStory({ story, site, tab, asks }: OpenStoryProps) {
         onImportElsewhere={() => openInTab(story.id)}
       />
       {on && <CoverageMeter coverage={story.coverage} />}
-      {on && !hasShortcuts && <TouchActions story={story.id} tabId={tab.id} />}
+      {on && isByTouch() && <TouchActions story={story.id} tabId={tab.id} />}
       <div class={styles.folds}>
         <Fold title={i18n.t('receipt.title')}>
           <LastSent story={story.id} />

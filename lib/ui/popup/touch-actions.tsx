@@ -14,7 +14,7 @@ const background = remote<TabRemembering>(
   async (call) => (await send('remember', call)) ?? failure(new InputError('extension.restarting')),
 );
 
-/** What the shortcuts and the context menu do, for a browser that has neither. */
+/** What the shortcuts and the context menu do, for a writer who has neither. */
 export function TouchActions({ story, tabId }: { story: string; tabId: number }) {
   const [told, setTold] = useState<Confirmation>();
   const undo = told?.undo;
