@@ -4,7 +4,7 @@ const SHOWN_MS = 8000;
 
 const STYLE = `
 :host{all:initial!important;color-scheme:light dark!important}
-aside{inset:12px 12px auto;box-sizing:border-box;width:fit-content;max-width:min(440px,100vw - 24px);margin:0 auto;
+aside{inset:56px 12px auto;box-sizing:border-box;width:fit-content;max-width:min(440px,100vw - 24px);margin:0 auto;
 display:flex;gap:12px;align-items:center;padding:10px 14px;border:1px solid #8888;border-radius:10px;
 font:14px/1.4 system-ui;color:light-dark(#28221c,#ece4d6);background:light-dark(#faf6ee,#24211e);
 box-shadow:0 4px 20px #0005;overflow-wrap:anywhere}
@@ -22,7 +22,7 @@ interface Toast {
 
 let shown: HTMLElement | undefined;
 
-/** A note at the top of the page. It takes no focus, and goes by itself unless the writer is on it. */
+/** A note under the site's top bar. It takes no focus, and goes by itself unless the writer is on it. */
 export function showToast({ name, message, quote, action }: Toast): void {
   const host = document.createElement('erstwhile-toast');
   // As a popover it lies over the site's own dialogs.
