@@ -692,8 +692,8 @@ importNotes:
   title: Import as waiting notes?
   into: Into this story
   lore: "{name} has {entries}. Each becomes a note that waits for its keys. Disabled entries come in switched off."
-  seen: A note is left out of a turn when the site is seen to send the same words. Erstwhile can see that in SillyTavern, on pages that build their own prompt, and in NovelAI with the companion script.
-  unseen: It cannot see AI Dungeon's cards, JanitorAI's lore, or NovelAI's without the companion. If this book is in use there, switch it off, or its entries go twice. After you change the book, import it again.
+  seen: A note is left out of a turn when the site is seen to send the same words. Erstwhile can see that in SillyTavern, in AI Dungeon's cards, on pages that build their own prompt, and in NovelAI with the companion script.
+  unseen: It cannot see JanitorAI's lore, or NovelAI's without the companion. If this book is in use there, switch it off, or its entries go twice. After you change the book, import it again.
   nameFor: Name for {macro}
   asInStory: As in the story
   offer: This chat has {summaries} from qvink's Message Summarize that Erstwhile does not have.

@@ -6,6 +6,7 @@ import { chooseModel, nextModel } from '../library/next-model';
 import { continueFrom, supplyOlderPart, undoContinue } from '../library/past';
 import { changeSettings, settingsView } from '../library/settings';
 import { adoptSharedSummaries } from '../library/shared-summaries';
+import { importNotes } from '../memory/waiting/import';
 import type { Handlers } from '../protocol/requests';
 import { readBackupFile, writeBackupFile } from '../store/backup-file';
 import { SAMPLE_ORIGIN } from '../store/records';
@@ -20,6 +21,7 @@ import { castView } from '../views/cast';
 import { factsView } from '../views/facts';
 import { historyView } from '../views/history';
 import { leftOutView } from '../views/left-out';
+import { waitingNotesView } from '../views/notes';
 import { search } from '../views/search';
 import { readingView } from '../views/story';
 import { childrenView, exportOf, passagesView, timelineView } from '../views/timeline';
@@ -69,6 +71,18 @@ export function handlersOf(background: Background, { pageIn, read, about }: Surr
     leftOut: async ({ story, count }) => leftOutView(await get(story), count),
     search: async ({ story, query }) => search(await toView(story), query),
     facts: async ({ story, ...wanted }) => factsView(await toView(story), wanted),
+    waitingNotes: async ({ story, ...wanted }) => waitingNotesView(await toView(story), wanted),
+    async importNotes({ story: id, file }) {
+      const story = await get(id);
+      const { marks, tally } = importNotes(file, story.input, Date.now());
+      await story.commit({ type: 'marks-changed', marks });
+      return tally;
+    },
+    async summarisedMessages({ story }) {
+      const messages = await background.pageOf(await get(story))?.summarisedMessages();
+      if (!messages) throw new InputError('notes.noPage');
+      return messages;
+    },
     cast: async ({ story }) => castView(await get(story)),
     blocked: async ({ story }) => (await get(story)).state.marks.blocked.map(({ id, text }) => ({ id, text })),
     receipt: async ({ story }) => receiptView(await get(story)),

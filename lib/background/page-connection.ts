@@ -2,7 +2,14 @@ import * as v from 'valibot';
 import type { Library } from '../library/library';
 import { render } from '../memory/render';
 import { newLock } from '../platform/lock';
-import { type FromPage, fromPageSchema, type SiteInfo, type ToPage, type Trouble } from '../protocol/page';
+import {
+  type FromPage,
+  fromPageSchema,
+  type SiteInfo,
+  type SummarisedMessage,
+  type ToPage,
+  type Trouble,
+} from '../protocol/page';
 import { SITES, type SiteId } from '../sites/list';
 import type { Store } from '../store/store';
 import type { OpenStory } from '../story-state/open-story';
@@ -17,6 +24,7 @@ const MOST_RESENDS = 3;
 const LONGEST_GENERATION_MS = 5 * 60_000;
 /** While summaries pour in, a site's field is not rewritten for each. */
 const PUSH_EVERY_MS = 1000;
+const READING_MS = 10_000;
 const ADOPTING_MS = 30;
 
 /** What the browser says of a page. Nothing here comes from the page itself. */
@@ -54,6 +62,7 @@ export class PageConnection {
   #refused?: string;
   #pushed?: { text?: string; story: OpenStory; basis: string; summaries: number; at: number };
   #pushing?: ReturnType<typeof setTimeout>;
+  #onSummaries?: (messages: SummarisedMessage[]) => void;
 
   constructor(
     readonly sender: Sender,
@@ -91,6 +100,15 @@ export class PageConnection {
   /** For a boundary between the story's passages, how many of the page's come before it. */
   positionsIn({ state }: OpenStory): (position: number) => number {
     return this.copy.pagePosition(state, this.binding.hiddenRule);
+  }
+
+  /** Undefined if the page does not answer. */
+  summarisedMessages(): Promise<SummarisedMessage[] | undefined> {
+    return new Promise((resolve) => {
+      this.#onSummaries = resolve;
+      setTimeout(resolve, READING_MS);
+      this.sender.post({ type: 'read-summaries' });
+    });
   }
 
   close(): Promise<void> {
@@ -152,6 +170,8 @@ export class PageConnection {
       case 'completed':
       case 'call-failed':
         return this.calls.answer(message);
+      case 'summaries':
+        return this.#onSummaries?.(message.messages);
       case 'no-story':
         this.info = {};
         this.trouble = undefined;

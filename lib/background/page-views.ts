@@ -54,13 +54,15 @@ function obstacleOf({ trouble, needsConsent, binding }: PageConnection): Status 
 
 function reportOf(page: PageConnection): PageReport {
   const { story, heading, matched } = page.binding;
-  const { ownSummary, rival, server } = page.info;
+  const { ownSummary, rival, server, messageSummaries = 0 } = page.info;
   const isImported = story?.state.marks.edits.some(({ text }) => text === ownSummary?.text.trim());
   const text = isImported ? '' : (ownSummary?.text ?? '');
+  const summaries = messageSummaries - (story?.state.marks.notes.filter(({ sources }) => sources).length ?? 0);
   const hidden = page.copy.countHidden(page.binding.hiddenRule);
   const notices: (Notice | false | undefined)[] = [
     matched && { code: 'matched', title: nameOf(matched) },
     Boolean(text || rival) && { code: 'site-summary', text, active: Boolean(rival) },
+    summaries > 0 && { code: 'message-summaries', summaries },
     hidden.remembered + hidden.leftOut > 0 && { code: 'hidden', ...hidden },
     heading?.partial && { code: 'partial' },
     server !== undefined && isOnThisMachine(server) && !story?.settings.model && { code: 'local-server', url: server },

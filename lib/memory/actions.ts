@@ -12,6 +12,7 @@ import type { CastEdit, Mark, Marks } from './marks';
 import { methodRule } from './methods';
 import { noteTexts } from './notes';
 import { descendants, overlap, type Plan, type PlanInput, type Stretch, type TreeNode } from './tree';
+import { applyNoteAction, type NoteAction, type SetNote, setNote } from './waiting/actions';
 import { written } from './written';
 
 /** Names a node. A merged summary's key changes while its children are written, so its place counts too. */
@@ -34,7 +35,8 @@ export type MarkAction =
   | { type: 'restore-previous' }
   /** A summary that another tool wrote of the passages before `to`. */
   | { type: 'import-summary'; text: string; to: number }
-  | { type: 'set-note'; id?: string; text: string }
+  | SetNote
+  | NoteAction
   | { type: 'add-plot-point'; passage: number; text: string }
   | { type: 'remove-plot-point'; id?: string; text: string }
   | { type: 'edit-cast'; edit: CastEdit }
@@ -188,11 +190,11 @@ export function applyAction(action: MarkAction, input: PlanInput, plan: Plan, no
     }
     case 'import-summary':
       return edited(marks, { from: 0, to: action.to, layer: 2 }, action.text);
-    case 'set-note': {
-      const id = action.id ?? newId(action.text);
-      const note = { ...marks.notes.find((old) => old.id === id), id, text: written(action.text) };
-      return withinBudget(putMark(marks, 'notes', note, moment));
-    }
+    case 'set-note':
+      return withinBudget(setNote(marks, action.id ?? newId(action.text), action, moment));
+    case 'switch-note':
+    case 'undo-import':
+      return applyNoteAction(action, marks, now);
     case 'add-plot-point': {
       const point = { id: newId(action.text), text: written(action.text), ...anchorAt(passages, action.passage) };
       return putMark(marks, 'plotPoints', point, moment);

@@ -29,7 +29,7 @@ export function marksForFork(
       const place = locate(mark.passages, mark.near);
       return place !== undefined && place.to <= branchPoint;
     }
-    const anchors = 'passage' in mark ? [mark] : 'sources' in mark ? mark.sources : [];
+    const anchors = 'passage' in mark ? [mark] : ('sources' in mark && mark.sources) || [];
     const places = anchors.map(find).filter((index) => index !== undefined);
     if (places.length > 0 || 'passage' in mark) return places.length > 0 && places.every(isBefore);
     return !mark.after || isBefore(find(mark.after) ?? mark.after.index);

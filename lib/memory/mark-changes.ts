@@ -63,7 +63,17 @@ export function removeMarks(marks: Marks, ids: readonly string[], now: number): 
 }
 
 /** Fields that say where a mark is or when it was made, and not what it says. */
-const CIRCUMSTANCES = new Set(['changedAt', 'after', 'broughtFrom', 'at', 'passages', 'near', 'sources', 'pinned']);
+const CIRCUMSTANCES = new Set([
+  'changedAt',
+  'after',
+  'broughtFrom',
+  'at',
+  'passages',
+  'near',
+  'sources',
+  'pinned',
+  'off',
+]);
 
 /** Names one wording of one mark. */
 function wordingOf(mark: Mark): string {

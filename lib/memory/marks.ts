@@ -35,7 +35,20 @@ const KINDS = {
   /** Merged summaries that the writer uncondensed. */
   opened: v.object({ ...stamp, ...stretch }),
   /** One with `triggers` waits for any of those words to come up. */
-  notes: v.object({ ...stamp, text: v.string(), triggers: v.optional(v.array(v.string())) }),
+  notes: v.object({
+    ...stamp,
+    text: v.string(),
+    triggers: v.optional(v.array(v.string())),
+    /** The rest are for a waiting note. One that is `always` due is sent on any turn that has room for it. */
+    always: v.optional(v.boolean()),
+    off: v.optional(v.boolean()),
+    /** Its label in the book that it came from, which is never sent. */
+    title: v.optional(v.string()),
+    /** The name of the import that brought it, until the writer rewords it. */
+    imported: v.optional(v.string()),
+    /** The message that it is a summary of. */
+    sources: v.optional(v.array(anchorSchema)),
+  }),
   plotPoints: v.object({ ...stamp, ...anchor, text: v.string() }),
   /** Found plot points that the writer took off the list. */
   dismissedPoints: v.object({ ...stamp, text: v.string() }),
@@ -117,6 +130,7 @@ export type MarkContent<Kind extends MarkKind> = Omit<Mark<Kind>, keyof typeof s
 export type Edit = Mark<'edits'>;
 export type Range = Mark<'ranges'>;
 export type CastEdit = MarkContent<'cast'>;
+export type Note = Mark<'notes'>;
 export type FactMark = Mark<'facts'>;
 
 export const NO_MARKS: Marks = {

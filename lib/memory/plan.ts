@@ -3,6 +3,7 @@
  * swipe, branch, rebuild and recovery. Here a summary is keyed by what it summarises, so all of those are the same
  * thing: plan again, find what is stored, and list what is missing.
  */
+
 import { fitTimeline } from './fit';
 import { collectJobs } from './jobs';
 import { layOut } from './ledger/lay-out';
@@ -22,6 +23,7 @@ import { lastScene, lastSceneSection } from './sections/last-scene';
 import { notesSection } from './sections/notes';
 import { plotPointsSection } from './sections/plot-points';
 import { timelineSection } from './sections/timeline';
+import { roomForWaitingNotes } from './sections/waiting-notes';
 import { DIGEST_SHARE, type Shares } from './shares';
 import { contains, descendants, overlap, type Plan, type PlanInput, type TreeNode, tokensOf } from './tree';
 import { headingTokens, sectionTokens, withLabel } from './wording';
@@ -56,6 +58,7 @@ export function plan(input: PlanInput, memo = new Memo()): Plan {
   const corrections = unplacedEdits(planner.marked, nodes, method.isChain);
   const points = plotPoints.filter((point) => isWorthSending(point, input, { timeline: nodes, ledger }));
   const beside =
+    roomForWaitingNotes(marks, budget) +
     sectionTokens(lastSceneSection, lastScene(input, budget).map(itemText)) +
     sectionTokens(notesSection, [...notes, ...corrections.map(({ text }) => text)]) +
     sectionTokens(

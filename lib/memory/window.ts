@@ -3,6 +3,7 @@ import { budgetOf } from './budget';
 import { noteTexts } from './notes';
 import type { MethodRule } from './planner';
 import type { PlanInput } from './tree';
+import { armed } from './waiting/due';
 
 export interface Window {
   /** The tokens that the whole memory may take. */
@@ -33,8 +34,8 @@ export function measureWindow(input: PlanInput, method: MethodRule): Window {
 
   // The whole budget is set aside, however much of it is used, so that the window does not depend on the memory.
   const tokens = settings.window || (capacity ? capacity.storyTokens - budget : 0);
-  const sendsNothingYet =
-    method.followsWindow && trimmed + noteTexts(marks).length + marks.plotPoints.length + marks.facts.length === 0;
+  const notes = noteTexts(marks).length + armed(marks).length;
+  const sendsNothingYet = method.followsWindow && trimmed + notes + marks.plotPoints.length + marks.facts.length === 0;
   const fitsWhole = capacity && !settings.window && sendsNothingYet && startWithin(capacity.storyTokens) === 0;
   const start = fitsWhole ? 0 : startWithin(tokens);
   const usualStart =

@@ -78,6 +78,8 @@ const profileSchema = v.object({
 const siteInfoSchema = v.object({
   /** A summary that the site's own summariser left, which stands for the first `upTo` passages. */
   ownSummary: v.optional(v.object({ text: text(100_000), upTo: position })),
+  /** How many messages carry a summary of their own, from an extension of the site's. */
+  messageSummaries: v.optional(position),
   /** The name of a summariser of the site's that is switched on too. */
   rival: v.optional(name),
   /** The base URL, ending in `/v1`, of a server that the page talks to. Only ever a suggestion to the writer. */
@@ -85,6 +87,14 @@ const siteInfoSchema = v.object({
   /** The ways to reach the site's own model. */
   profiles: v.optional(v.pipe(v.array(profileSchema), v.maxLength(200))),
 });
+
+const summarisedMessageSchema = v.partial(
+  v.object({
+    mes: text(MAX_PASSAGE_LENGTH),
+    name,
+    extra: v.object({ qvink_memory: v.object({ memory: text(100_000), remember: flag, exclude: flag }) }),
+  }),
+);
 
 const troubleSchema = v.object({
   kind: v.picklist(['cannot-read', 'cannot-deliver']),
@@ -103,6 +113,8 @@ export const fromPageSchema = v.variant('type', [
   message('ask', { ask: count, query: v.optional(text(MAX_PASSAGE_LENGTH)) }),
   /** The memory with this serial was seen to reach the site. It ends a `cannot-deliver`. */
   message('delivered', { serial: count, dropped: v.optional(v.pipe(v.array(position), v.maxLength(100_000))) }),
+  /** The answer to `read-summaries`. */
+  message('summaries', { messages: v.pipe(v.array(summarisedMessageSchema), v.maxLength(MAX_PASSAGES)) }),
   message('trouble', troubleSchema.entries),
   message('generating', { on: v.boolean() }),
   /** A send is likely soon: have the plan and the recall index ready. */
@@ -134,6 +146,7 @@ export const fromPageSchema = v.variant('type', [
 export type FromPage = v.InferOutput<typeof fromPageSchema>;
 export type Heading = v.InferOutput<typeof headingSchema>;
 export type SiteInfo = v.InferOutput<typeof siteInfoSchema>;
+export type SummarisedMessage = v.InferOutput<typeof summarisedMessageSchema>;
 export type Trouble = v.InferOutput<typeof troubleSchema>;
 export type Profile = NonNullable<SiteInfo['profiles']>[number];
 export type CallFault = Extract<FromPage, { type: 'call-failed' }>['fault'];
@@ -160,5 +173,7 @@ export type ToPage =
   | { type: 'memory'; ask?: number; story?: string; version?: number; prepared?: PreparedMemory }
   /** The copy is out of step. The worker empties it and ignores the port until a `splice` at 0 removes nothing. */
   | { type: 'resend' }
+  /** The writer wants the messages' own summaries, which are too many to send unasked. */
+  | { type: 'read-summaries' }
   | { type: 'call'; call: number; profile: Profile; request: CompletionRequest }
   | { type: 'abort'; call: number };

@@ -2,11 +2,14 @@ import type { Character } from '../cast';
 import { InputError } from '../errors';
 import type { MarkAction } from '../memory/actions';
 import type { SettingName, Settings } from '../memory/settings';
+import type { ImportTally, NotesImport } from '../memory/waiting/import';
 import { broadcast, send } from '../platform/messaging';
 import { failure, remote } from '../platform/rpc';
 import type { SpendingRecord } from '../store/records';
 import type { Passage } from '../story/passage';
 import type { FactsView, FactsWanted } from './facts-view';
+import type { NotesWanted, WaitingNotesView } from './notes-view';
+import type { SummarisedMessage } from './page';
 import type {
   BackupView,
   ExportedFile,
@@ -45,6 +48,10 @@ export interface Requests {
   leftOut(data: Of & { count: number }): LeftOutView;
   search(data: Of & { query: string }): SearchHit[];
   facts(data: Of & FactsWanted): FactsView;
+  waitingNotes(data: Of & NotesWanted): WaitingNotesView;
+  importNotes(data: Of & { file: NotesImport }): ImportTally;
+  /** From the story's open page. */
+  summarisedMessages(data: Of): SummarisedMessage[];
   cast(data: Of): Character[];
   /** The lines that the writer said are not true. */
   blocked(data: Of): { id: string; text: string }[];

@@ -47,6 +47,8 @@ export type Notice =
   | { code: 'matched'; title: string }
   /** The site's own summariser has left a summary, which `importSiteSummary` takes in, or is still switched on. */
   | { code: 'site-summary'; text: string; active: boolean }
+  /** Messages have summaries of their own that are not among the notes. `summarisedMessages` fetches them. */
+  | { code: 'message-summaries'; summaries: number }
   /** The site shows only the newest part. Importing its story file supplies the rest. */
   | { code: 'partial' }
   /** A capped top layer has let these passages go. */

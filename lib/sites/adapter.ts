@@ -1,5 +1,13 @@
 import type { Completion, CompletionRequest } from '../engines/engine';
-import type { CallFault, Heading, PreparedMemory, Profile, SiteInfo, Trouble } from '../protocol/page';
+import type {
+  CallFault,
+  Heading,
+  PreparedMemory,
+  Profile,
+  SiteInfo,
+  SummarisedMessage,
+  Trouble,
+} from '../protocol/page';
 import type { Passage } from '../story/passage';
 import type { PointerWords } from './any-page/pointer-words';
 
@@ -47,6 +55,7 @@ export interface Hooks {
   receive?(held: Held | undefined): void | Promise<void>;
   /** Runs the site's own model. Rejects with a `CallError` to name the fault. The host aborts it when a send starts. */
   complete?(profile: Profile, request: CompletionRequest, signal: AbortSignal): Promise<Completion>;
+  summarisedMessages?(): SummarisedMessage[];
   command?(name: string, words: PointerWords): void;
 }
 

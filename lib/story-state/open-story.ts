@@ -145,7 +145,7 @@ export class OpenStory implements Work {
 
   /** Readies all that the next send needs. */
   async warm(): Promise<void> {
-    if (this.#derived.recalls) await this.recaller.warm();
+    if (this.#derived.readsTurn) await this.recaller.warm();
   }
 
   /** Rejects if the disk is full. */

@@ -2,6 +2,7 @@ import { compose } from '../memory/compose';
 import { type Memory, NO_MEMORY } from '../memory/memory';
 import { plan } from '../memory/plan';
 import type { Plan, PlanInput } from '../memory/tree';
+import { armed } from '../memory/waiting/due';
 import type { DraftCache } from './draft-cache';
 import { inputOf } from './input';
 import type { Recaller } from './recaller';
@@ -36,11 +37,16 @@ export class Snapshot {
     return enabled && recall && this.plan.windowStart > 0;
   }
 
+  /** Waiting notes go by the turn and the cast's aliases too, even with recall off. */
+  get readsTurn(): boolean {
+    return this.recalls || (this.input.settings.enabled && armed(this.input.marks).length > 0);
+  }
+
   compose(recaller: Recaller, query?: string): Memory {
     const { input } = this;
     if (!input.settings.enabled) return NO_MEMORY;
     if (this.#last?.revision === recaller.revision && this.#last.query === query) return this.#last.memory;
-    const recall = this.recalls ? recaller.for(query) : undefined;
+    const recall = this.readsTurn ? recaller.for(query) : undefined;
     const memory = compose(input, this.plan, recall);
     if (!recall || recaller.isWarm) this.#last = { query, revision: recaller.revision, memory };
     return memory;

@@ -1,9 +1,10 @@
 import { type ExportFormat, exportMemory } from '../exports';
 import { isFactBlocked, sendable } from '../memory/blocked/filter';
 import { locator } from '../memory/locate';
-import { noteTexts } from '../memory/notes';
+import { isWaiting, noteTexts } from '../memory/notes';
 import { sourcesOf } from '../memory/sources';
 import { descendants, type Entry, type TreeNode } from '../memory/tree';
+import { armed } from '../memory/waiting/due';
 import { chapterLabel } from '../memory/wording';
 import type { ExportedFile, MapRun, NodeView, PassageView, TimelineView } from '../protocol/views';
 import { nameOf } from '../store/story-name';
@@ -44,7 +45,7 @@ export function timelineView(story: OpenStory): TimelineView {
     corrections: corrections.map(view),
     plotPoints,
     strandedPoints: story.state.marks.plotPoints.filter(({ passage, near }) => !locate([passage], near)),
-    notes: story.state.marks.notes,
+    notes: story.state.marks.notes.filter((note) => !isWaiting(note)),
     map: mapOf(story),
     opened: story.state.marks.opened.flatMap(({ passages, near }) => locate(passages, near) ?? []),
   };
@@ -101,6 +102,10 @@ export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
   // An export is read by a story model too.
   const told = (text: string, isOwn: boolean, ...places: Parameters<typeof sourcesOf>[0]) =>
     sendable(input, 'timeline', { text, kind: isOwn ? 'edited' : 'summary', sources: sourcesOf(places) });
+  // Like a subject's facts, these wait for a word. A summary of a message means nothing without it.
+  const waiting = armed(state.marks).flatMap(({ text, triggers = [], always, sources }) =>
+    sources ? [] : { subject: (!always && triggers[0]) || '', text },
+  );
   return exportMemory(format, {
     title: nameOf(state),
     category: settings.lorebookCategory,
@@ -112,7 +117,8 @@ export function exportOf(story: OpenStory, format: ExportFormat): ExportedFile {
       .filter(({ text }) => text),
     facts: plan.ledger.lines
       .filter((line) => !isFactBlocked(input, line))
-      .map(({ subject, text }) => ({ subject: subject === STORY_SUBJECT ? '' : subject, text })),
+      .map(({ subject, text }) => ({ subject: subject === STORY_SUBJECT ? '' : subject, text }))
+      .concat(waiting),
     plotPoints: plan.plotPoints.flatMap(({ text, passage }) => told(text, false, passage) || []).reverse(),
     notes: [...noteTexts(state.marks), ...plan.corrections.map(({ text }) => text)],
   });

@@ -32,7 +32,7 @@ async function pin(page, text) {
 
 async function retype(page, opener, text) {
   await opener.click();
-  await page.getByRole('dialog').getByRole('textbox').fill(text);
+  await page.getByRole('dialog').getByRole('textbox').first().fill(text);
   await confirm(page, 'Save');
 }
 

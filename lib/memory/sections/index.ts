@@ -5,6 +5,7 @@ import { plotPointsSection } from './plot-points';
 import { recallSection } from './recall';
 import type { SectionRule } from './rule';
 import { timelineSection } from './timeline';
+import { waitingNotesSection } from './waiting-notes';
 
 const RULES = [
   timelineSection,
@@ -13,6 +14,7 @@ const RULES = [
   notesSection,
   lastSceneSection,
   plotPointsSection,
+  waitingNotesSection,
   recallSection,
 ] as const;
 

@@ -1,6 +1,7 @@
 import type { PreparedMemory } from '../../protocol/page';
 import { countTokens } from '../../story/tokens';
 import type { Held, Host, Reading } from '../adapter';
+import { hasWaitingNotes, withoutAlreadySent } from '../already-sent';
 import { withoutBlock } from '../field/block';
 import { BlockKeeper } from '../field/block-keeper';
 import { revise } from '../page/revise';
@@ -28,6 +29,8 @@ type Parts = [
   { state?: { lastSummarizedActionId?: string } },
 ];
 
+type Cards = { storyCards?: { value?: string; deletedAt?: string }[] };
+
 /** The open adventure: its actions, and our block in one of its two plot fields. */
 export class Adventure {
   readonly unheard = new Unheard(() => this.load());
@@ -43,6 +46,8 @@ export class Adventure {
   private title = '';
   private target = PLOT_ESSENTIALS;
   private otherTokens = 0;
+  /** The text of its story cards, which the site sends by itself. They are read only once a note could repeat one. */
+  private cards: string[] | undefined;
   private summarised: { id: string; moved: boolean } | undefined;
 
   constructor(
@@ -110,11 +115,14 @@ export class Adventure {
   /** The writer's own fields, or the site's summariser, may have changed with the last turn. */
   async refresh(): Promise<void> {
     if (this.actions) await this.readPlot(this.actions).catch(() => undefined);
+    if (this.cards) await this.readCards();
     this.show();
   }
 
   async receive(held: Held | undefined): Promise<void> {
     this.held = held;
+    if (this.needsCards(held?.prepared)) await this.readCards();
+    if (this.held !== held) return;
     // One that was made before a change must not take the place of what a turn is putting there.
     if (!held || this.unheard.isEmpty) await this.put(held?.prepared);
   }
@@ -135,6 +143,7 @@ export class Adventure {
     const asked = reading && (await within(ASKING_MS, this.host.ask(reading)));
     if (!asked && !this.held) return true;
     const prepared = asked ?? (reading && this.held && revise(this.held, reading.passages));
+    if (this.needsCards(prepared)) await within(ASKING_MS, this.readCards());
     await within(SAVING_MS, this.put(prepared, true));
     return prepared !== undefined;
   }
@@ -158,11 +167,22 @@ export class Adventure {
   }
 
   private async put(prepared: PreparedMemory | undefined, isForTurn = false): Promise<void> {
+    const unsaid = prepared && withoutAlreadySent(prepared, () => this.cards ?? []);
     const writes = this.fields.map(({ kind, keeper }) => {
-      const own = kind === this.target ? prepared : undefined;
+      const own = kind === this.target ? unsaid : undefined;
       return isForTurn ? keeper.setForTurn(own) : keeper.set(own);
     });
     await Promise.all(writes);
+  }
+
+  private needsCards(prepared: PreparedMemory | undefined): boolean {
+    return !this.cards && prepared !== undefined && hasWaitingNotes(prepared.memory);
+  }
+
+  private async readCards(): Promise<void> {
+    const [found] = await this.api.adventure<[Cards]>(this.shortId, 'storyCards { value deletedAt }').catch(() => []);
+    const texts = found?.storyCards?.flatMap(({ value, deletedAt }) => (!deletedAt && value) || []);
+    this.cards = texts ?? this.cards ?? [];
   }
 
   private owns({ adventureId }: { adventureId?: string }): boolean {

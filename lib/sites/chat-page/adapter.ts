@@ -1,7 +1,8 @@
 import type { Passage } from '../../story/passage';
 import type { Adapter } from '../adapter';
+import { withoutAlreadySent } from '../already-sent';
 import { localServer } from '../local-server';
-import { ChatMessages, passageOf } from '../request/chat-messages';
+import { ChatMessages, passageOf, textOf } from '../request/chat-messages';
 import { openingWords } from '../request/editor';
 import { contextOf, promptTokensOf, replyOf, watchGenerations } from '../request/generation';
 import { rewriteProse } from '../request/prose-request';
@@ -36,7 +37,8 @@ const chatPage: Adapter = (host) => {
 
     const limits = { promptTokens, known: stated !== undefined, unsent: known.length - sent.length };
     const messages = new ChatMessages(body.messages, limits);
-    const prepared = await host.ask({ ...story, capacity: messages.capacity() });
+    const asked = await host.ask({ ...story, capacity: messages.capacity() });
+    const prepared = asked && withoutAlreadySent(asked, () => body.messages?.map(textOf) ?? []);
     return prepared && { body: { ...body, messages: messages.withMemory(prepared) }, prepared };
   });
 

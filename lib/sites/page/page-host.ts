@@ -156,6 +156,9 @@ export class PageHost implements Host {
           this.sending ? this.calls.giveWay([message.call]) : this.calls.run(message, hooks),
         );
         break;
+      case 'read-summaries':
+        void this.hooks.then((hooks) => this.send({ type: 'summaries', messages: hooks.summarisedMessages?.() ?? [] }));
+        break;
       case 'abort':
         this.calls.abort(message.call);
         break;

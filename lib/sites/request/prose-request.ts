@@ -1,6 +1,7 @@
 import type { Capacity } from '../../memory/capacity';
 import { countTokens } from '../../story/tokens';
 import type { Host, Reading } from '../adapter';
+import { withoutAlreadySent } from '../already-sent';
 import { renderInert } from '../inert';
 import { type ChatMessage, textOf } from './chat-messages';
 import type { Generation, Rewritten } from './generation';
@@ -36,8 +37,9 @@ export async function rewriteProse(
     return undefined;
   }
   const capacity = { ...prompt.capacity(), promptTokens };
-  const prepared = await host.ask({ ...story, capacity });
-  if (!prepared) return { capacity };
+  const asked = await host.ask({ ...story, capacity });
+  if (!asked) return { capacity };
+  const prepared = withoutAlreadySent(asked, () => [own, text]);
   const memory = renderInert(prepared.memory);
   const { stable } = memory;
   const apart = typeof own === 'string' && !messages;

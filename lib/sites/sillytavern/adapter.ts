@@ -2,6 +2,7 @@ import type { Adapter } from '../adapter';
 import { identify, passagesOf, readAhead, summarizeInfo } from './chat';
 import { appReady, context, on } from './context';
 import { Gauge } from './gauge';
+import { countSummarised, summarisedMessages } from './message-summaries';
 import { lendModel, modelInfo } from './own-model';
 import { addRememberControls } from './remember';
 import { followRenames } from './renames';
@@ -62,7 +63,7 @@ const sillyTavern: Adapter = async (host) => {
     opened.empty = site.chat.length === 0;
     host.show(reading);
     if (!reading) return;
-    host.tell({ ...summarizeInfo(site), ...modelInfo(site) });
+    host.tell({ ...summarizeInfo(site), ...modelInfo(site), messageSummaries: countSummarised(site) });
     if (await gauge.measure(site, reading.passages).catch(() => false)) soon();
   }
 
@@ -103,7 +104,7 @@ const sillyTavern: Adapter = async (host) => {
   });
   addRememberControls(signal);
   soon();
-  return lendModel(soon);
+  return { ...lendModel(soon), summarisedMessages: () => summarisedMessages(context()) };
 };
 
 export default sillyTavern;

@@ -110,7 +110,13 @@ export interface ChatMessage {
   is_system?: boolean | string;
   swipe_id?: number;
   swipes?: string[];
-  extra?: { memory?: string; media?: Medium[]; media_display?: string; media_index?: number };
+  extra?: {
+    memory?: string;
+    qvink_memory?: { memory?: unknown; remember?: unknown; exclude?: unknown };
+    media?: Medium[];
+    media_display?: string;
+    media_index?: number;
+  };
 }
 
 /** What a model's thinking stands between. */

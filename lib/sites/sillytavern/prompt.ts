@@ -16,6 +16,13 @@ export function clearMemory({ extensionPrompts }: Context): void {
   for (const key of Object.keys(extensionPrompts).filter(isOurs)) delete extensionPrompts[key];
 }
 
+/** What other extensions put in the prompt. SillyTavern's own entries for lore still hold the last turn's. */
+export function othersPrompts({ extensionPrompts }: Context): string[] {
+  return Object.entries(extensionPrompts).flatMap(([key, { value }]) =>
+    isOurs(key) || key.startsWith('customDepthWI') || key.startsWith('customWIOutlet') ? [] : value,
+  );
+}
+
 /** `messages` is the send's own copy of the chat, so nothing done to it is saved. */
 export function placeMemory(
   site: Context,

@@ -1,12 +1,13 @@
 import type { PreparedMemory } from '../../protocol/page';
 import { messageToPassage } from '../../story/files/tavern-message';
 import type { Host, Reading } from '../adapter';
+import { withoutAlreadySent } from '../already-sent';
 import { renderInert } from '../inert';
 import { tokensOf } from '../request/blocks';
 import { messagesIn } from './chat';
 import { type ChatMessage, context, on } from './context';
 import type { Gauge } from './gauge';
-import { clearMemory, placeMemory, promptText, squeeze } from './prompt';
+import { clearMemory, othersPrompts, placeMemory, promptText, squeeze } from './prompt';
 
 type Interceptor = (messages: ChatMessage[], size: number, abort: unknown, type?: string) => unknown;
 
@@ -35,10 +36,14 @@ export function serveSends(host: Host, read: Reader, gauge: Gauge, onGuess: () =
   async function supply(current: Send): Promise<void> {
     try {
       const reading = read(current);
-      if (!reading || reading.capacity.storyTokens === current.reading?.capacity.storyTokens) return;
-      current.reading = reading;
-      current.prepared = (await host.ask(reading)) ?? current.prepared;
-      if (current.prepared) placeMemory(context(), renderInert(current.prepared.memory), current.messages);
+      if (!reading) return;
+      if (reading.capacity.storyTokens !== current.reading?.capacity.storyTokens) {
+        current.reading = reading;
+        current.prepared = (await host.ask(reading)) ?? current.prepared;
+      }
+      if (!current.prepared) return;
+      current.prepared = withoutAlreadySent(current.prepared, () => [...current.added, ...othersPrompts(context())]);
+      placeMemory(context(), renderInert(current.prepared.memory), current.messages);
     } catch {
       clearMemory(context());
       host.trouble('cannot-deliver', 'send-changed');

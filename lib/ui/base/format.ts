@@ -6,7 +6,7 @@ let moment: Intl.DateTimeFormat | undefined;
 
 export const formatNumber = (value: number): string => whole.format(Math.round(value));
 
-type Countable = 'passages' | 'turns' | 'tokens' | 'stories' | 'summaries' | 'edits' | 'mentions';
+type Countable = 'passages' | 'turns' | 'tokens' | 'stories' | 'summaries' | 'edits' | 'mentions' | 'notes' | 'entries';
 
 export const formatCount = (what: Countable, count: number): string =>
   i18n.t(`count.${what}`, count, [formatNumber(count)]);

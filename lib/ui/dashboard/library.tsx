@@ -1,6 +1,8 @@
 import { Download, FolderOpen } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { i18n } from '#i18n';
+import { InputError } from '../../errors';
+import type { NotesImport } from '../../memory/waiting/import';
 import { ask } from '../../protocol/requests';
 import type { LibraryItem } from '../../protocol/views';
 import { LONGEST_NAME } from '../../store/story-name';
@@ -13,6 +15,7 @@ import { formatBytes, formatCount, formatMoment } from '../base/format';
 import layout from '../base/layout.module.css';
 import { Tag } from '../base/notice';
 import { dashboardUrl } from '../pages';
+import { ImportNotes, notesIn } from '../story/import-notes';
 import { originName, titleOf } from '../story/story-picker';
 import { transfer } from '../transfer';
 import { refresh, tell, useView } from '../use-view';
@@ -21,10 +24,14 @@ import { ExportButton, saveBackup } from './export';
 import { SearchedList } from './searched-list';
 import { type Choice, StoryChoice } from './story-choice';
 
+/** The refusals of a file that is no story, but has notes for one. */
+const LORE = ['file.isLorebook', 'file.isWorldInfo', 'file.isStoryCards'];
+
 export function Library() {
   const stories = useView(() => ask('library'), []);
   const [outcome, setOutcome] = useState('');
   const [choice, setChoice] = useState<Choice>();
+  const [notes, setNotes] = useState<{ file: NotesImport; story?: string }>();
 
   async function take(file: File) {
     const choose = (found: FileStory[]) =>
@@ -34,9 +41,19 @@ export function Library() {
     setOutcome(i18n.t('library.importing', { name: file.name }));
     const result = await transfer()
       .then(({ importFile }) => importFile(file, { choose }))
+      .catch(async (error) => {
+        if (!(error instanceof InputError && LORE.includes(error.code))) throw error;
+        setNotes({ file: await notesIn(file) });
+      })
       .finally(() => setOutcome(''));
     if (!result) return;
-    if (result.kind === 'story') return location.assign(dashboardUrl(result.story));
+    if (result.kind === 'story') {
+      const isSummarised = /\.jsonl$/i.test(file.name) && (await file.text()).includes('"qvink_memory"');
+      const summaries = isSummarised && (await notesIn(file).catch(() => undefined));
+      return summaries
+        ? setNotes({ file: summaries, story: result.story })
+        : location.assign(dashboardUrl(result.story));
+    }
     await refresh();
     const counts = {
       stories: formatCount('stories', result.stories),
@@ -45,10 +62,16 @@ export function Library() {
     setOutcome(i18n.t('library.imported', counts));
   }
 
+  function leave(imported?: string) {
+    const story = imported ?? notes?.story;
+    setNotes(undefined);
+    if (story) location.assign(dashboardUrl(story, imported && 'notes'));
+  }
+
   return (
     <>
       <div class={layout.row}>
-        <FileButton look="primary" icon={FolderOpen} accept={STORY_EXTENSIONS.join()} onFile={take}>
+        <FileButton look="primary" icon={FolderOpen} accept={`${STORY_EXTENSIONS},.lorebook`} onFile={take}>
           {i18n.t('library.import')}
         </FileButton>
         <Button icon={Download} disabled={!stories?.length} onClick={() => saveBackup()}>
@@ -67,6 +90,7 @@ export function Library() {
           {(story) => <Shelved key={story.id} story={story} />}
         </SearchedList>
       )}
+      {notes && <ImportNotes {...notes} onClose={leave} />}
       {choice && <StoryChoice {...choice} />}
     </>
   );

@@ -1,20 +1,22 @@
-import { Pencil, Pin, X } from 'lucide-preact';
+import { Hourglass, Pin, X } from 'lucide-preact';
 import { i18n } from '#i18n';
 import type { StoryView, TimelineView } from '../../protocol/views';
 import { Button } from '../base/button';
-import { DialogButton } from '../base/dialog';
-import { Form, Labelled } from '../base/form';
+import { Form, Labelled, type Typed } from '../base/form';
 import layout from '../base/layout.module.css';
 import { useUnsavedField } from '../base/use-unsaved';
 import { passageRange } from '../story/passages';
 import { act } from '../use-view';
 import styles from './dashboard.module.css';
+import { NoteButtons } from './note-buttons';
 import { Part } from './part';
+import { WaitingNotes } from './waiting-notes';
 
 export function Notes({ story, view }: { story: StoryView; view: TimelineView }) {
   return (
     <div class={layout.loose}>
       <PinnedNotes story={story.id} notes={view.notes} />
+      <WaitingNotes key={story.id} story={story.id} />
       <PlotPoints story={story.id} view={view} passages={story.coverage.passages} />
     </div>
   );
@@ -22,42 +24,35 @@ export function Notes({ story, view }: { story: StoryView; view: TimelineView })
 
 function PinnedNotes({ story, notes }: { story: string; notes: TimelineView['notes'] }) {
   const note = useUnsavedField(`${story} note`);
+  const triggers = useUnsavedField(`${story} triggers`);
+  const waits = triggers.field.value.trim() !== '';
+
+  async function add(typed: Typed) {
+    await act(story, { type: 'set-note', text: typed('text'), triggers: typed('triggers') });
+    note.clear();
+    triggers.clear();
+  }
+
   return (
     <Part title={i18n.t('notes.title')} about={i18n.t('notes.about')}>
       <ul class={layout.ruled} hidden={notes.length === 0}>
-        {notes.map(({ id, text }) => (
-          <li key={id} class={styles.entry}>
+        {notes.map((pinned) => (
+          <li key={pinned.id} class={styles.entry}>
             <p class={layout.prose} dir="auto">
-              {text}
+              {pinned.text}
             </p>
-            <DialogButton
-              look="quiet"
-              icon={Pencil}
-              label={i18n.t('common.editNamed', { name: text })}
-              title={i18n.t('notes.editTitle')}
-              confirm={i18n.t('common.save')}
-              onConfirm={(typed) => act(story, { type: 'set-note', id, text: typed('text') })}
-            >
-              <textarea name="text" dir="auto" aria-label={i18n.t('notes.note')} defaultValue={text} />
-            </DialogButton>
-            <DialogButton
-              look="quiet"
-              icon={X}
-              label={i18n.t('common.removeNamed', { name: text })}
-              title={i18n.t('notes.removeTitle')}
-              confirm={i18n.t('common.remove')}
-              onConfirm={() => act(story, { type: 'remove-mark', id })}
-            >
-              <p class={layout.prose}>{text}</p>
-            </DialogButton>
+            <NoteButtons story={story} note={pinned} />
           </li>
         ))}
       </ul>
-      <Form onSubmit={(typed) => act(story, { type: 'set-note', text: typed('text') }).then(note.clear)}>
+      <Form onSubmit={add}>
         <Labelled label={i18n.t('notes.new')}>
           <textarea name="text" dir="auto" required {...note.field} />
         </Labelled>
-        <Button icon={Pin}>{i18n.t('notes.pin')}</Button>
+        <Labelled label={i18n.t('notes.triggers')}>
+          <input name="triggers" dir="auto" autocomplete="off" {...triggers.field} />
+        </Labelled>
+        <Button icon={waits ? Hourglass : Pin}>{i18n.t(waits ? 'notes.addWaiting' : 'notes.pin')}</Button>
       </Form>
     </Part>
   );

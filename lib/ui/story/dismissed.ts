@@ -5,7 +5,7 @@ import { hash } from '../../story/hash';
 const KEY = 'dismissedNotices';
 const MOST_KEPT = 500;
 /** Their counts drift as the story goes on, which is no news. */
-const DRIFTING: Notice['code'][] = ['dropped', 'outdated'];
+const DRIFTING: Notice['code'][] = ['dropped', 'outdated', 'message-summaries'];
 const TROUBLES: Notice['code'][] = [...DRIFTING, 'over-budget', 'changed', 'rejected'];
 
 const read = (): string[] => JSON.parse(localStorage.getItem(KEY) ?? '[]');

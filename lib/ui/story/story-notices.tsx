@@ -14,6 +14,7 @@ import { Notice } from '../base/notice';
 import { transfer } from '../transfer';
 import { tell } from '../use-view';
 import { dismiss, forgetMended, isDismissed } from './dismissed';
+import { MessageSummariesNotice } from './import-notes';
 import { ContinuedNotice, ForkNotice, HiddenNotice } from './past-notices';
 import { StoryPicker } from './story-picker';
 
@@ -115,6 +116,8 @@ function Words({ notice, story: view, tabId, onImportElsewhere }: Props & { noti
           )}
         </>
       );
+    case 'message-summaries':
+      return <MessageSummariesNotice story={story} summaries={notice.summaries} />;
     case 'partial':
       return (
         <>

@@ -31,6 +31,18 @@ export function onAiDungeon(desk: Desk) {
     await inStep();
   });
 
+  it('leaves out a waiting note that is one of the adventure’s own cards', async () => {
+    const site = driver();
+    await desk.beginWithMemory(site);
+    site.adventure.storyCards = [{ value: 'Voyages are cursed.' }, { value: 'Voyages are long.', deletedAt: 'now' }];
+    const story = (await desk.view()).story.id;
+    for (const { value: text } of site.adventure.storyCards) {
+      await desk.probe.ask('act', { story, action: { type: 'set-note', text, triggers: 'voyage' } });
+    }
+    await expect.poll(site.held).toContain('Voyages are long.');
+    expect(await site.send(QUESTION)).not.toContain('cursed');
+  });
+
   it('holds a turn that follows an edit until the stale block has been replaced', async () => {
     const site = driver();
     const story = await desk.beginWithMemory(site);

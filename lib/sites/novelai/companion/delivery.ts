@@ -1,5 +1,6 @@
-import { claimsOf, withoutClaims } from '../../../memory/memory';
+import { type Claim, claimsOf, withoutClaims } from '../../../memory/memory';
 import { countTokens } from '../../../story/tokens';
+import { withoutAlreadySent } from '../../already-sent';
 import { withoutBlock } from '../../field/block';
 import { renderInert } from '../../inert';
 import type { Reply, Request } from './exchange';
@@ -32,7 +33,8 @@ export class Delivery {
     const field = parts.memory.active ? parts.memory.content : '';
     const own = withoutBlock(field);
     const others = [parts.systemPrompt, parts.authorsNote, ...parts.lorebookEntries.map(([, entry]) => entry)];
-    this.otherTokens = countTokens(own + others.map(({ active, content }) => (active ? content : '')).join(''));
+    const siteTexts = [own, ...others.map(({ active, content }) => (active ? content : ''))];
+    this.otherTokens = countTokens(siteTexts.join(''));
     this.added = undefined;
 
     const { held } = this;
@@ -50,7 +52,7 @@ export class Delivery {
       return withNone;
     }
 
-    this.added = before < held.memory.reach ? upTo(before, held.memory) : held.memory;
+    this.added = toAdd(held.memory, before, siteTexts);
     const { stable, recalled } = this.added;
     return {
       memory: { active: true, content: [own, stable].filter(Boolean).join('\n\n') },
@@ -68,9 +70,14 @@ export class Delivery {
   }
 }
 
-/** What the story says after the place where the model is to write has not happened yet. */
-function upTo(paragraph: number, held: Memory): Added {
-  const memory = { sections: held.sections, omit: 0 };
-  const dropped = claimsOf(memory).flatMap(({ sources }, number) => ((sources.at(-1) ?? 0) > paragraph ? number : []));
-  return { ...renderInert(withoutClaims(memory, dropped)), serial: held.serial, dropped };
+/** What the story says after `paragraph`, where the model is to write, has not happened yet. */
+function toAdd(held: Memory, paragraph: number, siteTexts: string[]): Added {
+  const whole = { sections: held.sections, omit: 0 };
+  const isLater = ({ sources }: Claim) => paragraph < held.reach && (sources.at(-1) ?? 0) > paragraph;
+  const later = claimsOf(whole).flatMap((claim, number) => (isLater(claim) ? number : []));
+  const { memory, dropped } = withoutAlreadySent(
+    { memory: withoutClaims(whole, later), dropped: later },
+    () => siteTexts,
+  );
+  return dropped.length > 0 ? { ...renderInert(memory), serial: held.serial, dropped } : held;
 }

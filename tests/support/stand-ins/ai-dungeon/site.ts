@@ -80,6 +80,7 @@ export function aiDungeon() {
       const rows = adventure.actions.toReversed().slice(offset).slice(0, Math.min(MOST_ROWS, limit));
       return { data: { adventure: { actionWindow: rows } } };
     }
+    if (query.includes('storyCards')) return { data: { adventure: { storyCards: adventure.storyCards ?? [] } } };
     // The first read after a write has the text from before it.
     const { id, title, memory, storySummary, lastSummarizedActionId } = { ...adventure, ...adventure.stale };
     adventure.stale = undefined;
