@@ -7,7 +7,7 @@ import { giveWay } from '../platform/time-slices';
 import { RecallIndex } from '../recall';
 import type { KeyedPassage } from '../story/passage';
 import type { StoryVectors } from './story-vectors';
-import { endOf, isEnglish, TurnMeanings } from './turn-meanings';
+import { gistOf, isEnglish, TurnMeanings } from './turn-meanings';
 
 /** Each slice also costs a look at all before it, so slices grow. */
 const sliceAfter = (indexed: number) => Math.max(100, indexed >> 6);
@@ -51,7 +51,7 @@ export class Recaller {
     private readonly vectors: StoryVectors | undefined,
     private readonly onChange: () => void,
   ) {
-    this.#turns = vectors && new TurnMeanings(vectors);
+    this.#turns = vectors && new TurnMeanings(vectors, (text) => gistOf(text, this.#text.passages));
   }
 
   /** It goes up when the same search may give a better answer than before. */
@@ -139,7 +139,7 @@ export class Recaller {
     const facts = this.#index.readLedger(lines, replaced).wordings.map(({ text }) => text);
     const { query, leadUp } = latestTurn(input.passages);
     const last = input.passages.slice(-LAST_TURNS).map(({ text }) => text);
-    const turns = [query, leadUp, ...last].flatMap((text) => endOf(text) || []);
+    const turns = [query, leadUp, ...last].flatMap((text) => gistOf(text, input.passages) || []);
     const texts = this.#isEnglish ? turns.concat(facts, past, sent) : [];
     const isMissing = (text: string) => !this.vectors?.get(text);
     const hasWork = texts.some(isMissing);

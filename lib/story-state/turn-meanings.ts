@@ -1,6 +1,7 @@
 import { blend, type Vector } from '../embeddings/vector';
 import { LEAD_UP_WEIGHT } from '../recall/query';
 import type { Meaning } from '../recall/rank';
+import type { Passage } from '../story/passage';
 import { termsOf, wordsOf } from '../story/terms';
 import type { StoryVectors } from './story-vectors';
 
@@ -12,8 +13,20 @@ const ENGLISH = new Set('the and that with you your she his they this it my'.spl
 const ENGLISH_SHARE = 0.04;
 /** What was typed stands for the turn if the turn has this share of its terms. */
 const MOSTLY = 0.6;
+/** A chat with only two speakers in this many of its last passages is one-to-one. */
+const RECENT_PASSAGES = 30;
+const NAME = /,? ?(\p{Lu}\p{L}+)(?:['’]s)?,?/gu;
 
-export const endOf = (text: string): string => text.trim().slice(-MEANING_LENGTH);
+/**
+ * The part of a turn that is embedded. In a one-to-one chat the speakers' names are left out: they are all over the
+ * story, and the model would find any line with them nearer than the one about the turn's subject. Keywords still weigh them.
+ */
+export function gistOf(text: string, passages: readonly Passage[]): string {
+  const speakers = new Set(passages.slice(-RECENT_PASSAGES).flatMap(({ speaker }) => speaker ?? []));
+  const names = speakers.size > 2 ? [] : [...speakers].flatMap((speaker) => speaker.split(' '));
+  const end = text.trim().slice(-MEANING_LENGTH);
+  return end.replace(NAME, (whole, name) => (names.includes(name) ? '' : whole)).trim();
+}
 
 /** The model knows only English. To it, any two texts in another language mean much the same. */
 export function isEnglish(texts: readonly string[]): boolean {
@@ -31,7 +44,10 @@ export class TurnMeanings {
   /** The same parts give the same object, by which the index knows what it has compared already. */
   #blended?: { own?: Vector; before?: Vector; query: Vector };
 
-  constructor(private readonly vectors: StoryVectors) {}
+  constructor(
+    private readonly vectors: StoryVectors,
+    private readonly gistOf: (text: string) => string,
+  ) {}
 
   /** Embeds what the writer has typed so far. While the model is busy, only the newest text waits. */
   async typed(text: string): Promise<void> {
@@ -48,7 +64,7 @@ export class TurnMeanings {
   /** Embeds these turns, and lets go of those foreseen before. */
   async foresee(turns: readonly string[]): Promise<void> {
     const made: [string, Vector][] = [];
-    for (const text of turns.map(endOf)) {
+    for (const text of turns.map(this.gistOf)) {
       const vector = text && (this.#foreseen.get(text) ?? (await this.vectors.embed(text)));
       if (vector) made.push([text, vector]);
     }
@@ -57,8 +73,9 @@ export class TurnMeanings {
   }
 
   of(turn: string, leadUp: string): Meaning | undefined {
-    const own = this.#foreseen.get(endOf(turn)) ?? this.vectors.get(endOf(turn)) ?? this.#nearly(turn);
-    const before = this.vectors.get(endOf(leadUp));
+    const gist = this.gistOf(turn);
+    const own = this.#foreseen.get(gist) ?? this.vectors.get(gist) ?? this.#nearly(turn);
+    const before = this.vectors.get(this.gistOf(leadUp));
     const parts = [
       ...(own ? [{ vector: own, weight: 1 }] : []),
       ...(before ? [{ vector: before, weight: LEAD_UP_WEIGHT }] : []),

@@ -50,7 +50,7 @@ export function isSubject(first: string, second = ''): boolean {
 }
 
 /** Whether the word at `at` has a capital where only a name would, or is in katakana. */
-export function isNameAt(words: readonly Word[], at: number): boolean {
+function isNameAt(words: readonly Word[], at: number): boolean {
   const word = words[at];
   return word?.capital === true && (word.lower >= '\u30a1' || (at > 0 && words[at - 1] !== PAUSE));
 }

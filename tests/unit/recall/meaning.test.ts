@@ -4,6 +4,7 @@ import { RecallIndex } from '../../../lib/recall';
 import { writeBackupFile } from '../../../lib/store/backup-file';
 import { storeInMemory } from '../../../lib/store/in-memory';
 import { keyPassage } from '../../../lib/story/passage';
+import { gistOf } from '../../../lib/story-state/turn-meanings';
 import { embedInNode } from '../../../scripts/embedder';
 import { ASKED, storyWithParaphrase, TOLD } from '../../support/paraphrase';
 import { until, wiredBackground } from '../../support/wired-background';
@@ -40,6 +41,14 @@ async function opened(wired, id = 'chat', passages = PASSAGES) {
 }
 
 describe('recall by meaning', () => {
+  it('embeds a turn without the names of a chat of two, and with those of a group', () => {
+    const turn = 'Odo, tell Nessa what Mara’s room costs.';
+    const chat = (...speakers) => speakers.map((speaker) => ({ speaker, text: 'Hello.' }));
+    expect(gistOf(turn, chat('Mara', 'Odo Finch', 'Mara'))).toBe('tell Nessa what room costs.');
+    expect(gistOf(turn, chat('Mara', 'Odo Finch', 'Nessa'))).toBe(turn);
+    expect(gistOf(turn, [{ text: 'Prose.' }])).toBe(turn);
+  });
+
   it('finds a paraphrase from what was typed, though its last word came too late', async () => {
     const { embed } = countingModel();
     const { recalled } = await opened(await wiredBackground({ embed }));
