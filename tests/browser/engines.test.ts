@@ -73,7 +73,11 @@ describe('a download', () => {
 describe('wllama', () => {
   it('writes the same with threads as without', async () => {
     const alone = await engines.host.complete(cpu, request('Mara left.'), 'a');
-    expect(alone).toEqual({ text: expect.stringMatching(/^(\w+ ){7}\w+$/), cutOff: true });
+    expect(alone).toEqual({
+      text: expect.stringMatching(/^(\w+ ){7}\w+$/),
+      cutOff: true,
+      usage: { read: 34, written: 8 },
+    });
     expect(await engines.host.complete({ ...cpu, threads: 2 }, request('Mara left.'), 'b')).toEqual(alone);
     // Without this, wllama would quietly use one thread.
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);

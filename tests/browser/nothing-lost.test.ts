@@ -107,7 +107,10 @@ describe('being killed', () => {
     for (let moment = 0; moment < 46; moment++) {
       const activity = activities[moment % activities.length];
       let isOver = false;
+      const savedBefore = saved.length;
       const work = activity(moment, () => isOver).catch(() => {});
+      // On a busy machine the kill would otherwise always come before the first edit.
+      if (activity.name === 'editing') await vi.waitUntil(() => saved.length > savedBefore, 10_000);
       await pause(next(250));
       isOver = true;
       if (moment % 9 === 8) {
