@@ -50,7 +50,7 @@ function readStyles(xml: string): Map<string, Style> {
   const styles = new Map<string, Style>();
   let style: Style = {};
   walkMarkup(xml, STYLES, {
-    open(name, attributes) {
+    open(name, attributes): undefined {
       if (name === 'style') {
         style = {};
         styles.set(attributes['w:styleId'] ?? '', style);

@@ -34,7 +34,7 @@ function readPackage(xml: string, path: string): { title?: string; pages: Set<st
   const apparatus = new Set<string>();
   let [title, inTitle] = ['', false];
   walkMarkup(xml, path, {
-    open(name, attributes) {
+    open(name, attributes): undefined {
       inTitle = name === 'title' && title === '';
       if (name === 'item') items.set(attributes.id, attributes);
       if (name === 'itemref' && attributes.linear !== 'no') spine.push(attributes);
