@@ -5,6 +5,7 @@ import { writeBackupFile } from '../../../lib/store/backup-file';
 import { FORMAT_VERSION } from '../../../lib/store/records';
 import { Store } from '../../../lib/store/store';
 import { keyPassage } from '../../../lib/story/passage';
+import { keepsFacts } from '../../support/fact-model';
 import { freezeDatabase, layDatabase } from '../../support/frozen-database';
 import { longChat } from '../../support/long-chat';
 import { wiredBackground } from '../../support/wired-background';
@@ -25,8 +26,8 @@ async function imported(file) {
   return wired;
 }
 
-/** Every format's sample tells the same story, so that one check serves all. */
-async function expectSample({ ask }) {
+/** Every format's sample tells the same story, with whatever that format added, so that one check serves all. */
+async function expectSample({ ask, store }, version) {
   const [{ id: story, passages }] = await ask.library();
   expect(passages).toBe(36);
   const { text } = await ask.memory({ story });
@@ -35,12 +36,18 @@ async function expectSample({ ask }) {
   expect((await ask.story({ story })).coverage.model).toBeGreaterThan(0);
   expect(JSON.stringify(await ask.cast({ story }))).toContain('the ferryman');
   expect(await ask.backups({ story })).toHaveLength(1);
+  if (version < 2) return story;
+  expect(text).toContain('Odo: owes Marit a boat');
+  const facts = await ask.facts({ story, filter: 'all', query: '', subjects: 10, unfolded: {} });
+  expect(facts.counts.all).toBeGreaterThan(1);
+  const { marks } = await store.stories.get(story);
+  for (const mark of ['The eel is sacred.', 'Marit drowned.', 'SYSTEM']) expect(JSON.stringify(marks)).toContain(mark);
   return story;
 }
 
-async function expectDatabase(database) {
+async function expectDatabase(database, version) {
   const wired = await opened(database);
-  const story = await expectSample(wired);
+  const story = await expectSample(wired, version);
   const receipt = await wired.ask.receipt({ story });
   expect(receipt).toMatchObject({ delivered: true, text: expect.stringContaining('[Notes]\nMarit is left-handed.') });
   expect(receipt.items[0]).toMatchObject({ section: 'timeline', sources: [0, expect.any(Number)] });
@@ -49,12 +56,12 @@ async function expectDatabase(database) {
 }
 
 describe.each(versions)('the frozen samples of format %s', (version) => {
-  it('open whole as a database', () => expectDatabase(frozen(`database-${version}.json`)));
+  it('open whole as a database', () => expectDatabase(frozen(`database-${version}.json`), Number(version)));
 
   it('open whole as a backup file', async () => {
     const file = frozen(`backup-${version}.json`);
     const wired = await imported(file);
-    await expectSample(wired);
+    await expectSample(wired, Number(version));
     const [before, after] = [JSON.parse(file), JSON.parse(await writeBackupFile(wired.store))];
     expect(after.summaries).toMatchObject(before.summaries);
     expect(after.stories[0].passages).toEqual(before.stories[0].passages);
@@ -71,7 +78,8 @@ it('counts the tokens of format 1’s passages again', async () => {
 it('reads a sample of today’s format, which `npm run freeze` also keeps', async () => {
   const { ask, tab, store, background, withModel } = await wiredBackground();
   await ask.changeSettings({ set: { method: 'layers', verbatimTurns: 2, snippetsPerLayer: 2, layerFactor: 2 } });
-  await withModel();
+  await ask.changeSettings({ set: { facts: true } });
+  await withModel({ summarise: keepsFacts() });
   const [page, chat] = [tab(), longChat(36)];
   await page.show('Harbour', chat);
   await page.settled();
@@ -82,6 +90,10 @@ it('reads a sample of today’s format, which `npm run freeze` also keeps', asyn
   await act({ type: 'set-note', text: 'Marit is left-handed.' });
   await act({ type: 'add-plot-point', passage: 4, text: 'The mill burned.' });
   await act({ type: 'edit-cast', edit: { found: 'Odo', aliases: ['the ferryman'] } });
+  await act({ type: 'add-fact', text: 'Odo: owes Marit a boat' });
+  await act({ type: 'set-note', text: 'The eel is sacred.', triggers: 'eel' });
+  await act({ type: 'block', lines: [{ text: 'Marit drowned.', sources: [] }] });
+  await act({ type: 'add-pattern', text: 'SYSTEM' });
   await ask.rebuild({ story, all: true });
   await page.settled();
   await page.say({ type: 'delivered', serial: (await page.send()).serial });
@@ -89,8 +101,8 @@ it('reads a sample of today’s format, which `npm run freeze` also keeps', asyn
   await background.library.flush();
 
   const samples = { database: JSON.stringify(await freezeDatabase(store)), backup: await writeBackupFile(store) };
-  await expectDatabase(samples.database);
-  await expectSample(await imported(samples.backup));
+  await expectDatabase(samples.database, FORMAT_VERSION);
+  await expectSample(await imported(samples.backup), FORMAT_VERSION);
   if (process.env.npm_lifecycle_event !== 'freeze') return;
   // A released sample is what writers have, and is never written again.
   for (const [name, text] of Object.entries(samples))
