@@ -73,6 +73,8 @@ export interface Job extends Stretch {
   task: Task;
   /** It redoes work that the writer did not ask to have redone, so on a paid model it waits for their agreement. */
   asksFirst?: boolean;
+  /** In a chain, the job that can run once this one has been written so. */
+  following?(written: Version): Job | undefined;
 }
 
 export interface PlotPoint {

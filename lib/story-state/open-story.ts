@@ -12,6 +12,7 @@ import type { Outcome } from '../summarize/task';
 import { cleanAhead } from './clean-ahead';
 import { DraftCache } from './draft-cache';
 import { reduce, type StoryEvent } from './events';
+import { JobsLeft } from './jobs-left';
 import { withOutcome } from './outcome';
 import { Recaller } from './recaller';
 import { Saver } from './saver';
@@ -41,6 +42,7 @@ export class OpenStory implements Work {
   readonly #onChange: () => void;
   #state: StoryState;
   #snapshot?: Snapshot;
+  #jobsLeft?: JobsLeft;
   #revisions = { story: 0, summaries: 0 };
   #holds = 0;
 
@@ -119,6 +121,7 @@ export class OpenStory implements Work {
     if (part === 'story') this.#saver.saveSoon(part);
     this.#revisions = { ...this.#revisions, [part]: this.#revisions[part] + 1 };
     this.#snapshot = undefined;
+    this.#jobsLeft = this.#jobsLeft?.after(event);
     this.#onChange();
   }
 
@@ -185,7 +188,10 @@ export class OpenStory implements Work {
   }
 
   jobs(): readonly Job[] {
-    return this.settings.enabled ? this.plan.jobs : [];
+    // A plan that something else has called for is newer, and costs nothing.
+    if (!this.#jobsLeft || this.#snapshot?.isPlanned)
+      this.#jobsLeft = new JobsLeft(this.settings.enabled ? this.plan.jobs : []);
+    return this.#jobsLeft.jobs;
   }
 
   cast() {

@@ -26,6 +26,10 @@ export class Snapshot {
     return this.#plan;
   }
 
+  get isPlanned(): boolean {
+    return this.#plan !== undefined;
+  }
+
   /** A plan with all of a novel's drafts still to pick takes a second, which this spreads over slices. */
   async planInSlices(): Promise<Plan> {
     this.#plan = await this.drafts.inSlices(() => this.#plan ?? plan(this.input, this.drafts));

@@ -10,7 +10,7 @@ import { summarise } from '../memory/server-run';
 import type { Row } from '.';
 import { novelMessages } from './novel-messages';
 
-const METHODS = ['auto', 'layers'] as const;
+const METHODS = ['auto', 'chapters', 'layers', 'rolling'] as const;
 
 async function cpuSeconds(messages: readonly string[], method: Settings['method']): Promise<number> {
   const reply = keepsFacts();

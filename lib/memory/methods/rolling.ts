@@ -1,7 +1,8 @@
 import { editedNode } from '../marked';
 import type { MethodRule, Planner } from '../planner';
 import { storedFrom } from '../reuse';
-import type { Stretch, TreeNode } from '../tree';
+import type { Version } from '../summary';
+import type { Job, Stretch, TreeNode } from '../tree';
 import { cutBySize } from './cut-by-size';
 
 const RULE = 'rolling';
@@ -40,13 +41,13 @@ export const rolling: MethodRule = {
 
     // Each step reads the one before, so only the first that is missing can be a job yet.
     const horizon = window.startAfter(settings.rollingBuffer);
-    const [next, ...queued] = unwritten.filter(({ from, open }) => !open && from < horizon);
-    const ahead = next ? roll(planner, last, next) : last;
+    const due = unwritten.filter(({ from, open }) => !open && from < horizon);
+    const ahead = nextStep(planner, last, due) ?? last;
     return {
       timeline: summary ? [summary, ...cover] : cover,
       ahead: ahead ? [ahead] : [],
       spans: earlier.concat(steps),
-      queued: queued.length,
+      queued: Math.max(0, due.length - 1),
     };
   },
 };
@@ -54,6 +55,17 @@ export const rolling: MethodRule = {
 function roll({ nodes, settings }: Planner, previous: TreeNode | undefined, span: Stretch): TreeNode {
   const order = { rule: RULE, tokens: settings.rollingTokens };
   return previous ? nodes.rolled(previous, span, order) : nodes.span(span, order);
+}
+
+/** The step for the first of these spans. Its job leads on to the next, so that catching up needs no plan for each. */
+function nextStep(planner: Planner, previous: TreeNode | undefined, spans: readonly Stretch[], at = 0) {
+  const span = spans[at];
+  const step = span && roll(planner, previous, span);
+  const job = step?.job;
+  if (!job) return step;
+  const following = (version: Version): Job | undefined =>
+    nextStep(planner, { ...step, version, lines: version.lines }, spans, at + 1)?.job?.();
+  return { ...step, job: () => ({ ...job(), following }) };
 }
 
 /** The steps after `start` that need no call. A stored span is of use only if it was written on the same summary. */
