@@ -2,7 +2,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { launch } from '../../tests/support/chromium';
+import { probeOf } from '../../tests/support/extension-probe';
+import { keepsFacts } from '../../tests/support/fact-model';
 import { LOOPBACK_ONLY } from '../../tests/support/loopback';
+import { mockModel } from '../../tests/support/mock-model';
 import { startSillyTavern, visitSillyTavern } from '../../tests/support/sillytavern';
 import type { Row } from './index';
 import { longestTask } from './longest-task';
@@ -68,6 +71,16 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
   ];
 
   const [tavern, browser] = await Promise.all([startSillyTavern(), launch({ args: [LOOPBACK_ONLY] })]);
+  const model = await mockModel({ summarise: keepsFacts(2) });
+  /** The popup is closed again, since it would keep the worker awake. */
+  async function summarise(): Promise<void> {
+    const popup = await browser.open('popup.html');
+    const probe = probeOf(popup);
+    const story = async () => (await probe.tab(tavern.url)).story;
+    await probe.ask('changeSettings', { story: (await story()).id, set: { model: model.id } });
+    while ((await story()).status.code !== 'up-to-date') await popup.waitForTimeout(1000);
+    await popup.close();
+  }
   try {
     const st = await visitSillyTavern(await browser.context.newPage(), tavern);
     const { page } = st;
@@ -96,6 +109,7 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
         await page.waitForTimeout(length / 2 + 1000);
         await send();
       });
+      await summarise();
       const timings: Timing[] = [];
       for (let i = 0; i < SENDS; i++) timings.push(await send());
       const delays = timings.map(({ ours }) => ours);
@@ -154,7 +168,7 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
       );
     }
   } finally {
-    await Promise.all([browser.close(), tavern.close()]);
+    await Promise.all([browser.close(), tavern.close(), model.close()]);
   }
   return rows;
 }
