@@ -187,8 +187,10 @@ it('shows markup in a story, its title and its speakers as text', async () => {
   const { page, extension } = world;
   const markup = '<b id=alive>$1 {title}</b><img src=x>';
   const site = await scriptedSite(extension, page, `${world.site.origin}/markup`, 'sillytavern');
+  // Tags in a message are dress and are left out, so this is how a story comes to hold them as its text.
+  const written = markup.replaceAll('<', '&lt;');
   await site.show(
-    newStory(90).passages.map((text) => `Odo wrote ${markup} on the wall. ${text}`),
+    newStory(90).passages.map((text) => `Odo wrote ${written} on the wall. ${text}`),
     { title: markup },
   );
   await site.turn(QUESTION);

@@ -27,7 +27,7 @@ async function pin(page, text) {
   await goTo(page, 'Notes');
   await page.getByLabel('New note').fill(text);
   await button(page, 'Pin').click();
-  await button(page, `Edit ${text}`).waitFor();
+  await page.getByRole('button', { name: `Edit ${text.slice(0, 100)}` }).waitFor();
 }
 
 async function retype(page, opener, text) {
@@ -96,10 +96,12 @@ it('brings a story back with the settings that it inherited, and leaves the defa
   await setDefault('Layers');
   onTestFinished(() => ask('changeSettings', { reset: ['method'] }));
   await openBook(page, 12, {});
-  const [before, file] = [await nextMemory(page), await exported(page, 'Erstwhile backup')];
+  // Recall is left aside, since it changes as the story is indexed by meaning.
+  const told = async () => (await nextMemory(page)).split('[Recalled')[0];
+  const [before, file] = [await told(), await exported(page, 'Erstwhile backup')];
   await setDefault('Rolling');
   await importBackup(page, file);
-  expect(await nextMemory(page)).toBe(before);
+  expect(await told()).toBe(before);
   expect((await ask('settings', {})).global).toEqual({ method: 'rolling' });
 });
 

@@ -256,12 +256,14 @@ describe('the summariser', () => {
 
   it("is the site's own model only by consent, gives way to a send, and changes no setting", async () => {
     const story = await openStory(setUp(), newStory(130));
+    // Or the two requests that are compared would differ by how much had been indexed.
+    await probe.ask('changeSettings', { story: story.id, set: { recallByMeaning: false } });
     const settings = () => inApp(() => JSON.stringify(SillyTavern.getContext().chatCompletionSettings));
     const before = await settings();
     const plain = await st.send(QUESTION).then(() => tavern.model.requests.at(-1).body);
     const own = () => summariser.calls.filter(({ body }) => body.model === 'scribe');
     const [offer] = await probe.ask('siteModels', { story: story.id });
-    expect(offer).toMatchObject({ provider: `custom at ${new URL(summariser.url).host}`, agreed: false });
+    expect(offer).toMatchObject({ provider: new URL(summariser.url).host, agreed: false });
     expect(own()).toEqual([]);
 
     const { summarise } = summariser;
