@@ -92,10 +92,11 @@ export class PageHost implements Host {
   }
 
   trouble(kind: Trouble['kind'], cause: string): void {
-    this.fault = { kind, cause };
+    // A page that cannot be read cannot be given a memory either, and the writer is told the cause.
+    if (kind === 'cannot-read' || this.fault?.kind !== 'cannot-read') this.fault = { kind, cause };
     this.missed = undefined;
     this.turns.accountFor();
-    this.send({ type: 'trouble', kind, cause });
+    this.send({ type: 'trouble', ...this.fault });
   }
 
   missedTurn(): void {

@@ -91,6 +91,17 @@ describe('a story on its way to the worker', () => {
     window.dispatchEvent(new Event('input'));
     expect(worker.heard.map(({ type }) => type)).toEqual(['splice', 'story', 'info', 'trouble', 'warm']);
   });
+
+  it('goes on saying that it cannot be read, whatever else fails, until it shows a story', () => {
+    const { host, worker } = connected();
+    host.trouble('cannot-read', 'no-editor');
+    host.trouble('cannot-deliver', 'no-memory-field');
+    host.missedTurn();
+    expect(worker.last('trouble')).toMatchObject({ kind: 'cannot-read', cause: 'no-editor' });
+    host.show(reading(['One.']));
+    host.missedTurn();
+    expect(worker.last('trouble')).toMatchObject({ kind: 'cannot-deliver', cause: 'missed-turn' });
+  });
 });
 
 describe('a send', () => {
