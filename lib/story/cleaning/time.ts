@@ -14,8 +14,14 @@ const DATE = new RegExp(
   'i',
 );
 const CLOCK = /(?:\bat )?(?:\b\d{1,2}[:：h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?|\b\d{1,2} ?[ap]\.?m\b\.?)/gi;
-const TIME_OF_DAY =
-  /\b(?:(?:early|late|mid)[ -]?)?(?:dawn|morning|noon|midday|afternoon|dusk|evening|night|midnight)\b/gi;
+const PART_OF_DAY =
+  'dawn|daybreak|sunrise|first light|morning|noon|midday|afternoon|dusk|twilight|sunset|sundown|evening|night(?:fall|time)?|midnight|(?:small|wee|early) hours';
+const TIME_OF_DAY = new RegExp(
+  String.raw`\b(?:(?:just|shortly|early|late|mid|pre|before|after|past|around|near|at)[ -]?){0,2}(?:${PART_OF_DAY})\b`,
+  'gi',
+);
+/** Here a part of the day is the date, as in "next morning" and "the night after the fire". */
+const FROM_ANOTHER_DAY = /\b(?:later|next|following|(?:morning|evening|night) (?:after|before))\b/i;
 const TIME_LABEL =
   /(?:^| )(?:time|date|day|week|month|year|season|time ?skip|时间|時間|日期|日付|время|дата|день|jour|datum|fecha)$/u;
 
@@ -49,7 +55,7 @@ export function dateIn(panel: string): string {
 
 function withoutHour(value: string): string {
   const dated = value.replace(CLOCK, '');
-  return (/later|next|after/i.test(dated) ? dated : dated.replace(TIME_OF_DAY, ''))
+  return (FROM_ANOTHER_DAY.test(dated) ? dated : dated.replace(TIME_OF_DAY, ''))
     .replace(/\(\s*\)/g, '')
     .replace(/\s+/g, ' ')
     .replace(/^[ ,.;–—-]+|[ ,.;–—-]+$/g, '');

@@ -1,0 +1,20 @@
+import { expect, it } from 'vitest';
+import { cleanedReplies } from '../../../support/cleaned';
+
+const timesIn = (times: string[]) =>
+  cleanedReplies(times.map((time) => `Ilse rows on.\n\n**Time:** ${time} | **Location:** The weir\n**Health:** 70/100`))
+    .flatMap(({ asides = [] }) => asides)
+    .map(({ text }) => text);
+
+it('tells the summariser of a new day, and not of the hours within one', () => {
+  const hours = ['small hours', 'just before dawn', 'noon', 'late afternoon', 'sunset', 'night', 'after midnight'];
+  expect(timesIn([...hours.map((hour) => `Day 3, ${hour}`), 'Day 4, afternoon'])).toEqual([
+    'Day 3',
+    'Day 4 (before: Day 3)',
+  ]);
+});
+
+it.each(['Next morning', 'The following evening', 'The night after the fire', 'One night later'])(
+  'keeps a part of the day that is the date: %s',
+  (time) => expect(timesIn([time])).toEqual([time]),
+);
