@@ -1,5 +1,6 @@
 /** Puts the pieces that are story together again, as the passage that memory reads. */
 import type { Aside, KeyedPassage } from '../passage';
+import { withChoice } from './chosen';
 import { keyFor } from './key';
 import { worthTelling } from './out-of-character';
 import { hasWords, type Piece } from './pieces';
@@ -10,6 +11,8 @@ interface Findings {
   readonly gone: string;
   /** The date, where this passage changes it. */
   readonly time: string;
+  /** The options that were left out of the reply before. */
+  readonly offered: string;
   /** Whom {{user}} and {{char}} stand for here. */
   readonly names?: { readonly writer?: string; readonly model?: string };
 }
@@ -18,10 +21,11 @@ const NAME_MACRO = /\{\{(user|char)\}\}/gi;
 const RULE_AFTER = /^\s*(?:[-*_=─━═] ?){3,}(?:\n|$)/;
 const RULE_BEFORE = /(?:^|\n)(?:[-*_=─━═] ?){3,80}\s{0,9}$/;
 
-export function assemble(raw: KeyedPassage, { pieces = [raw], gone, time, names }: Findings): KeyedPassage {
+export function assemble(raw: KeyedPassage, { pieces = [raw], gone, time, names, offered }: Findings): KeyedPassage {
   const named = (text: string) =>
     text.replace(NAME_MACRO, (macro, who: string) => (/user/i.test(who) ? names?.writer : names?.model) ?? macro);
-  const story = named(storyIn(pieces, gone));
+  const told = storyIn(pieces, gone);
+  const story = named(offered ? withChoice(told, offered) : told);
   const asides: Aside[] = time ? [{ kind: 'time', text: time }] : [];
   for (const [at, { text, reason }] of pieces.entries()) {
     const said = reason === 'out-of-character' && gone[at] === '1' ? worthTelling(text, raw.by) : '';

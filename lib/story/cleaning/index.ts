@@ -119,9 +119,10 @@ class Cleaner {
       const names = reading.hasNames
         ? { writer: nameNear(raw, at, 'writer'), model: nameNear(raw, at, 'model') }
         : undefined;
-      const basis = gone + time + (names ? JSON.stringify(names) : '');
-      if ((reading.pieces || names) && reading.made?.basis !== basis) {
-        reading.made = { basis, passage: assemble(passage, { pieces: reading.pieces, gone, time, names }) };
+      const offered = passage.by === 'writer' ? choicesOf(readings[at - 1]) : '';
+      const basis = gone + time + offered + (names ? JSON.stringify(names) : '');
+      if ((reading.pieces || names || offered || reading.made) && reading.made?.basis !== basis) {
+        reading.made = { basis, passage: assemble(passage, { pieces: reading.pieces, gone, time, names, offered }) };
       }
       all.push(reading.made?.passage ?? passage);
     }
@@ -182,6 +183,13 @@ function nameNear(raw: readonly KeyedPassage[], at: number, side: KeyedPassage['
     }
   }
   return undefined;
+}
+
+/** The list of options that was left out of a reply. */
+function choicesOf(reading: Reading | undefined): string {
+  return (
+    reading?.pieces?.findLast(({ reason }, at) => reason === 'choices' && reading.verdict?.gone[at] === '1')?.text ?? ''
+  );
 }
 
 function verdictOn(readings: readonly Reading[], at: number, broughtBack: BroughtBack): Verdict {
