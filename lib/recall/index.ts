@@ -75,7 +75,8 @@ export class RecallIndex {
     const entries = passages.slice(head).map((passage) => {
       const entry = known.get(passage.hash);
       if (entry?.passage === passage) return entry;
-      return entry?.passage.text === passage.text ? { ...entry, passage } : this.#read(passage);
+      const isSame = entry?.passage.text === passage.text && entry.passage.pronoun === passage.pronoun;
+      return isSame ? { ...entry, passage } : this.#read(passage);
     });
     this.#entries = old.slice(0, head).concat(entries);
 

@@ -125,7 +125,7 @@ function findStatements(passage: Passage): Reading {
     lineStart += whole.length + 1;
   }
   if (!from) return { statements: found, hasOthers: false, isFirstPerson: false };
-  const { voices, ...telling } = findVoices(found, from, passage.by === 'writer');
+  const { voices, ...telling } = findVoices(found, from, passage.by === 'writer', passage.pronoun);
   return { ...telling, statements: found.map((statement, at) => Object.assign(statement, voices[at])) };
 }
 

@@ -3,6 +3,7 @@
  * a speech keeps the author's name only while nothing in the message points to anyone else.
  */
 import { isSubject, mentionsSomeone, type Worded } from './actors';
+import type { Pronoun } from './passage';
 import { findTag, NAME, SAYS } from './speech';
 import { PAUSE, wordsOf } from './terms';
 import { PEOPLE, SLIGHT } from './word-kinds';
@@ -74,7 +75,7 @@ export const isNarrator = (author: string): boolean => NARRATOR.test(author);
 const nameWords = (name: string) =>
   (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !TITLES.test(word));
 
-export function findVoices(parts: readonly Part[], author: string, isWriter: boolean): Voices {
+export function findVoices(parts: readonly Part[], author: string, isWriter: boolean, goesBy?: Pronoun): Voices {
   const hasQuotes = parts.some(({ spoken, text }) => spoken || LEADS_INTO_SPEECH.test(text));
   const isAction = ({ opened, text }: Part) => opened === '*' || text.startsWith('*');
   // With actions between asterisks and no quotation marks, all the rest is speech.
@@ -93,7 +94,7 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
 
   let actor = own.length > 0 ? AUTHOR : SOMEONE;
   /** The pronoun that the author has gone by, and whether a new one could mean anyone else. */
-  let pronoun: Subject;
+  let pronoun: Subject = goesBy;
   let isCrowded = false;
   let isAuthorNamed = false;
   let othersSpoke = false;

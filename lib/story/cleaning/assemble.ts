@@ -1,5 +1,5 @@
 /** Puts the pieces that are story together again, as the passage that memory reads. */
-import type { Aside, KeyedPassage } from '../passage';
+import type { Aside, KeyedPassage, Pronoun } from '../passage';
 import { withChoice } from './chosen';
 import { keyFor } from './key';
 import { worthTelling } from './out-of-character';
@@ -13,6 +13,7 @@ interface Findings {
   readonly time: string;
   /** The options that were left out of the reply before. */
   readonly offered: string;
+  readonly pronoun?: Pronoun;
   /** Whom {{user}} and {{char}} stand for here. */
   readonly names?: { readonly writer?: string; readonly model?: string };
 }
@@ -21,7 +22,10 @@ const NAME_MACRO = /\{\{(user|char)\}\}/gi;
 const RULE_AFTER = /^\s*(?:[-*_=─━═] ?){3,}(?:\n|$)/;
 const RULE_BEFORE = /(?:^|\n)(?:[-*_=─━═] ?){3,80}\s{0,9}$/;
 
-export function assemble(raw: KeyedPassage, { pieces = [raw], gone, time, names, offered }: Findings): KeyedPassage {
+export function assemble(
+  raw: KeyedPassage,
+  { pieces = [raw], gone, time, names, offered, pronoun }: Findings,
+): KeyedPassage {
   const named = (text: string) =>
     text.replace(NAME_MACRO, (macro, who: string) => (/user/i.test(who) ? names?.writer : names?.model) ?? macro);
   const told = storyIn(pieces, gone);
@@ -31,7 +35,8 @@ export function assemble(raw: KeyedPassage, { pieces = [raw], gone, time, names,
     const said = reason === 'out-of-character' && gone[at] === '1' ? worthTelling(text, raw.by) : '';
     if (hasWords(said)) asides.push({ kind: 'out-of-character', text: named(said) });
   }
-  const cleaned = story === raw.text ? raw : { ...raw, text: tidied(story), ...(asides.length > 0 && { asides }) };
+  const retold = story === raw.text ? raw : { ...raw, text: tidied(story), ...(asides.length > 0 && { asides }) };
+  const cleaned = pronoun ? { ...retold, pronoun } : retold;
   const key = keyFor(raw, cleaned);
   return key === raw.hash ? cleaned : { ...cleaned, key };
 }

@@ -8,6 +8,7 @@ import type { KeyedPassage } from '../passage';
 import { assemble } from './assemble';
 import { usablePatterns } from './patterns';
 import { hasWords, type Reason } from './pieces';
+import { contraryPronoun } from './pronouns';
 import { findRuns, REACH } from './runs';
 import { type Placed, split, splitRun } from './split';
 import { dateIn } from './time';
@@ -120,9 +121,13 @@ class Cleaner {
         ? { writer: nameNear(raw, at, 'writer'), model: nameNear(raw, at, 'model') }
         : undefined;
       const offered = passage.by === 'writer' ? choicesOf(readings[at - 1]) : '';
-      const basis = gone + time + offered + (names ? JSON.stringify(names) : '');
-      if ((reading.pieces || names || offered || reading.made) && reading.made?.basis !== basis) {
-        reading.made = { basis, passage: assemble(passage, { pieces: reading.pieces, gone, time, names, offered }) };
+      const pronoun = contraryPronoun(raw, at, keptOf(reading, gone) ?? passage.text);
+      const basis = gone + time + offered + (pronoun ?? '') + (names ? JSON.stringify(names) : '');
+      if ((reading.pieces || basis || reading.made) && reading.made?.basis !== basis) {
+        reading.made = {
+          basis,
+          passage: assemble(passage, { pieces: reading.pieces, gone, time, names, offered, pronoun }),
+        };
       }
       all.push(reading.made?.passage ?? passage);
     }
@@ -184,6 +189,9 @@ function nameNear(raw: readonly KeyedPassage[], at: number, side: KeyedPassage['
   }
   return undefined;
 }
+
+const keptOf = ({ pieces }: Reading, gone: string) =>
+  pieces?.map(({ text }, at) => (gone[at] === '1' ? ' ' : text)).join('');
 
 /** The list of options that was left out of a reply. */
 function choicesOf(reading: Reading | undefined): string {

@@ -32,8 +32,8 @@ function standsFor(raw: string, story: string): boolean {
  * same words, so no summary is bought again for nothing. Otherwise it is the hash that the story text would have
  * alone, so a change within a panel redoes nothing.
  */
-export function keyFor(raw: KeyedPassage, { speaker = '', text, asides = [] }: Passage): string {
-  if (asides.length === 0 && standsFor(raw.text, text)) return raw.hash;
-  const told = asides.flatMap((aside) => [aside.kind, aside.text]);
+export function keyFor(raw: KeyedPassage, { speaker = '', text, asides = [], pronoun }: Passage): string {
+  if (asides.length === 0 && !pronoun && standsFor(raw.text, text)) return raw.hash;
+  const told = asides.flatMap((aside) => [aside.kind, aside.text]).concat(pronoun ?? []);
   return standsFor(text, text) ? hash(speaker, text, ...told) : hash(speaker, text, ...told, 'with markup');
 }

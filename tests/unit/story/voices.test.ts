@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { latestTurn } from '../../../lib/memory/turns';
 import { cleanPassages } from '../../../lib/story/cleaning';
+import { keyOf } from '../../../lib/story/passage';
 import { quote, statementsOf } from '../../../lib/story/statements';
 import { draftSpan } from '../../../lib/summarize/draft';
 import { joinLines } from '../../../lib/summarize/task';
-import { fromBot, fromWriter } from '../../support/cleaned';
+import { cleanedReplies, fromBot, fromWriter } from '../../support/cleaned';
 import { summarised } from '../../support/scripted-engine';
 
 const quoted = (passage, words) =>
@@ -76,6 +77,27 @@ describe("the author's own line", () => {
   it("keeps the writer's name after a look at someone else", () => {
     expect(quoted(fromWriter(`*I sit. He looks tired.* "${THREAT}"`), 'burn')).toMatch(/^Bram: /);
   });
+});
+
+describe('a reply that names nobody', () => {
+  const PANEL = "\n\n**Health:** 70/100 | **Coin:** 4\n**Ilse's mood:** Asleep";
+  const HERS = ['Ilse folds her arms. "No."', '"Cast off," Ilse says. She spits.'];
+  const reply = (earlier, pronoun) =>
+    cleanedReplies([...earlier, `"She is gone." ${pronoun} hands back the flask. "${THREAT}"${PANEL}`]).at(-1);
+
+  it("is not the card's if the card has gone by the other pronoun", async () => {
+    expect(quoted(reply(HERS, 'He'), 'burn')).toBe(`Narrator: "${THREAT}"`);
+    expect(await promptOf([reply(HERS, 'He')])).toContain('Narrator (Ilse\'s turn): "She is gone."');
+    expect(keyOf(reply(HERS, 'He'))).not.toBe(keyOf(reply([], 'He')));
+  });
+
+  it.each([
+    [HERS, 'She'],
+    [HERS.slice(1), 'He'],
+    [['Ilse takes her hand.', 'Ilse strokes her cheek.', 'Ilse nods. He sits.'], 'He'],
+  ])("is the card's after %j, with %s", (earlier, pronoun) =>
+    expect(quoted(reply(earlier, pronoun), 'burn')).toBe(`Ilse: "${THREAT}"`),
+  );
 });
 
 describe('the summariser', () => {
