@@ -113,7 +113,8 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
       return FIRST_PERSON.test(text) ? AUTHOR : undefined;
     }
     if (subject !== 'he' && subject !== 'she') return subject && { is: 'other', at };
-    if (actor.is === 'other') return actor;
+    // A new paragraph may answer whoever spoke in the last, so the name does not carry over.
+    if (actor.is === 'other') return actor.name && !isSetHere ? { is: 'other', at } : actor;
     if (isFirstPerson) return { is: 'other', at };
     // A message that opens with "he" may go on about anyone from the message before.
     const isUnsure = isCrowded || (!isAuthorNamed && subjectsTold.includes('other'));

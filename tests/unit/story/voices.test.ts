@@ -54,6 +54,11 @@ describe("another character's line", () => {
     expect([labels[0], labels.at(-1)]).toEqual(['Bram: ', 'Narrator: ']);
   });
 
+  it.each([`"${THREAT}" She holds out the book.`, `"No," she says. "${THREAT}"`, `She laughs. "${THREAT}"`])(
+    'is not given to whoever spoke in the paragraph before: %j',
+    (answer) => expect(quoted(fromBot(`"Stop," says Marit.\n\n${answer}`), 'burn')).toBe(`Narrator: "${THREAT}"`),
+  );
+
   it('has its own name where the message tags it', () => {
     expect(quoted(fromBot(`"Listen," Voss hisses. "${THREAT}"`), 'burn')).toBe(`Voss: "${THREAT}"`);
     expect(quoted(fromBot(`Voss: Never. ${THREAT}`), 'burn')).toBe(`Voss: ${THREAT}`);
