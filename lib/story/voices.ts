@@ -68,6 +68,7 @@ const PRONOUNS: Record<string, Subject> = {
 };
 /** A subject comes early. A name after this is more often a place or an object. */
 const OPENING_WORDS = 8;
+const NARRATED_PARAGRAPHS = 3;
 
 /** A card that is named for its job or its world is nobody in the story. */
 export const isNarrator = (author: string): boolean => NARRATOR.test(author);
@@ -80,7 +81,7 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
   const isAction = ({ opened, text }: Part) => opened === '*' || text.startsWith('*');
   // With actions between asterisks and no quotation marks, all the rest is speech.
   const isStarred = !hasQuotes && !isWriter && parts.some(isAction);
-  if (!hasQuotes && !isStarred && !parts.some(({ label }) => label)) {
+  if (!hasQuotes && !isStarred && (isWriter || !isNarration(parts)) && !parts.some(({ label }) => label)) {
     return { voices: parts.map(() => ({ speaker: author, cue: 0 })), hasOthers: false, isFirstPerson: false };
   }
 
@@ -179,6 +180,12 @@ export function findVoices(parts: readonly Part[], author: string, isWriter: boo
     return { speaker: needsName ? author : '', cue: 0 };
   });
   return { voices, hasOthers, isFirstPerson };
+}
+
+/** With no marks, a message may be all speech. Nobody talks for this long without a word of themselves. */
+function isNarration(parts: readonly Part[]): boolean {
+  const paragraphs = new Set(parts.map(({ line }) => line)).size;
+  return paragraphs >= NARRATED_PARAGRAPHS && !parts.some(({ text }) => FIRST_PERSON.test(text));
 }
 
 /** The words of a part that are not spoken: all but its quotations, or the tag after a speech. */

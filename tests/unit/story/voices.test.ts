@@ -84,6 +84,12 @@ describe("the author's own line", () => {
   });
 });
 
+it('a reply with no speech in it is narration, unless it is in the first person', () => {
+  const rescue = 'Pim falls off the roof.\n\nMarit reaches down. She lifts him aboard.\n\n';
+  expect(quoted(fromBot(`${rescue}The cap is gone.`), 'lifts')).toBe('Narrator: She lifts him aboard.');
+  expect(quoted(fromBot(`${rescue}I saw it all.`), 'lifts')).toBe('Ilse: She lifts him aboard.');
+});
+
 describe('a reply that names nobody', () => {
   const PANEL = "\n\n**Health:** 70/100 | **Coin:** 4\n**Ilse's mood:** Asleep";
   const HERS = ['Ilse folds her arms. "No."', '"Cast off," Ilse says. She spits.'];
