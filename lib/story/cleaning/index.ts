@@ -11,7 +11,7 @@ import { hasWords, type Reason } from './pieces';
 import { contraryPronoun } from './pronouns';
 import { findRuns, REACH } from './runs';
 import { type Placed, split, splitRun } from './split';
-import { dateIn } from './time';
+import { dateIn, movesOn } from './time';
 
 /** What the writer has said about one story's cleaning. */
 export interface CleaningRules {
@@ -116,7 +116,7 @@ class Cleaner {
       const [passage, reading, before] = [raw[at] as KeyedPassage, readings[at] as Reading, dates[at - 1] ?? ''];
       const { gone, date } = verdictOn(readings, at, broughtBack);
       dates.push(date || before);
-      const time = date && date !== before ? date + (before && ` (before: ${before})`) : '';
+      const time = movesOn(date, before) ? date + (before && ` (before: ${before})`) : '';
       const names = reading.hasNames
         ? { writer: nameNear(raw, at, 'writer'), model: nameNear(raw, at, 'model') }
         : undefined;

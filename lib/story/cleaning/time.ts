@@ -60,3 +60,12 @@ function withoutHour(value: string): string {
     .replace(/\s+/g, ' ')
     .replace(/^[ ,.;–—-]+|[ ,.;–—-]+$/g, '');
 }
+
+/** "Day 26" after "Three weeks later, Day 26" is the same day, and would tell of the skip again. */
+export const movesOn = (date: string, before: string): boolean =>
+  date !== '' &&
+  date !== before &&
+  before
+    .split(', ')
+    .filter((part) => !isSkip(part))
+    .join(', ') !== date;

@@ -18,3 +18,10 @@ it.each(['Next morning', 'The following evening', 'The night after the fire', 'O
   'keeps a part of the day that is the date: %s',
   (time) => expect(timesIn([time])).toEqual([time]),
 );
+
+it('tells of a skip once', () =>
+  expect(timesIn(['Day 5', 'Three weeks later, Day 26', 'Day 26', 'Day 27'])).toEqual([
+    'Day 5',
+    'Three weeks later, Day 26 (before: Day 5)',
+    'Day 27 (before: Day 26)',
+  ]));
