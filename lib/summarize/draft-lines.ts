@@ -30,7 +30,7 @@ export function sourcesOf(passages: readonly Passage[]): Source[] {
     for (const whole of statementsOf(from)) {
       const statement = fromChat ? whole : withoutLastTag(whole);
       const { text, words, spoken, cue } = statement;
-      const line = quote(from, statement);
+      const line = ended(quote(from, statement), fromChat && !statement.marker);
       const tokens = exactTokens(line) + SPACE;
       const fragment = fromChat || from.by ? OUT_OF_CHARACTER.test(text) : isFragment(line);
       all.push({
@@ -78,7 +78,7 @@ export function linesOf(picked: readonly Source[]): Line[] {
     const previous = picked[at - 1];
     const last = previous?.passage === passage ? lines.at(-1) : undefined;
     const follows = previous && last && areNeighbours(from, previous.statement, statement);
-    const joined = first && follows ? quote(from, first.statement, statement) : undefined;
+    const joined = first && follows ? ended(quote(from, first.statement, statement), source.fromChat) : undefined;
     // A speech stays on the line of its cue, unless the author's name is in front of that.
     if (last && joined && (cue || countTokens(joined) <= LINE_TOKENS)) last.text = joined;
     else if (previous && last && cue && !previous.statement.speaker) {
@@ -101,6 +101,9 @@ function withoutLastTag(statement: Statement): Statement {
   const text = statement.text.slice(0, tag.start);
   return { ...statement, text, words: wordsOf(text), speaker: tag.name };
 }
+
+/** People often type no last full stop, and a draft sets its lines side by side. */
+const ended = (line: string, isTyped: boolean) => (isTyped && /[\p{LC}\d]$/u.test(line) ? `${line}.` : line);
 
 function isFragment(line: string): boolean {
   return /^["'“‘]?[a-z]/.test(line) || /[\p{L},…]["'”’]?$/u.test(line.slice(-2));

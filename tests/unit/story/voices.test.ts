@@ -59,6 +59,11 @@ describe("another character's line", () => {
     (answer) => expect(quoted(fromBot(`"Stop," says Marit.\n\n${answer}`), 'burn')).toBe(`Narrator: "${THREAT}"`),
   );
 
+  it('does not run on from a turn that has no full stop', () =>
+    expect(joinLines(draftSpan([fromWriter('I teach Pim to steer'), fromBot(`"${THREAT}"`)], 500))).toBe(
+      `Bram: I teach Pim to steer. Ilse: "${THREAT}"`,
+    ));
+
   it('has its own name where the message tags it', () => {
     expect(quoted(fromBot(`"Listen," Voss hisses. "${THREAT}"`), 'burn')).toBe(`Voss: "${THREAT}"`);
     expect(quoted(fromBot(`Voss: Never. ${THREAT}`), 'burn')).toBe(`Voss: ${THREAT}`);
