@@ -2,7 +2,7 @@ import { isMarker } from '../story/chapters';
 import { hash } from '../story/hash';
 import type { Passage } from '../story/passage';
 import { countTokens } from '../story/tokens';
-import { draftSpan, pickAgain } from '../summarize/draft';
+import { draftSpan, pickAgain, pickAround } from '../summarize/draft';
 import type { Task } from '../summarize/summarize';
 import { joinLines, type Line } from '../summarize/task';
 import type { Memo } from './memo';
@@ -152,7 +152,9 @@ export class Nodes {
     const { lines } = node;
     if (!lines) return this.linesOf(node, tokens);
     if (countTokens(joinLines(lines)) <= tokens) return lines;
-    return this.memo.picked(node.key, `${tokens} of ${node.version?.at}`, () => pickAgain(lines, tokens));
+    return this.memo.picked(node.key, `${tokens} of ${node.version?.at}`, () =>
+      pickAround(lines, tokens, node.version?.turningPoint),
+    );
   }
 
   private toldIn({ from, to }: Stretch): Passage[] {

@@ -21,6 +21,17 @@ export function pickAgain(lines: readonly Line[], tokens: number): Line[] {
   return picked.length > 0 ? picked.map(({ original }) => original) : lastResort(sources, tokens);
 }
 
+/** Shortens a summary around its turning point, which stays if there is room for it. */
+export function pickAround(lines: readonly Line[], tokens: number, turningPoint?: Line): Line[] {
+  const kept = lines.find(({ text }) => text === turningPoint?.text);
+  const left = Math.floor(tokens) - (kept ? exactTokens(kept.text) : 0);
+  if (!kept || left < 0) return pickAgain(lines, tokens);
+  const others = new Set(
+    pick(lines.filter((line) => line !== kept).map(sourceOfLine), left).map(({ original }) => original),
+  );
+  return lines.filter((line) => line === kept || others.has(line));
+}
+
 /** The same passages with about `share` of their text, for a model that reads slowly. Some may be left empty. */
 export function thin(passages: readonly Passage[], share: number): Passage[] {
   const tokens = passages.reduce((sum, { text }) => sum + countTokens(text), 0);

@@ -24,6 +24,20 @@ describe('Auto', () => {
     expect(countTokens(story.set({ recall: false }).memory)).toBeGreaterThan(1850);
   });
 
+  it('keeps the turning point of a summary that it has to shorten', () => {
+    const story = new PlannedStory(chat(100), { budget: 300 });
+    const lines = [
+      'Bram showed the ledger to Doctor Varga at Dunmow Lock.',
+      'Ilse confessed to Bram that her haste had killed Tom Ferrar.',
+      'Odo went into the water and did not come up.',
+    ].map((text) => ({ text, passage: 0 }));
+    story.answer = () => ({ lines, turningPoint: lines[2], facts: [] });
+    story.settle();
+    const shortened = story.plan.timeline.filter((entry) => entry.kind === 'model' && entry.lines.length < 3);
+    expect(shortened).not.toEqual([]);
+    for (const { text } of shortened) expect(text).toContain('Odo went into the water');
+  });
+
   it('ends its spans where chapters end, joining tiny ones', () => {
     const story = new PlannedStory(book(8));
     expect(story.shape.map(([, to]) => to)).toEqual([8, 16, 24, 32]);
