@@ -91,11 +91,10 @@ function within(lines: readonly LedgerLine[], room: number): LedgerLine[] {
   });
 }
 
-/** A row names its subject once. */
+/** A row names its subject once, unless it opens a longer one, as in "Odo and Ilse" or "Odo Bell". */
 function withoutSubject({ subject, statement }: Fact): string {
-  return statement.startsWith(`${subject} `) && !statement.startsWith(`${subject} and `)
-    ? statement.slice(subject.length + 1)
-    : statement;
+  const rest = statement.slice(subject.length + 1);
+  return statement.startsWith(`${subject} `) && !/^(?:and |\p{Lu})/u.test(rest) ? rest : statement;
 }
 
 function rowsOf(told: readonly Told[]): Told[][] {

@@ -4,7 +4,7 @@ import { tokensOf } from '../../../lib/memory/tree';
 import { keyPassage } from '../../../lib/story/passage';
 import { keepsFacts } from '../../support/fact-model';
 import { event, LedgerStory } from '../../support/ledger-story';
-import { BREAK, chat, message } from '../../support/planned-story';
+import { BREAK, chat, message, PlannedStory } from '../../support/planned-story';
 
 const EVENTS = {
   4: 'The sextant passed to Anselm',
@@ -36,6 +36,21 @@ async function digested(length = 110) {
 }
 
 describe('the ledger', () => {
+  it('does not part a first name from its surname', () => {
+    const story = new PlannedStory(chat(60, 6), { facts: true });
+    const facts = ['Odo Bell keeps the boiler', 'Odo has a cough'].map((statement) => ({
+      subject: 'Odo',
+      statement,
+      passages: [0],
+    }));
+    story.answer = ({ task, from }) =>
+      task.kind === 'fold'
+        ? { lines: [], changes: [] }
+        : { lines: [{ text: 'Hm.', passage: 0 }], facts: from ? [] : facts };
+    story.settle();
+    expect(story.memory).toContain('Odo: Odo Bell keeps the boiler; has a cough');
+  });
+
   it('names a subject once, though the model opens each fact with it', async () => {
     const story = new LedgerStory(tale());
     story.reply = (prompt) => keepsFacts()(prompt).replace(/^(\w+)( \(person\): )/gm, '$1$2$1 ');
