@@ -1,4 +1,5 @@
 import { termsOf } from '../story/terms';
+import { STORY_SUBJECT } from '../summarize/fact';
 import type { Searchable, Vocabulary } from './keywords';
 
 /** A line of the ledger, or of its history. */
@@ -81,6 +82,7 @@ export class FactIndex {
 
 /** A test of whether the memory already says something. A digest clips its phrases, so it goes by terms. */
 export function isSaidIn(memory: string, vocabulary: Vocabulary): (fact: Searchable) => boolean {
-  const lines = memory.split('\n').map((line) => new Set(vocabulary.number(termsOf(line))));
+  // A digest files a rule of the story's under another heading.
+  const lines = memory.split('\n').map((line) => new Set(vocabulary.number(termsOf(`${STORY_SUBJECT} ${line}`))));
   return ({ terms }) => lines.some((line) => terms.filter((term) => line.has(term)).length >= SAME * terms.length);
 }

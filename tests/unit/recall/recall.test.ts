@@ -196,6 +196,12 @@ describe('recall with a ledger', () => {
     expect(told()).toMatch(/crypt of Saint Orrin.*his boot/);
   });
 
+  it('does not repeat a rule that the digest has', () => {
+    const asked = { query: 'Is there magic here?', facts: [{ text: 'Story: No magic exists', passages: [0] }] };
+    expect(search(asked).facts).toEqual(asked.facts);
+    expect(search({ ...asked, known: 'Rules: no magic exists' }).facts).toEqual([]);
+  });
+
   it('does not repeat what a digest says in other forms', () => {
     expect(search({ known: 'Mill: burned.\nBrannoc: lame; has amber key in his boot.' }).facts).toEqual([]);
     expect(search({ known: 'Amber key: opens the crypt.\nBrannoc: new boots.' }).facts).toEqual([facts[1]]);
