@@ -71,17 +71,21 @@ function choose({ ledger, groups }: PlannedLedger, room: number, windowStart: nu
 
 /**
  * Of folded lines, those that tell of a change or bind the future come first. Unfolded lines go strictly newest first,
- * so that none is sent without those that may have put it out of date. The two take turns.
+ * so that none is sent without those that may have put it out of date. The two take turns, after the writer's rules.
  */
 function byWorth(lines: readonly LedgerLine[]): LedgerLine[] {
   const newest = [...new Map(lines.toSorted(byOrder).map((line) => [line.text, line])).values()]
     .sort(byOrder)
     .reverse();
   const worth = (line: LedgerLine) => Number(line.replaces.length > 0 || isStanding(line) || line.kind === 'time');
-  const folded = newest.filter((line) => line.folded).sort((a, b) => worth(b) - worth(a));
+  const rules = newest.filter((line) => line.folded && isRule(line));
+  const folded = newest.filter((line) => line.folded && !isRule(line)).sort((a, b) => worth(b) - worth(a));
   const unfolded = newest.filter((line) => !line.folded);
-  return newest.flatMap((_, at) => [unfolded[at] ?? [], folded[at] ?? []].flat());
+  return [...rules, ...newest.flatMap((_, at) => [unfolded[at] ?? [], folded[at] ?? []].flat())];
 }
+
+/** It bears on every turn, whatever its age, and no word of a turn will recall it. */
+const isRule = ({ kind }: Fact) => kind === 'rule';
 
 function within(lines: readonly LedgerLine[], room: number): LedgerLine[] {
   let left = room;
@@ -112,7 +116,11 @@ const rowTokens = (rows: readonly Told[][]) => rows.reduce((sum, row) => sum + c
 /** A digest puts what matters first in each row, so rows lose their ends, each in proportion to its length. */
 function trimmed(rows: Told[][], room: number): Told[][] {
   const ends = rows.flatMap((row, number) =>
-    row.map((_, at) => ({ row, depth: (at + number / rows.length) / (row.length + 2) })),
+    row.map((_, at) => ({
+      row,
+      depth:
+        (at + number / rows.length) / (row.length + 2) - Number(row.slice(at).some(({ from }) => from.some(isRule))),
+    })),
   );
   let excess = rowTokens(rows) - room;
   for (const { row } of ends.sort((a, b) => b.depth - a.depth)) {

@@ -297,3 +297,29 @@ describe("Auto's budget", () => {
     expect(tokensOf(story.plan.timeline)).toBeLessThanOrEqual(400);
   });
 });
+
+it.each(['its own lines', 'a digest'])(
+  'keeps the writer’s oldest rules when the ledger is cut short, as %s',
+  (form) => {
+    const story = new PlannedStory(chat(400, 6), { budget: 500, facts: true });
+    const rules = ['Never speak for Bram', 'No magic exists', 'Nobody swears', 'The dog never dies'];
+    const factsAt = (from) =>
+      from === 0
+        ? rules.map((statement) => ({ subject: 'Story', statement, kind: 'rule', passages: [0] }))
+        : [1, 2, 3, 4].map((n) => ({
+            subject: `Debtor ${from + n}`,
+            statement: 'owes Odo a boat',
+            kind: 'promise',
+            passages: [0],
+          }));
+    story.answer = ({ task, from }) => {
+      if (task.kind === 'fold') return { lines: [], changes: [] };
+      if (task.kind !== 'digest') return { lines: [{ text: 'Hm.', passage: 0 }], facts: factsAt(from) };
+      const phrases = task.lines.map(({ subject, statement, id }) => ({ subject, statement, lines: [id] }));
+      return form === 'a digest' ? { lines: [], phrases } : { rejected: 'empty' };
+    };
+    story.settle();
+    expect(stable(story).match(/owes Odo/g).length).toBeLessThan(story.plan.ledger.lines.length / 2);
+    for (const rule of rules) expect(stable(story)).toContain(rule);
+  },
+);
