@@ -15,7 +15,7 @@ import {
 import { probeOf } from '../support/extension-probe';
 import { keepsFacts } from '../support/fact-model';
 import { sentencesFrom } from '../support/mock-model';
-import { button, chooseFile, confirm, fillSettings, goTo, importStory, scriptedSite } from '../support/pages';
+import { button, chooseFile, confirm, fillSettings, goTo, importStory, scriptedSite, unfold } from '../support/pages';
 import { newStory } from '../support/test-story';
 
 const world = withExtension();
@@ -291,11 +291,7 @@ it('says that a model’s file is being copied, until it is', async () => {
       return new Promise((resolve) => addEventListener('go', resolve)).then(() => read.call(this));
     };
   });
-  for (const fold of await page
-    .locator('details:not([open]) > summary')
-    .all()
-    .then((all) => all.reverse()))
-    await fold.click();
+  await unfold(page, 'From a file');
   await page
     .locator('input[type=file]')
     .setInputFiles({ name: 'own.gguf', mimeType: '', buffer: Buffer.from('GGUF....') });
