@@ -22,15 +22,15 @@ export function search(story: OpenStory, query: string): SearchHit[] {
 
   function hits<T>(
     items: readonly T[],
-    textOf: (item: T) => string,
+    textsOf: (item: T, index: number) => string[],
     place: (item: T, index: number) => Omit<SearchHit, 'excerpt' | 'matches'>,
   ) {
     const found = new Map<number, SearchHit>();
     for (const patterns of ways.filter((way) => way.length > 0)) {
       for (const [index, item] of items.entries()) {
         if (found.size === MOST_HITS) break;
-        const text = textOf(item);
-        if (found.has(index) || !patterns.every((pattern) => pattern.test(text))) continue;
+        const text = textsOf(item, index).find((each) => patterns.every((pattern) => pattern.test(each)));
+        if (found.has(index) || text === undefined) continue;
         found.set(index, { ...place(item, index), ...excerptOf(text, patterns) });
       }
     }
@@ -40,21 +40,21 @@ export function search(story: OpenStory, query: string): SearchHit[] {
   return [
     ...hits(
       ledger.lines.toReversed(),
-      ({ text }) => text,
+      ({ text }) => [text],
       // A fact that the writer added may have no passage.
       ({ passages }) => ({ in: 'fact', from: passages.at(-1) ?? 0, to: (passages.at(-1) ?? -1) + 1, path: [] }),
     ),
     ...hits(
       descendants(timeline),
-      (node) => joinLines(node.lines ?? []),
+      (node) => [joinLines(node.lines ?? [])],
       (node) => ({ in: 'summary', from: node.from, to: node.to, path: pathTo(timeline, node.from, node) }),
     ),
-    ...hits(story.state.passages, withSpeaker, (_, from) => ({
-      in: 'passage',
-      from,
-      to: from + 1,
-      path: pathTo(timeline, from),
-    })),
+    ...hits(
+      story.state.passages,
+      // As memory reads it, and else as it was written, so that what was left out can be found and brought back.
+      (written, index) => [...new Set([story.input.passages[index] ?? written, written])].map(withSpeaker),
+      (_, from) => ({ in: 'passage', from, to: from + 1, path: pathTo(timeline, from) }),
+    ),
   ];
 }
 

@@ -190,6 +190,16 @@ describe('carrying memory elsewhere', () => {
 });
 
 describe('views', () => {
+  it('find a passage without its markup, and by what was left out of it', async () => {
+    const { ask, tab } = await wiredBackground();
+    const page = tab();
+    await page.show('a', rewritten(longChat(100), 17, '<think>a quince</think><p>Salt &amp; <b>pepper</b> fell.</p>'));
+    const story = await page.id();
+    const excerpt = async (query) => (await ask.search({ story, query })).find((hit) => hit.in === 'passage').excerpt;
+    expect(await excerpt('salt & pepper')).toContain('Salt & pepper fell.');
+    expect(await excerpt('quince')).toContain('<think>a quince');
+  });
+
   it('lead from a search down the tree to the source text', async () => {
     const { ask, tab } = await wiredBackground();
     const page = tab();
