@@ -111,6 +111,8 @@ export class OpenStory implements Work {
   dispatch(event: StoryEvent): void {
     const state = reduce(this.#state, event, Date.now());
     if (state === this.#state) return;
+    // A job may have been started from a plan that is newer than the jobs left, and must stay among them.
+    if (this.#snapshot?.isPlanned) this.#jobsLeft = this.#plannedJobs();
     this.#state = state;
     if (event.type === 'reloaded') this.#saver.holds(event.story);
     if (event.type === 'receipts-changed') {
@@ -189,8 +191,7 @@ export class OpenStory implements Work {
 
   jobs(): readonly Job[] {
     // A plan that something else has called for is newer, and costs nothing.
-    if (!this.#jobsLeft || this.#snapshot?.isPlanned)
-      this.#jobsLeft = new JobsLeft(this.settings.enabled ? this.plan.jobs : []);
+    if (!this.#jobsLeft || this.#snapshot?.isPlanned) this.#jobsLeft = this.#plannedJobs();
     return this.#jobsLeft.jobs;
   }
 
@@ -208,6 +209,10 @@ export class OpenStory implements Work {
   record(job: Job, outcome: Outcome, by: Author): Promise<void> {
     const { summaries, marks } = this.#state;
     return this.addSummaries([withOutcome(job, outcome, by, { old: summaries.get(job.key), marks })]);
+  }
+
+  #plannedJobs(): JobsLeft {
+    return new JobsLeft(this.settings.enabled ? this.plan.jobs : []);
   }
 
   get #derived(): Snapshot {
