@@ -48,6 +48,8 @@ const EMOJI = /\p{Extended_Pictographic}|\ufe0f|\u200d/gu;
 const BULLET = /^\s*(?:[-*+•]|\d{1,2}[.)])\s/;
 const SENTENCE_END = /[.!?…。！？~]["'”’»」)]*$|["”»」]$/;
 export const PERSONAL = /(?<![\p{L}'’])(?:I|i|[Yy]ou|u|[Ww]e|me|[Mm]y|[Yy]our)(?!\p{L})/u;
+/** "[timeskip: six weeks] what's new" is a turn, and no field. */
+const GOES_ON = /^\[[^\]]*\] +\p{L}[^:：]*$/u;
 const LONGEST_ROW = 600;
 
 export const isTracked = ({ label }: Field): boolean => IS_TRACKED.test(label);
@@ -78,6 +80,7 @@ export function readRow(line: string): Row {
   const cells = bare.split(SEPARATOR).filter(hasWords);
   const fields = cells.flatMap((cell) => (/[:：].+[:：]/.test(cell) ? cell.split(NEXT_FIELD) : cell)).map(readField);
   const [first, second] = fields;
+  if (fields.length === 1 && GOES_ON.test(text)) return PROSE;
   // A table with the labels down its first column.
   if (text.startsWith('|') && fields.length === 2 && first && second && !first.label && !second.label) {
     return { kind: 'fields', bare, fields: [{ label: first.value.toLowerCase(), value: second.value }] };

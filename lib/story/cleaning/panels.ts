@@ -198,12 +198,12 @@ function readHeader(line: string): Verdict | undefined {
   if ((kind !== 'title' && kind !== 'fields') || PERSONAL.test(bare)) return undefined;
   if (!/\p{L}/u.test(bare) && /\p{Extended_Pictographic}.*\d.*\p{Extended_Pictographic}.*\d/u.test(line))
     return doubted(['gauges'], 0, 1);
-  if (/^\s*(?:\[|\*\*)/.test(line) && isSkip(bare)) return doubted(['header'], 0, 0);
   const isParted = fields.length > 1;
-  const isTimed = tellsTime(bare);
-  if (kind === 'fields' && !isParted && !(isTimed && /^(?:day|week|year) /i.test(bare))) return undefined;
   // "[10:32] on my way" is a line of a chat.
   if (!isParted && /^\W*\[[^\]]*\]\W*\p{L}/u.test(line)) return undefined;
+  if (/^\s*(?:\[|\*\*)/.test(line) && isSkip(bare)) return doubted(['header'], 0, 0);
+  const isTimed = tellsTime(bare);
+  if (kind === 'fields' && !isParted && !(isTimed && /^(?:day|week|year) /i.test(bare))) return undefined;
   if (isParted ? isTimed : /^\W*(?:📍|🕐|🕒|⏰|📅|🗓)/u.test(line)) return doubted(['header'], 0, 1);
   if (isParted || (kind === 'title' && bare.length < 30 && namesPanel(bare) && bare.split(' ').length < 3)) {
     return doubted([isParted ? 'header' : bare], 1, NEVER);

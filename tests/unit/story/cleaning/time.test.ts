@@ -19,6 +19,12 @@ it.each(['Next morning', 'The following evening', 'The night after the fire', 'O
   (time) => expect(timesIn([time])).toEqual([time]),
 );
 
+it('keeps a turn that goes on after a skip', () => {
+  const [{ text, asides = [] }] = cleanedReplies(['[timeskip: six weeks later] whats new']);
+  expect([text, ...asides.map((aside) => aside.text)].join(' ')).toMatch(/six weeks later/);
+  expect(text).toContain('whats new');
+});
+
 it('tells of a skip once', () =>
   expect(timesIn(['Day 5', 'Three weeks later, Day 26', 'Day 26', 'Day 27'])).toEqual([
     'Day 5',
