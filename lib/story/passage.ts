@@ -13,7 +13,7 @@ export interface Passage {
   readonly cuts?: readonly Cut[];
   /** Only after cleaning: what is no event, but may hold a fact. The summariser alone reads these. */
   readonly asides?: readonly Aside[];
-  /** Only after cleaning: what its author has gone by, where all of its narration is about someone who does not. */
+  /** Only after cleaning: what its author has gone by, where its narration opens with someone who does not. */
   readonly pronoun?: Pronoun;
 }
 

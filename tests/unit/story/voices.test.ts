@@ -107,9 +107,16 @@ describe('a reply that names nobody', () => {
     expect(keyOf(reply(HERS, 'He'))).not.toBe(keyOf(reply([], 'He')));
   });
 
+  it("is not the card's though she is named later, or was once seen with another's hand", () => {
+    const text = `He says that she has a sword. "${THREAT}" He waits until Ilse is asleep.`;
+    const earlier = [...HERS, 'Ilse takes his hand.', 'Ilse shuts her eyes.'];
+    expect(quoted(cleanedReplies([...earlier, text]).at(-1), 'burn')).toMatch(/^Narrator: /);
+    expect(quoted(reply(HERS.slice(1), 'He'), 'burn')).toBe(`Narrator: "${THREAT}"`);
+  });
+
   it.each([
     [HERS, 'She'],
-    [HERS.slice(1), 'He'],
+    [[], 'He'],
     [['Ilse takes her hand.', 'Ilse strokes her cheek.', 'Ilse nods. He sits.'], 'He'],
   ])("is the card's after %j, with %s", (earlier, pronoun) =>
     expect(quoted(reply(earlier, pronoun), 'burn')).toBe(`Ilse: "${THREAT}"`),
