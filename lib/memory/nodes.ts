@@ -2,7 +2,7 @@ import { isMarker } from '../story/chapters';
 import { hash } from '../story/hash';
 import type { Passage } from '../story/passage';
 import { countTokens } from '../story/tokens';
-import { draftSpan, pickAgain, pickAround } from '../summarize/draft';
+import { draftSpan, pickAgain } from '../summarize/draft';
 import type { Task } from '../summarize/summarize';
 import { joinLines, type Line } from '../summarize/task';
 import type { Memo } from './memo';
@@ -153,7 +153,7 @@ export class Nodes {
     if (!lines) return this.linesOf(node, tokens);
     if (countTokens(joinLines(lines)) <= tokens) return lines;
     return this.memo.picked(node.key, `${tokens} of ${node.version?.at}`, () =>
-      pickAround(lines, tokens, node.version?.turningPoint),
+      pickAgain(lines, tokens, node.version?.turningPoint),
     );
   }
 

@@ -52,6 +52,10 @@ export function sourcesOf(passages: readonly Passage[]): Source[] {
   return told.length > 0 ? told : all;
 }
 
+/** "Wren gave her the key" names someone, but only the sentence before says who got it. */
+const UNNAMED_OBJECT =
+  /^(?:\p{Lu}\S* ){1,3}(?:\p{Ll}+ ){1,3}(?:him\b|them\b|her(?:[.,;]| (?:the|an?|his|their|to|that|about|of|for|with)\b))/u;
+
 export function sourceOfLine(original: Line): Candidate & { line: string; original: Line } {
   const { text: line, passage } = original;
   const text = line.replace(LABEL, '');
@@ -60,7 +64,7 @@ export function sourceOfLine(original: Line): Candidate & { line: string; origin
     text,
     words: wordsOf(text),
     spoken,
-    cue: 0,
+    cue: Number(text === line && UNNAMED_OBJECT.test(text)),
     line,
     tokens: exactTokens(line) + SPACE,
     fragment: false,

@@ -25,8 +25,11 @@ const STRETCH_TOKENS = 50;
 /** It only leads up to a speech, or breaks off. */
 const UNFINISHED = /(?:[:—]|--)["'”’*]?$/;
 
-/** The best sentences that fit in `limit` tokens, in order, each with those that it leans on, and none twice. */
-export function pick<T extends Candidate>(candidates: readonly T[], limit: number): T[] {
+/**
+ * The best sentences that fit in `limit` tokens, in order, each with those that it leans on, and none twice. The one at
+ * `first` is taken before any other.
+ */
+export function pick<T extends Candidate>(candidates: readonly T[], limit: number, first = -1): T[] {
   const tokensOf = (places: Iterable<number>) =>
     [...places].reduce((sum, at) => sum + (candidates[at]?.tokens ?? 0), 0);
   const total = tokensOf(candidates.keys());
@@ -53,7 +56,8 @@ export function pick<T extends Candidate>(candidates: readonly T[], limit: numbe
   const kept = new Set<number>();
   const texts = new Set<string>();
   let left = limit;
-  for (const { at } of ranked.sort((a, b) => a.turn - b.turn)) {
+  const order = ranked.sort((a, b) => a.turn - b.turn).map(({ at }) => at);
+  for (const at of first < 0 ? order : [first, ...order]) {
     const { text, tokens } = candidates[at] as T;
     if (tokens > left || texts.has(text)) continue;
     const group = groupOf(candidates, at).filter((member) => !kept.has(member));

@@ -14,22 +14,12 @@ export function draftSpan(passages: readonly Passage[], tokens: number): Line[] 
   return picked.length > 0 ? linesOf(picked) : lastResort(sources, Math.floor(tokens));
 }
 
-/** Merges drafts, and shortens any summary, by choosing among its lines. */
-export function pickAgain(lines: readonly Line[], tokens: number): Line[] {
+/** Merges drafts, and shortens any summary, by choosing among its lines. A turning point is the first to be kept. */
+export function pickAgain(lines: readonly Line[], tokens: number, turningPoint?: Line): Line[] {
   const sources = lines.map(sourceOfLine);
-  const picked = pick(sources, Math.floor(tokens) + SPACE);
+  const first = lines.findIndex(({ text }) => text === turningPoint?.text);
+  const picked = pick(sources, Math.floor(tokens) + SPACE, first);
   return picked.length > 0 ? picked.map(({ original }) => original) : lastResort(sources, tokens);
-}
-
-/** Shortens a summary around its turning point, which stays if there is room for it. */
-export function pickAround(lines: readonly Line[], tokens: number, turningPoint?: Line): Line[] {
-  const kept = lines.find(({ text }) => text === turningPoint?.text);
-  const left = Math.floor(tokens) - (kept ? exactTokens(kept.text) : 0);
-  if (!kept || left < 0) return pickAgain(lines, tokens);
-  const others = new Set(
-    pick(lines.filter((line) => line !== kept).map(sourceOfLine), left).map(({ original }) => original),
-  );
-  return lines.filter((line) => line === kept || others.has(line));
 }
 
 /** The same passages with about `share` of their text, for a model that reads slowly. Some may be left empty. */

@@ -1,4 +1,6 @@
+import { withAntecedents } from '../../story/actors';
 import { countTokens } from '../../story/tokens';
+import { sourceOfLine } from '../../summarize/draft-lines';
 import { joinLines, type Line } from '../../summarize/task';
 import { shareIn } from '../../summarize/words';
 import { type Entry, overlap } from '../tree';
@@ -10,8 +12,12 @@ import { ALIKE, type Ledger, type LedgerLine } from './line';
  */
 export function withoutOutdated(entry: Entry, ledger: Ledger): Entry {
   if (entry.kind === 'edited' || ledger.replaced.length === 0) return entry;
-  const lines = entry.lines.filter((line) => !isOutdated(line, entry.from + line.passage, ledger));
-  if (lines.length === 0 || lines.length === entry.lines.length) return entry;
+  const outdated = entry.lines.map((line) => isOutdated(line, entry.from + line.passage, ledger));
+  if (!outdated.includes(true)) return entry;
+  // A sentence goes with the one that says whom it is about.
+  const sources = entry.lines.map(sourceOfLine);
+  const lines = entry.lines.filter((_, at) => !(withAntecedents(sources, at) ?? [at]).some((each) => outdated[each]));
+  if (lines.length === 0) return entry;
   const text = joinLines(lines);
   return { ...entry, lines, text, tokens: countTokens(text) };
 }

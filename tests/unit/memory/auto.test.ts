@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { tokensOf } from '../../../lib/memory/tree';
 import { countTokens } from '../../../lib/story/tokens';
+import { pickAgain } from '../../../lib/summarize/draft';
 import { book, chat, message, PlannedStory, tagsIn } from '../../support/planned-story';
 
 describe('Auto', () => {
@@ -146,4 +147,18 @@ describe('Auto', () => {
     story.style = 'another model';
     expect(story.plan.jobs.map(({ from, layer }) => [from, layer])).toEqual([[0, 1]]);
   });
+});
+
+it('does not shorten a summary to a sentence whose "her" is then someone else', () => {
+  const lines = [
+    'Nettie buried Brother Tobiah at Keld.',
+    'Afterwards, in the cold and with much grumbling, the warden went up to ring the bell.',
+    'Wren gave her the key of Saint Orla, and promised Nettie the skates.',
+  ].map((text) => ({ text, passage: 0 }));
+  for (let tokens = 12; tokens <= 60; tokens++) {
+    for (const turningPoint of [undefined, lines[2]]) {
+      const kept = pickAgain(lines, tokens, turningPoint);
+      expect(kept.includes(lines[2]) && !kept.includes(lines[1]), `${tokens} tokens`).toBe(false);
+    }
+  }
 });
