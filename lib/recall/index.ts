@@ -36,6 +36,8 @@ export interface RecallQuery<F extends Fact = Fact> extends Turn {
   /** The lines of the ledger, oldest first, and those that they replaced. */
   facts: readonly F[];
   replaced: readonly Fact[];
+  /** For a line, the later ones that may have changed it. */
+  updates?: ReadonlyMap<F, readonly F[]>;
 }
 
 interface Entry {
@@ -137,10 +139,18 @@ export class RecallIndex {
     const keywords = { ...matchKeywords(wordings, query, this.#vocabulary), isSure: true };
     const wanted = [...new Set(rank(wordings, keywords, asked.meaning, FOR_FACTS).map((at) => lineOf[at] ?? 0))];
     const room = Math.min(asked.tokens, Math.max(FACT_TOKENS, FACT_SHARE * asked.tokens));
-    const cost = (at: number) => lineTokens(briefly(asked.facts[at] as F));
-    return fill(wanted, (at) => !isSaid(current[at] as Searchable), cost, room)
-      .sort((a, b) => a - b)
-      .flatMap((at) => asked.facts[at] ?? []);
+    const chosen = new Set<F>();
+    // A fact brings with it whatever may have changed it.
+    const groupOf = (at: number) => {
+      const group = new Set([asked.facts[at] as F]);
+      for (const fact of group) for (const update of asked.updates?.get(fact) ?? []) group.add(update);
+      return [...group].filter((fact) => !chosen.has(fact));
+    };
+    const cost = (at: number) => groupOf(at).reduce((sum, fact) => sum + lineTokens(briefly(fact)), 0);
+    for (const at of fill(wanted, (each) => !isSaid(current[each] as Searchable), cost, room)) {
+      for (const fact of groupOf(at)) chosen.add(fact);
+    }
+    return asked.facts.filter((fact) => chosen.has(fact));
   }
 
   #findScenes({ before, length, tokens, known, meaning }: RecallQuery, query: Query, ledger: FactIndex): Scene[] {
@@ -158,7 +168,7 @@ export class RecallIndex {
     };
     // Excerpts that turn out to be neighbours cost less than this together, never more.
     const cost = (at: number) => scenesOf(past, [at]).reduce((sum, scene) => sum + sceneTokens(scene), 0);
-    return scenesOf(past, fill(rank(excerpts, keywords, meaning, FOR_EXCERPTS), isNews, cost, tokens));
+    return scenesOf(past, [...fill(rank(excerpts, keywords, meaning, FOR_EXCERPTS), isNews, cost, tokens)]);
   }
 
   #read(passage: KeyedPassage): Entry {
@@ -174,24 +184,22 @@ export class RecallIndex {
 }
 
 /** The best of some places that `admits` lets in, as many as cost no more than `room`. */
-function fill(
+function* fill(
   ranked: readonly number[],
   admits: (at: number) => boolean,
   costOf: (at: number) => number,
   room: number,
 ) {
-  const chosen: number[] = [];
   let left = room;
   let misfits = 0;
   for (const at of ranked) {
     if (!admits(at)) continue;
     const cost = costOf(at);
     if (cost <= left) {
-      chosen.push(at);
+      yield at;
       left -= cost;
     } else if (++misfits === MOST_MISFITS) break;
   }
-  return chosen;
 }
 
 /** It adds to the turn and to the memory, and is more than a nod or a stray remark. */

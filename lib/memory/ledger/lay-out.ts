@@ -7,6 +7,7 @@ import { sourcesOf } from '../sources';
 import { tokensOf } from '../tree';
 import type { PlannedLedger } from './ledger';
 import { byOrder, type LedgerLine, sourcesOfLines } from './line';
+import { possibleUpdates, type Updates } from './updates';
 
 /** The share of the room that a digest gives up to the lines that it lacks. */
 const LATER_SHARE = 0.25;
@@ -55,33 +56,41 @@ function choose({ ledger, groups }: PlannedLedger, room: number, windowStart: nu
   const kept = Math.min(rowTokens(rowsOf(phrases)), left * digestShare * (1 - LATER_SHARE));
 
   const lacking = groups.flatMap((group) => group.lacking).filter((line) => !isNewInWindow(line, windowStart));
-  const lines = within(byWorth(lacking), left - kept).sort(byOrder);
+  const updates = possibleUpdates(ledger);
+  const fitting = within(byWorth(lacking, updates), left - kept).sort(byOrder);
   const afterDigest = new Set(digested.flatMap((group) => group.lacking));
   // An unfolded line that is older than a folded one, as after an edit, must not pass for the latest news.
   const latestFolded = ledger.lines.findLast(({ folded, mark }) => folded && !mark)?.order ?? -1;
   const isLater = (line: LedgerLine) => (line.folded ? afterDigest.has(line) : line.order > latestFolded);
+  // Nothing is sent unless whatever may have changed it follows.
+  const following = new Set(fitting.filter(isLater).map(({ text }) => text));
+  const mayBeSent = (line: LedgerLine) =>
+    (updates.get(line) ?? []).every((update) => following.has(update.text) || isNewInWindow(update, windowStart));
+  const lines = fitting.filter((line) => (isLater(line) && !line.folded) || mayBeSent(line));
   const [later, settled] = [lines.filter(isLater), lines.filter((line) => !isLater(line))];
 
   const rows = [
-    ...trimmed(rowsOf(phrases), left - tokensOf(lines)),
+    ...trimmed(rowsOf(phrases.filter(({ from }) => from.every(mayBeSent))), left - tokensOf(lines)),
     ...rowsOf(settled.map((line) => ({ ...line, statement: withoutSubject(line), from: [line] }))),
   ];
   return { standing: [...ownItems, ...rows.map(rowItem)], later: later.map(itemFor) };
 }
 
 /**
- * Of folded lines, those that tell of a change or bind the future come first. Unfolded lines go strictly newest first,
- * so that none is sent without those that may have put it out of date. The two take turns, after the writer's rules.
+ * The writer's rules come first, then the unfolded lines that may have changed an older one. The other unfolded lines
+ * take turns with the folded, of which those that tell of a change or bind the future lead. Each kind goes newest first.
  */
-function byWorth(lines: readonly LedgerLine[]): LedgerLine[] {
+function byWorth(lines: readonly LedgerLine[], updates: Updates): LedgerLine[] {
   const newest = [...new Map(lines.toSorted(byOrder).map((line) => [line.text, line])).values()]
     .sort(byOrder)
     .reverse();
   const worth = (line: LedgerLine) => Number(line.replaces.length > 0 || isStanding(line) || line.kind === 'time');
   const rules = newest.filter((line) => line.folded && isRule(line));
   const folded = newest.filter((line) => line.folded && !isRule(line)).sort((a, b) => worth(b) - worth(a));
-  const unfolded = newest.filter((line) => !line.folded);
-  return [...rules, ...newest.flatMap((_, at) => [unfolded[at] ?? [], folded[at] ?? []].flat())];
+  const updating = new Set([...updates.values()].flat());
+  const changes = newest.filter((line) => updating.has(line));
+  const unfolded = newest.filter((line) => !line.folded && !updating.has(line));
+  return [...rules, ...changes, ...newest.flatMap((_, at) => [unfolded[at] ?? [], folded[at] ?? []].flat())];
 }
 
 /** It bears on every turn, whatever its age, and no word of a turn will recall it. */

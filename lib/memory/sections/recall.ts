@@ -1,14 +1,15 @@
 import { briefly } from '../../recall/facts';
 import { countTokens } from '../../story/tokens';
 import { claimFor } from '../ledger/lay-out';
+import { possibleUpdates } from '../ledger/updates';
 import type { Item } from '../memory';
 import { sourcesOf } from '../sources';
 import type { SectionRule } from './rule';
 
-/** Facts follow the old scenes, so that the present has the last word. */
-const STILL_TRUE = '[Still true]\n';
-/** A fact that no fold has compared with the others may since have changed. */
-const UNCHECKED = '[Older facts]\n';
+/** Facts follow the old scenes, so that they have the last word. The text that the site still sends may change them. */
+const LAST_KNOWN = '[Last known]\n';
+/** Facts that no fold has compared may disagree. */
+const IN_ORDER = '[Last known; the latest holds]\n';
 
 /** What bears on this turn, in whatever room is left: old scenes, each with its age, and then what is so now. */
 export const recallSection: SectionRule<'recall'> = {
@@ -23,10 +24,11 @@ export const recallSection: SectionRule<'recall'> = {
       ...turn,
       before: plan.recallEnd,
       length: input.passages.length,
-      tokens: room - (lines.length > 0 ? Math.max(countTokens(STILL_TRUE), countTokens(UNCHECKED)) : 0),
+      tokens: room - (lines.length > 0 ? countTokens(IN_ORDER) : 0),
       known: said,
       facts: lines,
       replaced,
+      updates: possibleUpdates(plan.ledger),
     });
     const items = scenes.map(
       ({ label, lines }): Item => ({
@@ -36,7 +38,7 @@ export const recallSection: SectionRule<'recall'> = {
       }),
     );
     const claims = facts.map((line) => claimFor(briefly(line), [line]));
-    const label = facts.every(({ folded, mark }) => folded || mark) ? STILL_TRUE : UNCHECKED;
+    const label = facts.every(({ folded, mark }) => folded || mark) ? LAST_KNOWN : IN_ORDER;
     return claims.length > 0 ? [...items, { label, separator: '\n', claims, kind: 'model' }] : items;
   },
 };

@@ -323,3 +323,50 @@ it.each(['its own lines', 'a digest'])(
     for (const rule of rules) expect(stable(story)).toContain(rule);
   },
 );
+
+describe('a fact that no fold has seen', () => {
+  const OLD = 'Bram has it in his saddle';
+  const NEW = 'Varr carries it in her tunic';
+
+  /** The book changes hands in the last span to have left the window, which lists `after` other facts behind it. */
+  function played(budget, after) {
+    const story = new PlannedStory(chat(400, 6), { budget, facts: true });
+    const thing = (subject, statement) => ({ subject, statement, kind: 'thing', passages: [0] });
+    let factsAt = (from) => [
+      ...(from === 0 ? [thing('Red book', OLD)] : []),
+      ...[1, 2].map((n) => thing(`Cask ${from + n}`, 'stands in the cellar')),
+    ];
+    story.answer = ({ task, from }) => {
+      if (task.kind === 'fold') return { lines: [], changes: [] };
+      if (task.kind !== 'digest') return { lines: [{ text: 'Hm.', passage: 0 }], facts: factsAt(from) };
+      const phrases = task.lines.slice(0, 6).map(({ subject, statement, id }) => ({ subject, statement, lines: [id] }));
+      return { lines: [], phrases };
+    };
+    story.settle();
+    expect(stable(story)).toContain(OLD);
+    const news = [thing('Red book', NEW), ...after.map((subject) => thing(subject, `${subject} is lost `.repeat(12)))];
+    factsAt = () => news.splice(0);
+    story.show(chat(460, 6)).settle();
+    expect(story.plan.ledger.lines.find(({ statement }) => statement === NEW).folded).toBe(false);
+    return story;
+  }
+  const TRIFLES = ['Herring', 'Theodolite', 'Indenture', 'Mallet', 'Whistle', 'Spoon', 'Lantern', 'Skate'];
+
+  it('is sent before newer trifles if it may have changed an older one', () => {
+    const sent = stable(played(500, TRIFLES));
+    expect(sent).not.toContain(TRIFLES[0]);
+    expect(sent.indexOf(NEW)).toBeGreaterThan(sent.indexOf(OLD));
+  });
+
+  it('follows what it may have changed, in any room and in recall too', () => {
+    const story = played(500, TRIFLES);
+    let withOld = 0;
+    for (let budget = 100; budget <= 700; budget += 20) {
+      const { text } = story.set({ budget }).compose('What is in the saddle of Bram?').memory;
+      if (!text.includes(OLD)) continue;
+      withOld++;
+      expect(text.lastIndexOf(NEW)).toBeGreaterThan(text.lastIndexOf(OLD));
+    }
+    expect(withOld).toBeGreaterThan(5);
+  });
+});
