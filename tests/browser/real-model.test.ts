@@ -27,6 +27,8 @@ const SETTINGS = {
   snippetTokens: 30,
   temperature: 0,
   recall: false,
+  // Given the usual instruction, a model this small goes on with the story, and the checks reject all that it writes.
+  spanPrompt: 'Say in one sentence what Mara did.',
 };
 const SLOW = { timeout: 150_000, interval: 250 };
 
