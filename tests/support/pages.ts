@@ -1,6 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 import { render } from '../../lib/memory/render';
 import type { FromPage, Heading, SiteInfo, ToPage } from '../../lib/protocol/page';
+import type { Passage } from '../../lib/story/passage';
 import type { launch } from './chromium';
 
 export type Extension = Awaited<ReturnType<typeof launch>>;
@@ -100,10 +101,10 @@ export async function scriptedSite(extension: Extension, helper: Page, url: stri
     );
 
   let length = 0;
-  async function show(texts: string[], heading: Partial<Heading> = {}, facts: SiteInfo = {}) {
+  async function show(texts: (string | Passage)[], heading: Partial<Heading> = {}, facts: SiteInfo = {}) {
     const splices: FromPage[] = [];
     for (let at = 0; at < texts.length; at += 1000) {
-      const insert = texts.slice(at, at + 1000).map((text) => ({ text }));
+      const insert = texts.slice(at, at + 1000).map((text) => (typeof text === 'string' ? { text } : text));
       splices.push({ type: 'splice', at, remove: at === 0 ? length : 0, insert });
     }
     length = texts.length;
