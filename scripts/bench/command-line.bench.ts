@@ -18,7 +18,9 @@ export default async function commandLine({ data }: { data: string }): Promise<R
     for (const method of ['auto', 'chapters', 'layers', 'rolling']) {
       row(`The omnibus, ${method}`, await timeMemory(omnibus, '--set', `method=${method}`));
     }
-    row('The omnibus, 200 queries', await timeMemory(omnibus, ...queries.flat()));
+    const byKeyword = ['--set', 'recallByMeaning=false'];
+    row('The omnibus, 200 queries by keyword', await timeMemory(omnibus, ...byKeyword, ...queries.flat()));
+    row('A tenth, 200 queries by meaning too', await timeMemory(tenth, ...queries.flat()));
     const small = await timeWithServer(tenth);
     row(`A tenth, ${small.summaries} summaries from a mock server`, small.ms);
     const large = await timeWithServer(omnibus, ...store);
