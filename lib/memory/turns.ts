@@ -17,11 +17,12 @@ const MOST_REPLIES = 8;
 
 /**
  * What recall answers when the site names no query: the writer's turn, and the reply beside it. In a group that holds
- * for every speaker who answers it, however long the replies between.
+ * for every speaker who answers it, however long the replies between. A game's narrator has no name, and goes on from
+ * its own last passage, as prose does.
  */
 export function latestTurn(passages: readonly Passage[]): { query: string; leadUp: string } {
   const recent = passages.slice(-MOST_REPLIES - 1).filter(({ text }) => text);
   const last = recent.at(-1);
-  const turn = (last?.by === 'model' && recent.findLast(({ by }) => by === 'writer')) || last;
+  const turn = (last?.by === 'model' && last.speaker && recent.findLast(({ by }) => by === 'writer')) || last;
   return { query: turn?.text ?? '', leadUp: recent.findLast((passage) => passage !== turn)?.text ?? '' };
 }

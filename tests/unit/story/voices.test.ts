@@ -154,3 +154,13 @@ it("in a group, every speaker's recall answers the writer's turn", () => {
   const chat = [long('Ilse'), fromWriter('Who has the brass key?'), long('Ilse'), long('Odo'), long('Voss')];
   for (const length of [2, 3, 4, 5]) expect(JSON.stringify(latestTurn(chat.slice(0, length)))).toContain('brass key');
 });
+
+it("in a game, recall follows the narrator's newest passage, which the next turn goes on from", () => {
+  const game = [
+    { text: 'You leave the inn.', by: 'writer' },
+    { text: 'The road climbs.', by: 'model' },
+    { text: 'Voss bars the way, and asks for the brass key.', by: 'model' },
+  ];
+  expect(latestTurn(game.slice(0, 2))).toEqual({ query: game[1].text, leadUp: game[0].text });
+  expect(latestTurn(game)).toEqual({ query: game[2].text, leadUp: game[1].text });
+});
