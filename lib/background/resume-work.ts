@@ -17,7 +17,8 @@ export function resumeWork(library: Library): () => void {
   let hasResumed = false;
 
   setTimeout(async () => {
-    const stories = await Promise.all(library.preferences.unfinished.map((id) => library.find(id)));
+    // The newest last: only so many stay open, and the first to be opened is the first to be closed.
+    const stories = await Promise.all(library.preferences.unfinished.toReversed().map((id) => library.find(id)));
     hasResumed = true;
     library.changed();
     if (!stories.some((story) => story && isSiteModel(story.settings.model))) return;
@@ -34,7 +35,7 @@ export function resumeWork(library: Library): () => void {
       return story.store === store && goesOn && story.jobs().length > 0;
     });
     const ids = waiting.map(({ id }) => id);
-    const unfinished = [...new Set([...ids, ...(hasResumed ? [] : preferences.unfinished)])].sort();
+    const unfinished = [...new Set([...ids, ...(hasResumed ? [] : preferences.unfinished)])];
     // A full disk is told of by the stories themselves.
     if (unfinished.join() !== preferences.unfinished.join())
       void library.changePreferences(() => ({ unfinished })).catch(() => {});

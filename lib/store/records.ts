@@ -174,7 +174,7 @@ export interface Preferences {
   consents: string[];
   /** A model that becomes the default in place of another once it has passed the reading test. */
   nextModel?: { id: string; replaces: string };
-  /** The stories with jobs left, to take up again after a restart. */
+  /** The stories with jobs left, to take up again after a restart. The one last attended to comes first. */
   unfinished: string[];
   /** By model, the size of span that suits this device. Stories are planned with it before the model is opened. */
   spans: Record<string, SpanSize | undefined>;

@@ -148,19 +148,25 @@ describe('being killed', () => {
     await page.close();
   });
 
-  it('with its tab closed leaves an alarm, on which the work goes on', async () => {
+  it('with its tabs closed leaves an alarm, on which the work on the newest stories goes on', async () => {
     mock.mode = 'hang';
-    const page = await ext.tab(site.origin);
-    const story = await page.open('left', longChat(80, { seed: 2 }));
-    await page.close();
-    await expect.poll(async () => (await ext.rows('preferences'))[0].unfinished).toContain(story);
+    const [pages, stories] = [[], []];
+    for (let n = 0; n < 8; n++) {
+      pages.push(await ext.tab(site.origin));
+      stories.push(await pages[n].open(`left ${n}`, longChat(80, { seed: 20 + n })));
+    }
+    for (const page of pages) await page.close();
+    const unfinished = async () => (await ext.rows('preferences'))[0].unfinished;
+    await expect.poll(unfinished).toEqual(expect.arrayContaining(stories));
     await expect.poll(() => ext.ours.evaluate(() => chrome.alarms.get('unfinished'))).toBeDefined();
     await ext.killWorker();
     mock.release();
     // Brought forward, to spare the test half a minute.
     await ext.ours.evaluate(() => chrome.alarms.create('unfinished', { when: Date.now() }));
-    await expect.poll(async () => (await ext.rows('preferences'))[0].unfinished).not.toContain(story);
-    expect((await ext.ask('story', { story })).coverage.draft).toBe(0);
+    await expect.poll(unfinished, { timeout: 60_000 }).toEqual([]);
+    await ext.ask('pause', { paused: true });
+    for (const story of stories.slice(-3)) expect((await ext.ask('story', { story })).coverage.draft).toBe(0);
+    await ext.ask('pause', { paused: false });
   });
 
   it('as the engine host, at 4 more moments, only holds the work up', async () => {
