@@ -88,8 +88,10 @@ export function onAiDungeon(desk: Desk) {
   });
 
   it('shrinks the block when the site is seen to cut it', async () => {
-    const site = driver({ hiddenTokens: 2520 });
+    const site = driver();
     await desk.beginWithMemory(site);
+    // The site has room for two thirds of the block.
+    site.adventure.hiddenTokens = 0.7 * site.adventure.context - ((2 / 3) * (await site.held()).length) / 4;
     expect(await site.send(QUESTION)).not.toMatch(CLOSED);
     await expect.poll(() => site.send(QUESTION), { interval: 300 }).toMatch(CLOSED);
   });
