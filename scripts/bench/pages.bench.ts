@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { textToPassages } from '../../lib/story/files/prose';
 import { launch } from '../../tests/support/chromium';
+import { probeOf } from '../../tests/support/extension-probe';
+import { keepsFacts } from '../../tests/support/fact-model';
 import { serve } from '../../tests/support/loopback';
+import { mockModel } from '../../tests/support/mock-model';
 import { fillSettings, goTo, scriptedSite } from '../../tests/support/pages';
 import type { Row } from './index';
 
 const TURNS = 10_000;
 const RUNS = 7;
+const FACTS_A_SPAN = 40;
 
 /** Milliseconds from the page's HTML arriving to the frame after the element appears. Making the tab is not counted. */
 const timeTo = (selector: string) => `
@@ -40,16 +44,17 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
   if (texts.length < TURNS) throw new Error(`The novel has only ${texts.length} paragraphs.`);
 
   const [extension, server] = await Promise.all([launch(), serve((_, response) => response.end())]);
+  const model = await mockModel({ summarise: keepsFacts(FACTS_A_SPAN) });
   try {
     const helper = await extension.open('sidepanel.html#library');
     const site = await scriptedSite(extension, helper, server.origin, 'sillytavern');
     await site.show(texts.slice(0, TURNS), { capacity: { promptTokens: 8000, storyTokens: 7000 } });
     await site.turn('What happened next?');
 
-    async function open(path: string, selector: string): Promise<number> {
+    async function open(path: string, selector: string, hash = ''): Promise<number> {
       const page: Page = await extension.context.newPage();
       await page.addInitScript(timeTo(selector));
-      await page.goto(`${extension.origin}/${path}?tab=${site.tabId}`, { waitUntil: 'commit' });
+      await page.goto(`${extension.origin}/${path}?tab=${site.tabId}${hash}`, { waitUntil: 'commit' });
       const time: number = await page.evaluate('window.painted');
       await page.close();
       return time;
@@ -99,8 +104,21 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
         figure: `${Math.round(switched)} ms; ${await dashboard()}`,
       });
     }
+
+    const probe = probeOf(helper);
+    const story = async () => (await probe.ask('tab', { tabId: site.tabId })).story;
+    await probe.ask('changeSettings', { story: (await story()).id, set: { method: 'auto', model: model.id } });
+    while ((await story()).status.code !== 'up-to-date') await page.waitForTimeout(1000);
+    await page.bringToFront();
+    await goTo(page, 'Facts');
+    const all = await page.locator('label', { hasText: /^All / }).innerText();
+    rows.push({
+      what: `Facts page painted, with a mock model's ${all.replace(/\D/g, '')} facts`,
+      figure: await median(() => open('sidepanel.html', 'li ul[aria-label] > li', '#facts')),
+      target: '300 ms',
+    });
     return rows;
   } finally {
-    await Promise.all([extension.close(), server.close()]);
+    await Promise.all([extension.close(), server.close(), model.close()]);
   }
 }
