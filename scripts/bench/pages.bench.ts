@@ -105,11 +105,12 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
       });
     }
 
+    await page.bringToFront();
+    await fillSettings(page, { Method: 'Auto' });
     const probe = probeOf(helper);
     const story = async () => (await probe.ask('tab', { tabId: site.tabId })).story;
-    await probe.ask('changeSettings', { story: (await story()).id, set: { method: 'auto', model: model.id } });
+    await probe.ask('changeSettings', { story: (await story()).id, set: { model: model.id } });
     while ((await story()).status.code !== 'up-to-date') await page.waitForTimeout(1000);
-    await page.bringToFront();
     await goTo(page, 'Facts');
     const all = await page.locator('label', { hasText: /^All / }).innerText();
     rows.push({
