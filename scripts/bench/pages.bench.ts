@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { textToPassages } from '../../lib/story/files/prose';
 import { launch } from '../../tests/support/chromium';
-import { probeOf } from '../../tests/support/extension-probe';
 import { keepsFacts } from '../../tests/support/fact-model';
 import { serve } from '../../tests/support/loopback';
 import { mockModel } from '../../tests/support/mock-model';
 import { fillSettings, goTo, scriptedSite } from '../../tests/support/pages';
 import type { Row } from './index';
+import { summariseTab } from './summarise-tab';
 
 const TURNS = 10_000;
 const RUNS = 7;
@@ -107,10 +107,7 @@ export default async function pages({ data }: { data: string }): Promise<Row[]> 
 
     await page.bringToFront();
     await fillSettings(page, { Method: 'Auto' });
-    const probe = probeOf(helper);
-    const story = async () => (await probe.ask('tab', { tabId: site.tabId })).story;
-    await probe.ask('changeSettings', { story: (await story()).id, set: { model: model.id } });
-    while ((await story()).status.code !== 'up-to-date') await page.waitForTimeout(1000);
+    await summariseTab(helper, site.page.url(), model.id);
     await goTo(page, 'Facts');
     const all = await page.locator('label', { hasText: /^All / }).innerText();
     rows.push({

@@ -2,7 +2,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { launch } from '../../tests/support/chromium';
-import { probeOf } from '../../tests/support/extension-probe';
 import { keepsFacts } from '../../tests/support/fact-model';
 import { LOOPBACK_ONLY } from '../../tests/support/loopback';
 import { mockModel } from '../../tests/support/mock-model';
@@ -10,6 +9,7 @@ import { startSillyTavern, visitSillyTavern } from '../../tests/support/sillytav
 import type { Row } from './index';
 import { longestTask } from './longest-task';
 import { novelMessages } from './novel-messages';
+import { summariseTab } from './summarise-tab';
 
 const BUILD = '.output/chrome-mv3';
 const SENDS = 20;
@@ -75,10 +75,7 @@ export default async function sends({ data }: { data: string }): Promise<Row[]> 
   /** The popup is closed again, since it would keep the worker awake. */
   async function summarise(): Promise<void> {
     const popup = await browser.open('popup.html');
-    const probe = probeOf(popup);
-    const story = async () => (await probe.tab(tavern.url)).story;
-    await probe.ask('changeSettings', { story: (await story()).id, set: { model: model.id } });
-    while ((await story()).status.code !== 'up-to-date') await popup.waitForTimeout(1000);
+    await summariseTab(popup, tavern.url, model.id);
     await popup.close();
   }
   try {
